@@ -1,0 +1,75 @@
+// Maps over arrays of doubles. The target may be the source.
+import { Elementary } from "./elementary.inline";
+import { Doubles, Lanes } from "./lanes.inline";
+
+class Pairs {
+  @inline static put(target: usize, index: i32, count: i32, values: v128): void {
+    if (index + 1 < count) v128.store(Doubles.at(target, index), values);
+    else v128.store_lane<f64>(Doubles.at(target, index), values, 0);
+  }
+}
+
+export function mapExp(target: usize, source: usize, count: i32): void {
+  for (let i = 0; i < count; i += 2) Pairs.put(target, i, count, Elementary.exp(v128.load(Doubles.at(source, i))));
+}
+
+export function mapLog(target: usize, source: usize, count: i32): void {
+  for (let i = 0; i < count; i += 2) Pairs.put(target, i, count, Elementary.log(v128.load(Doubles.at(source, i))));
+}
+
+export function mapTanh(target: usize, source: usize, count: i32): void {
+  for (let i = 0; i < count; i += 2) Pairs.put(target, i, count, Elementary.tanh(v128.load(Doubles.at(source, i))));
+}
+
+/** target[j][i] = (source[i][j] - centre[j]) * factor[j], with `stride` doubles to a row of the target. */
+export function standardiseTransposed(
+  target: usize,
+  stride: i32,
+  source: usize,
+  rows: i32,
+  cols: i32,
+  centre: usize,
+  factor: usize,
+): void {
+  for (let j = 0; j < cols; j++) {
+    const centres = v128.load_splat<f64>(Doubles.at(centre, j));
+    const factors = v128.load_splat<f64>(Doubles.at(factor, j));
+    const row = Doubles.at(target, j * stride);
+    for (let i = 0; i < rows; i += 2) {
+      const first = v128.load_zero<f64>(Doubles.at(source, i * cols + j));
+      const pair = v128.load_lane<f64>(Doubles.at(source, min(i + 1, rows - 1) * cols + j), first, 1);
+      Pairs.put(row, i, rows, f64x2.mul(f64x2.sub(pair, centres), factors));
+    }
+  }
+}
+
+/** Writes up to three values past the end of the target. */
+function centreRows<T>(target: usize, source: usize, rows: i32, cols: i32, centre: usize, weights: usize): void {
+  for (let i = 0; i < rows; i++) {
+    const weight = f64x2.splat(weights ? Doubles.get(weights, i) : 1);
+    const from = Doubles.at(source, i * cols);
+    const to = target + <usize>(i * cols) * sizeof<T>();
+    for (let j = 0; j < cols; j += 4) {
+      const values = Doubles.at(from, j);
+      const centres = Doubles.at(centre, j);
+      const low = f64x2.mul(weight, f64x2.sub(v128.load(values), v128.load(centres)));
+      const high = f64x2.mul(weight, f64x2.sub(v128.load(values, 16), v128.load(centres, 16)));
+      if (sizeof<T>() === 4) {
+        v128.store(to + ((<usize>j) << 2), Lanes.narrow(low, high));
+      } else {
+        v128.store(Doubles.at(to, j), low);
+        v128.store(Doubles.at(to, j), high, 16);
+      }
+    }
+  }
+}
+
+/** target[i][j] = weights[i] * (source[i][j] - centre[j]); null weights are ones. Not in place. */
+export function centreRows64(target: usize, source: usize, rows: i32, cols: i32, centre: usize, weights: usize): void {
+  centreRows<f64>(target, source, rows, cols, centre, weights);
+}
+
+/** The same, into floats. */
+export function centreRows32(target: usize, source: usize, rows: i32, cols: i32, centre: usize, weights: usize): void {
+  centreRows<f32>(target, source, rows, cols, centre, weights);
+}

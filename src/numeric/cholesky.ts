@@ -1,0 +1,45 @@
+import { withWorkspace } from "../kernel/workspace.ts";
+import { addToDiagonal, type Matrix, matrix } from "./matrix.ts";
+import { gram } from "./products.ts";
+
+/**
+ * The lower-triangular L with L L' = A + diag(ridge), or null if that is not positive definite.
+ * Reads only A's lower triangle.
+ */
+export function cholesky(a: Matrix, ridge: number | ArrayLike<number> = 0): Matrix | null {
+  return withWorkspace(a.data.length, (space) => {
+    const factor = space.copy(a.data);
+    addToDiagonal(matrix(a.rows, a.rows, factor), ridge);
+    return space.kernel.choleskyInPlace(factor.byteOffset, a.rows) ? matrix(a.rows, a.rows, factor.slice()) : null;
+  });
+}
+
+/** The x with L L' x = b. */
+export function choleskySolve(factor: Matrix, b: ArrayLike<number>): Float64Array {
+  return withWorkspace(factor.data.length + b.length, (space) => {
+    const x = space.copy(b);
+    space.kernel.choleskySolveInPlace(space.reach(factor.data).byteOffset, factor.rows, x.byteOffset);
+    return x.slice();
+  });
+}
+
+/** The inverse of a lower-triangular matrix. */
+export function invertLower(factor: Matrix): Matrix {
+  return withWorkspace(2 * factor.data.length, (space) => {
+    const inverse = space.doubles(factor.data.length);
+    space.kernel.invertLower(inverse.byteOffset, space.reach(factor.data).byteOffset, factor.rows);
+    return matrix(factor.rows, factor.rows, inverse.slice());
+  });
+}
+
+/** The inverse of L L'. */
+export function choleskyInverse(factor: Matrix): Matrix {
+  return gram(invertLower(factor));
+}
+
+/** The log determinant of L L'. */
+export function logDeterminant(factor: Matrix): number {
+  let total = 0;
+  for (let i = 0; i < factor.rows; i++) total += Math.log(factor.data[i * factor.cols + i]);
+  return 2 * total;
+}

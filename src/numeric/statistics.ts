@@ -1,0 +1,56 @@
+/** Summaries of one variable. Weights count rows: a weight of 3 is the row three times. Null weights are ones. */
+import { orderOf, pick, sum } from "./vector.ts";
+
+export type Weights = Float64Array | null;
+
+export function totalWeight(count: number, weights: Weights): number {
+  return weights ? sum(weights) : count;
+}
+
+export function mean(values: ArrayLike<number>, weights: Weights = null): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += weights ? weights[i] * values[i] : values[i];
+  return total / totalWeight(values.length, weights);
+}
+
+/** With divisor n. */
+export function variance(values: ArrayLike<number>, weights: Weights = null): number {
+  const centre = mean(values, weights);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += (weights ? weights[i] : 1) * (values[i] - centre) ** 2;
+  return total / totalWeight(values.length, weights);
+}
+
+/** For each of the rising `probabilities`, the least value with more than that share of the weight at or below it. */
+export function quantiles(values: Float64Array, probabilities: readonly number[], weights: Weights = null): number[] {
+  const last = values.length - 1;
+  if (!weights) {
+    const sorted = values.slice().sort();
+    return probabilities.map((p) => sorted[Math.min(last, Math.floor(p * values.length))]);
+  }
+  const order = orderOf(values);
+  const sortedWeights = pick(weights, order);
+  const total = sum(weights);
+  let index = 0;
+  let below = 0;
+  return probabilities.map((p) => {
+    while (index < last && below + sortedWeights[index] <= p * total) below += sortedWeights[index++];
+    return values[order[index]];
+  });
+}
+
+/** The share of weight below each value, plus half of that tied with it: strictly between 0 and 1. */
+export function midRanks(values: Float64Array, weights: Weights = null): Float64Array {
+  const order = orderOf(values);
+  const total = totalWeight(values.length, weights);
+  const ranks = new Float64Array(values.length);
+  let below = 0;
+  for (let start = 0, end = 0; start < order.length; start = end) {
+    let tied = 0;
+    do tied += weights ? weights[order[end]] : 1;
+    while (++end < order.length && values[order[end]] === values[order[start]]);
+    for (let i = start; i < end; i++) ranks[order[i]] = (below + tied / 2) / total;
+    below += tied;
+  }
+  return ranks;
+}
