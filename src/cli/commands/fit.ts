@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function defineFit(_program: Command): void {}

@@ -1,0 +1,3 @@
+import type { AnyPass } from "../../passes/pass.ts";
+
+export const diagnosisPasses: readonly AnyPass[] = [];

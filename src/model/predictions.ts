@@ -1,0 +1,61 @@
+import type { Matrix } from "../numeric/matrix.ts";
+import type { InputRows } from "../table/encoding.ts";
+import type { Response, Schema } from "../table/schema.ts";
+
+export interface PredictOptions {
+  /** The probability that an interval holds a new response. The default is 0.9. */
+  readonly level?: number;
+}
+
+/** An entry for each row. */
+export interface NumberPredictions {
+  readonly kind: "number";
+  readonly name: string;
+  /** The conditional mean. */
+  readonly prediction: number[];
+  readonly lower: number[];
+  readonly upper: number[];
+}
+
+export interface ClassPredictions {
+  readonly kind: "classes";
+  readonly name: string;
+  readonly classes: readonly string[];
+  /** The likeliest class of each row. */
+  readonly prediction: string[];
+  /** rows x classes. */
+  readonly probabilities: number[][];
+}
+
+export type ResponsePredictions = NumberPredictions | ClassPredictions;
+
+/** The first response's fields stand at the top level too, since most models have only one. */
+export type Predictions = ResponsePredictions & {
+  readonly responses: readonly ResponsePredictions[];
+  /** rows x directions; a recovered network has none. */
+  readonly coordinates: number[][];
+  /** Rows with an input far outside the range that the model was fitted on. */
+  readonly extrapolated: number;
+  readonly warnings: readonly string[];
+};
+
+/** What both kinds of model compute from encoded inputs. */
+export interface Predictor {
+  /** The number of coordinates. */
+  readonly dimension: number;
+  project(x: Matrix): Matrix;
+  evaluate(x: Matrix, level: number): { responses: ResponsePredictions[]; coordinates: Matrix };
+}
+
+export interface Model<File = unknown> {
+  readonly kind: "ridge" | "network";
+  readonly columns: readonly string[];
+  readonly responses: readonly Response[];
+  readonly encoding: Schema["encoding"];
+  /** The model on inputs that are already encoded. */
+  readonly predictor: Predictor;
+  predict(rows: InputRows, options?: PredictOptions): Predictions;
+  /** The coordinates of each row along the directions. */
+  project(rows: InputRows): number[][];
+  toJSON(): File;
+}

@@ -1,0 +1,23 @@
+import type { Encoding } from "./encoding.ts";
+
+export interface Response {
+  readonly name: string;
+  /** The labels that y indexes, or null for a number. */
+  readonly classes: readonly string[] | null;
+}
+
+/** What was read, for the user. */
+export interface Reading {
+  /** Rows with a response. An estimate until a table that is read as a stream has been read once. */
+  readonly rows: number;
+  /** Sentences on what was chosen, encoded, filled in or left out. */
+  readonly notes: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+export interface Schema {
+  /** The inputs after encoding, in the order of a block's x. */
+  readonly columns: readonly string[];
+  readonly responses: readonly Response[];
+  readonly encoding: Encoding;
+}
