@@ -1,0 +1,116 @@
+/**
+ * An experiment is two pieces, so that listing the lab loads none of its code.
+ *
+ * The entry sits in a list (catalogue.ts, or `gaussianExperiments` in gaussian/index.ts):
+ *
+ *   defineExperiment({
+ *     name: "stein",
+ *     summary: "...",
+ *     parameters: { rows: count("rows to sample", 100_000, 1000, 10_000_000) },
+ *     load: () => import("./stein.ts"),
+ *   })
+ *
+ * The file exports the methods under study, and `run`, which calls them only through `lab.methods`:
+ *
+ *   export const methods = { secondMoment };
+ *   export async function run(lab: Lab<"rows", typeof methods>): Promise<Findings> { ... }
+ *
+ * `runExperiment("stein", { rows: 5000, methods: { secondMoment: broken } })` then swaps one out.
+ * Build claims with the helpers in claims.ts.
+ */
+import type { Random } from "../numeric/random.ts";
+import type { Task } from "../passes/task.ts";
+
+/** Command-line options (`stepSize` becomes `--step-size`) and the browser's controls are built from these. */
+export interface Parameter {
+  readonly description: string;
+  readonly default: number;
+  readonly min: number;
+  readonly max: number;
+  readonly integer: boolean;
+}
+
+export interface Claim {
+  readonly statement: string;
+  readonly predicted: number;
+  readonly measured: number;
+  readonly holds: boolean;
+  /** How `measured` must stand to `predicted`. */
+  readonly relation: "equals" | "at most" | "at least";
+  /** How far `measured` may be on the wrong side of `predicted`. */
+  readonly tolerance: number;
+  /** Where the tolerance comes from, such as "4 standard errors". */
+  readonly basis: string;
+}
+
+export interface CurvePoint {
+  readonly x: number;
+  readonly measured?: number;
+  readonly predicted?: number;
+  /** Of `measured`. */
+  readonly standardError?: number;
+}
+
+/** One plot: measured values as dots, predicted ones as a line. */
+export interface Curve {
+  readonly title: string;
+  readonly xLabel: string;
+  readonly yLabel: string;
+  readonly xScale?: "linear" | "log";
+  readonly yScale?: "linear" | "log";
+  readonly series: readonly { readonly label: string; readonly points: readonly CurvePoint[] }[];
+}
+
+export interface Findings {
+  readonly claims: readonly Claim[];
+  readonly curves?: readonly Curve[];
+  /** Sentences that help to read the claims. */
+  readonly notes?: readonly string[];
+}
+
+export interface LabResult extends Required<Findings> {
+  readonly experiment: string;
+  readonly summary: string;
+  readonly seed: number;
+  readonly parameters: Readonly<Record<string, number>>;
+  /** Whether every claim holds. */
+  readonly holds: boolean;
+}
+
+/** What a running experiment is given. */
+export interface Lab<Names extends string, Methods> {
+  /** Checked against their bounds, with defaults filled in. */
+  readonly parameters: Readonly<Record<Names, number>>;
+  readonly methods: Methods;
+  readonly seed: number;
+  /** The stream of `seed`. */
+  readonly random: Random;
+  readonly task: Task;
+}
+
+export interface ExperimentInfo {
+  readonly name: string;
+  readonly summary: string;
+  readonly parameters: Readonly<Record<string, Parameter>>;
+}
+
+export interface Experiment<Names extends string = string, Methods extends object = object> extends ExperimentInfo {
+  readonly parameters: Readonly<Record<Names, Parameter>>;
+  load(): Promise<{ methods: Methods; run(lab: Lab<NoInfer<Names>, NoInfer<Methods>>): Promise<Findings> }>;
+}
+
+export function defineExperiment<Names extends string, Methods extends object>(
+  experiment: Experiment<Names, Methods>,
+): Experiment {
+  return experiment;
+}
+
+/** A whole-number parameter. */
+export function count(description: string, initial: number, min: number, max: number): Parameter {
+  return { description, default: initial, min, max, integer: true };
+}
+
+/** A real parameter. */
+export function amount(description: string, initial: number, min: number, max: number): Parameter {
+  return { description, default: initial, min, max, integer: false };
+}
