@@ -11,9 +11,10 @@ export interface Placement {
   readonly bias?: number;
 }
 
-function ruleFor({ kinks }: Activation, scale: number, bias: number): RuleOptions {
+function ruleFor({ kinks, builtIn }: Activation, scale: number, bias: number): RuleOptions {
   if (!Number.isFinite(scale + bias)) throw new InputError(`scale and bias must be finite, got ${scale} and ${bias}`);
-  return { kinks: kinks.map((kink) => (kink - bias) / scale), sharpness: Math.abs(scale) };
+  const known = builtIn || kinks.length > 0;
+  return { kinks: known ? kinks.map((kink) => (kink - bias) / scale) : undefined, sharpness: Math.abs(scale) };
 }
 
 /** The second derivative is a point mass at the kink, so c_n follows from h_(n-2) there. */

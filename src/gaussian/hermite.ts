@@ -2,7 +2,7 @@
 import { InputError, requireInteger } from "../numeric/errors.ts";
 import { normalRule, type RealFunction, type RuleOptions } from "./quadrature.ts";
 
-export const HIGHEST_ORDER = 5000;
+const HIGHEST_ORDER = 5000;
 const ROOTS = Float64Array.from({ length: HIGHEST_ORDER + 1 }, (_, n) => Math.sqrt(n));
 
 export function requireOrder(order: number): number {
@@ -46,7 +46,10 @@ export function expandInHermite(f: RealFunction, order: number, options: RuleOpt
   const coefficients = new Float64Array(requireOrder(order) + 1);
   const terms = new Float64Array(order + 1);
   // h_n oscillates with frequency sqrt(n).
-  const { nodes, weights } = normalRule({ ...options, sharpness: Math.max(options.sharpness ?? 1, ROOTS[order] / 6) });
+  const { nodes, weights } = normalRule(f, {
+    ...options,
+    sharpness: Math.max(options.sharpness ?? 1, ROOTS[order] / 6),
+  });
   nodes.forEach((node, i) => {
     const value = f(node);
     if (!Number.isFinite(value)) throw new InputError(`the function must be finite, but gives ${value} at ${node}`);

@@ -1,4 +1,10 @@
 export { ACTIVATION_NAMES, type Activation, type ActivationLike, toActivation } from "./activations.ts";
 export { hermiteCoefficients, secondMoment } from "./coefficients.ts";
+export { generativeExponent, informationExponent } from "./exponents.ts";
 export { hermite, hermiteSeries } from "./hermite.ts";
+export { activationKernel, unitKernel } from "./kernels.ts";
+export { sampleThreshold } from "./multi-index-threshold.ts";
+export { optimalSpectralMethod, type SpectralMethod } from "./optimal-filter.ts";
 export { gaussianMean } from "./quadrature.ts";
+export { populationRisk, type Risk, riskByOrder, type ShallowNetwork } from "./risk.ts";
+export { expectedDerivative, expectedGradient, expectedHessian } from "./stein.ts";

@@ -32,17 +32,39 @@ const LEGENDRE = range(POINTS).map((i) => {
 });
 
 export interface RuleOptions {
-  /** Where the function or a derivative jumps. 0 and the other multiples of 1/4 need not be listed. */
+  /** Where the function or a derivative jumps. If they are not given, they are searched for. */
   readonly kinks?: readonly number[];
   /** How many times narrower than tanh the function's features are. */
   readonly sharpness?: number;
 }
 
-/** E[f(Z)] is the sum of weight x f(node), to rounding if f is smooth between its kinks. */
-export function normalRule({ kinks = [], sharpness = 1 }: RuleOptions = {}): Rule {
+const DIFFERENCE = [1, -12, 66, -220, 495, -792, 924, -792, 495, -220, 66, -12, 1];
+const MOST_SPLITS = 4000;
+
+/** Halves each panel on which f is far from a polynomial, and returns the new edges. */
+function splitRoughPanels(f: RealFunction, edges: readonly number[]): number[] {
+  const tolerance =
+    1e-12 * edges.reduce((size, t) => size + Math.abs(f(t)) * normalDensity(t) * (edges[1] - edges[0]), 0);
+  const panels = edges.slice(1).map((right, i) => [edges[i], right]);
+  const splits: number[] = [];
+  for (let i = 0; i < panels.length && splits.length < MOST_SPLITS; i++) {
+    const [left, right] = panels[i];
+    const width = right - left;
+    const middle = left + width / 2;
+    const roughness = DIFFERENCE.reduce((total, factor, j) => total + factor * f(left + (j * width) / 12), 0);
+    if (width > 1e-13 && Math.abs(roughness) * width * normalDensity(middle) > tolerance) {
+      splits.push(middle);
+      panels.push([left, middle], [middle, right]);
+    }
+  }
+  return splits;
+}
+
+/** A rule that suits f: the sum of weight x g(node) is E[g(Z)] for any g that is smooth where f is. */
+export function normalRule(f: RealFunction, { kinks, sharpness = 1 }: RuleOptions = {}): Rule {
   const panel = PANEL / Math.min(64, Math.max(1, Math.ceil(sharpness / 4)));
   const edges = range(Math.round((2 * REACH) / panel) + 1).map((i) => i * panel - REACH);
-  edges.push(...kinks.filter((kink) => Math.abs(kink) < REACH));
+  edges.push(...(kinks ?? splitRoughPanels(f, edges)).filter((kink) => Math.abs(kink) < REACH));
   edges.sort((a, b) => a - b);
   const nodes = new Float64Array((edges.length - 1) * POINTS);
   const weights = new Float64Array(nodes.length);
@@ -58,6 +80,6 @@ export function normalRule({ kinks = [], sharpness = 1 }: RuleOptions = {}): Rul
 
 /** E[f(Z)] for a standard normal Z and an f that grows no faster than exp(5|t|). */
 export function gaussianMean(f: RealFunction, options?: RuleOptions): number {
-  const { nodes, weights } = normalRule(options);
+  const { nodes, weights } = normalRule(f, options);
   return nodes.reduce((total, node, i) => total + weights[i] * f(node), 0);
 }
