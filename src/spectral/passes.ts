@@ -1,3 +1,5 @@
+import { momentsPass } from "../passes/moments.ts";
 import type { AnyPass } from "../passes/pass.ts";
+import { slicedMomentsPass } from "./slices.ts";
 
-export const spectralPasses: readonly AnyPass[] = [];
+export const spectralPasses: readonly AnyPass[] = [momentsPass, slicedMomentsPass];

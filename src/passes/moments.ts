@@ -1,0 +1,160 @@
+/** First and second moments of the rows (x, y), whole or slice by slice, for one Gram matrix's worth of work. */
+import { withWorkspace } from "../kernel/workspace.ts";
+import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
+import { addScaled, range, sum } from "../numeric/vector.ts";
+import { type Block, blockRange, thinBlock } from "../table/block.ts";
+import type { Fences } from "../table/fences.ts";
+import type { Dataset } from "./dataset.ts";
+import type { Pass } from "./pass.ts";
+import type { Task } from "./task.ts";
+
+export interface MomentParameters {
+  /** Subtracted from each row first, so that an offset costs no digits. As long as x, or as x and y together. */
+  readonly centre: Float64Array;
+  readonly fences?: Fences;
+}
+
+/** Sums about the centre. */
+export interface MomentSums {
+  /** Rows inside the fences, and outside them. */
+  rows: number;
+  leftOut: number;
+  /** One for each slice. */
+  readonly weights: Float64Array;
+  /** slices x width. */
+  readonly sums: Matrix;
+  /** A row of width² for each slice, or one for all. Only lower triangles are meaningful. */
+  readonly squares: Matrix;
+}
+
+export interface SliceLabels {
+  readonly labels: Int32Array;
+  readonly count: number;
+  /** Keep one square for all the slices. */
+  readonly pooled: boolean;
+}
+
+const TILE_ROWS = 128;
+
+export function sumMoments(block: Block, { centre, fences }: MomentParameters, slices?: SliceLabels): MomentSums {
+  const { rows, cols } = block.x;
+  const width = centre.length;
+  const count = slices?.count ?? 1;
+  const squareCount = slices?.pooled ? 1 : count;
+  // Enough rows that each slice fills a few tiles, while a chunk still fits in cache where it can.
+  const chunk = Math.min(rows, Math.max(Math.ceil(2 ** 16 / width), Math.min(4096, 2 * TILE_ROWS * count)));
+  const room = (squareCount * width + count + TILE_ROWS + 3) * width + chunk * (cols + block.y.cols + 2);
+  return withWorkspace(room, (space) => {
+    const squares = space.doubles(squareCount * width * width);
+    const sums = space.doubles(count * width);
+    const origin = space.copy(centre);
+    const low = space.doubles(cols + 1).fill(Number.NEGATIVE_INFINITY, 0, cols);
+    const high = space.doubles(cols + 1).fill(Number.POSITIVE_INFINITY, 0, cols);
+    low.set(fences?.low ?? []);
+    high.set(fences?.high ?? []);
+    const tile = space.uninitialised(TILE_ROWS * width);
+    const [x, y, rowWeights] = [cols, block.y.cols, 1].map((size) => space.uninitialised(chunk * size));
+    const labels = new Int32Array(x.buffer, space.bytes(4 * chunk).byteOffset, chunk);
+    const weights = new Float64Array(count);
+    let leftOut = 0;
+    for (let start = 0; start < rows; start += chunk) {
+      const part = blockRange(block, start, Math.min(rows, start + chunk));
+      x.set(part.x.data);
+      y.set(part.y.data);
+      if (part.weights) rowWeights.set(part.weights);
+      if (slices) labels.set(slices.labels.subarray(start, start + chunk));
+      else labels.fill(0);
+      for (let slice = 0; slice < count; slice++) {
+        weights[slice] += space.kernel.addSlice(
+          squares.byteOffset + 8 * width * width * (slice % squareCount),
+          sums.byteOffset + 8 * width * slice,
+          slice,
+          labels.byteOffset,
+          x.byteOffset,
+          y.byteOffset,
+          part.weights ? rowWeights.byteOffset : 0,
+          part.x.rows,
+          cols,
+          width - cols,
+          origin.byteOffset,
+          low.byteOffset,
+          high.byteOffset,
+          tile.byteOffset,
+          TILE_ROWS,
+        );
+      }
+      for (let i = 0; i < part.x.rows; i++) leftOut += labels[i] >>> 31;
+    }
+    return {
+      rows: rows - leftOut,
+      leftOut,
+      weights,
+      sums: matrix(count, width, sums.slice()),
+      squares: matrix(squareCount, width * width, squares.slice()),
+    };
+  });
+}
+
+export function mergeMoments(earlier: MomentSums, later: MomentSums): MomentSums {
+  earlier.rows += later.rows;
+  earlier.leftOut += later.leftOut;
+  addScaled(earlier.weights, later.weights);
+  addScaled(earlier.sums.data, later.sums.data);
+  addScaled(earlier.squares.data, later.squares.data);
+  return earlier;
+}
+
+export const momentsPass: Pass<MomentParameters, MomentSums> = {
+  name: "moments",
+  sumBlock: sumMoments,
+  merge: mergeMoments,
+};
+
+/** A value amid each column of these matrices. A median, since a mean would follow an outlier. */
+export function typicalValues(sample: Block, parts: readonly ("x" | "y")[]): Float64Array {
+  const few = thinBlock(sample, 63);
+  return Float64Array.from(
+    parts.flatMap((part) => range(few[part].cols).map((j) => column(few[part], j).sort()[few.x.rows >> 1])),
+  );
+}
+
+/** The covariance, with divisor `weight`, from the lower triangle of a square about a point `offset` below the mean. */
+export function covarianceFrom(square: Float64Array, weight: number, offset: Float64Array): Matrix {
+  const size = offset.length;
+  const result = matrix(size, size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      const value = square[i * size + j] / weight - offset[i] * offset[j];
+      result.data[i * size + j] = result.data[j * size + i] = i === j ? Math.max(0, value) : value;
+    }
+  }
+  return result;
+}
+
+export interface Moments {
+  /** Rows inside the fences, and their total weight. */
+  readonly rows: number;
+  readonly weight: number;
+  /** Rows outside them. */
+  readonly leftOut: number;
+  readonly mean: Float64Array;
+  /** With divisor `weight`. */
+  readonly covariance: Matrix;
+}
+
+/** The moments of all the slices together. */
+export function totalMoments({ rows, leftOut, weights, sums, squares }: MomentSums, centre: Float64Array): Moments {
+  const weight = sum(weights);
+  const offset = new Float64Array(sums.cols);
+  for (let slice = 0; slice < sums.rows; slice++) addScaled(offset, row(sums, slice), 1 / weight);
+  const square = row(squares, 0).slice();
+  for (let slice = 1; slice < squares.rows; slice++) addScaled(square, row(squares, slice));
+  const covariance = covarianceFrom(square, weight, offset);
+  return { rows, weight, leftOut, mean: addScaled(offset, centre), covariance };
+}
+
+/** The inputs' mean and covariance, in one pass. */
+export async function columnMoments(dataset: Dataset, task: Task, fences?: Fences): Promise<Moments> {
+  const centre = typicalValues(dataset.sample, ["x"]);
+  return totalMoments(await dataset.run(momentsPass, { centre, fences }, task), centre);
+}
