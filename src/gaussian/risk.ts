@@ -23,19 +23,22 @@ export interface Difference {
   readonly studentWidth: number;
 }
 
+export function checkedNetwork(name: string, network: ShallowNetwork): { weights: Matrix; outputs: Float64Array } {
+  const weights = finiteMatrix(`${name}.weights`, network?.weights);
+  const outputs = network.outputs ?? new Float64Array(weights.rows).fill(1);
+  return { weights, outputs: finiteVector(`${name}.outputs`, outputs, weights.rows) };
+}
+
 export function difference(student: ShallowNetwork, teacher: ShallowNetwork): Difference {
-  const [first, second] = Object.entries({ student, teacher }).map(([name, network]) => {
-    const weights = finiteMatrix(`${name}.weights`, network?.weights);
-    const outputs = network.outputs ?? new Float64Array(weights.rows).fill(1);
-    return { ...weights, outputs: finiteVector(`${name}.outputs`, outputs, weights.rows) };
-  });
+  const { weights: first, outputs: own } = checkedNetwork("student", student);
+  const { weights: second, outputs: target } = checkedNetwork("teacher", teacher);
   if (first.rows > 0 && second.rows > 0 && first.cols !== second.cols) {
     throw new InputError(`the student has ${first.cols} inputs and the teacher ${second.cols}; they must agree`);
   }
   const weights = matrix(first.rows + second.rows, first.rows > 0 ? first.cols : second.cols);
   weights.data.set(first.data);
   weights.data.set(second.data, first.data.length);
-  const outputs = Float64Array.from([...first.outputs, ...second.outputs.map((output) => -output)]);
+  const outputs = Float64Array.from([...own, ...target.map((output) => -output)]);
   return { weights, outputs, studentWidth: first.rows };
 }
 

@@ -1,0 +1,44 @@
+/**
+ * The published recovery methods, all called as `await baselines[name](problem, options)`.
+ *
+ * The problem holds whitened rows z, the response y in any units, row weights, the activation, an optional width,
+ * a Random and a Task. The result holds neurons, intercept and warnings in those same coordinates and units.
+ * A method whose assumptions fail throws an InputError that names the reason. problem.ts has the types.
+ */
+import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { landscape, truncated } from "./landscape.ts";
+import { pca } from "./pca.ts";
+import type { Baseline } from "./problem.ts";
+import { sgd } from "./sgd.ts";
+
+export type { Baseline, BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
+
+const MOST_NEURONS = 10_000;
+
+/** The methods' constants assume a response of mean 0 and variance 1. */
+function standardising(method: Baseline): Baseline {
+  return async (problem, options) => {
+    const { y, weights, width } = problem;
+    if (width !== undefined) requireInteger("width", width, 0, MOST_NEURONS);
+    const centre = mean(y, weights);
+    const unit = Math.sqrt(variance(y, weights));
+    if (!(unit > 0)) throw new InputError("the response is constant, so there is no network to recover");
+    if (width === 0) return { neurons: [], intercept: centre, warnings: [] };
+    const found = await method({ ...problem, y: y.map((value) => (value - centre) / unit) }, options);
+    return {
+      neurons: found.neurons.map((neuron) => ({ ...neuron, output: unit * neuron.output })),
+      intercept: centre + unit * found.intercept,
+      warnings: found.warnings,
+    };
+  };
+}
+
+export const baselines = {
+  landscape: standardising(landscape),
+  truncated: standardising(truncated),
+  pca: standardising(pca),
+  sgd: standardising(sgd),
+} as const;
+
+export type BaselineName = keyof typeof baselines;

@@ -1,0 +1,50 @@
+import type { Activation } from "../../gaussian/activations.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
+import type { Weights } from "../../numeric/statistics.ts";
+import type { Task } from "../../passes/task.ts";
+
+/** Rows in memory. None of the arrays is changed. */
+export interface WeightedRows {
+  /** Whitened: mean 0 and unit covariance. */
+  readonly z: Matrix;
+  /** In any units. */
+  readonly y: Float64Array;
+  readonly weights: Weights;
+}
+
+export interface BaselineProblem extends WeightedRows {
+  readonly activation: Activation;
+  /** `sgd` needs it. The others read it from the second moments if it is left out. */
+  readonly width?: number;
+  readonly random: Random;
+  readonly task: Task;
+}
+
+export interface BaselineOptions {
+  /** For `landscape`, what the neurons' weights are known to be. The default is independent, unless c_2 = 0. */
+  readonly assume?: "orthogonal" | "independent";
+  /** For `sgd`. The default is 20,000, or 2,000 with the full batch. */
+  readonly steps?: number;
+  /** For `sgd`, on half the mean squared error of the standardised response. The default suits the width. */
+  readonly stepSize?: number;
+  /** For `sgd`. The default is 32; 0, or at least the number of rows, is plain gradient descent. */
+  readonly batchSize?: number;
+  /** For `sgd`: the standard deviation of the Gaussian noise added to each parameter at each step. */
+  readonly noise?: number;
+}
+
+export interface BaselineNeuron {
+  readonly weights: Float64Array;
+  readonly bias: number;
+  readonly output: number;
+}
+
+/** y is about intercept plus the sum of output σ(weights·z + bias). */
+export interface BaselineResult {
+  readonly neurons: readonly BaselineNeuron[];
+  readonly intercept: number;
+  readonly warnings: readonly string[];
+}
+
+export type Baseline = (problem: BaselineProblem, options?: BaselineOptions) => Promise<BaselineResult>;

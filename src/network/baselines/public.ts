@@ -1,0 +1,1 @@
+export { designedObjective, truncatedObjective } from "./designs.ts";
