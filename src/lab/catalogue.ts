@@ -1,4 +1,6 @@
 /** Every experiment's name and parameters. An experiment's code loads only when it runs. */
 import type { Experiment } from "./experiment.ts";
 
-export const catalogue: readonly Experiment[] = [];
+import { lowerBoundExperiments } from "./lower-bounds/index.ts";
+
+export const catalogue: readonly Experiment[] = [...lowerBoundExperiments];

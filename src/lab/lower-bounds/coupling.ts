@@ -1,0 +1,144 @@
+import { partingBound, simulationTolerance } from "../../hardness/descent/bounds.ts";
+import {
+  type Distribution,
+  gaussianCoupling,
+  gaussianTotalVariation,
+  maximalCoupling,
+} from "../../hardness/descent/coupling.ts";
+import { linearModel, shallowModel } from "../../hardness/descent/models.ts";
+import type { DescentOptions } from "../../hardness/descent/noisy-descent.ts";
+import { type CoupledDescent, coupledDescent } from "../../hardness/descent/simulation.ts";
+import { parity } from "../../hardness/families/parities.ts";
+import { cubeGrid } from "../../hardness/grid.ts";
+import { correlationalOracle, customOracle } from "../../hardness/queries/oracles.ts";
+import type { InputFunction } from "../../hardness/target.ts";
+import { significant } from "../../numeric/format.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { range } from "../../numeric/vector.ts";
+import { estimateClaim, estimateMean, estimateRate, exactClaim, rateClaim } from "../claims.ts";
+import type { Findings, Lab } from "../experiment.ts";
+
+export const methods = { simulationTolerance, coupledDescent, gaussianCoupling, maximalCoupling };
+type CouplingLab = Lab<"runs" | "steps" | "columns" | "stepSize" | "noise" | "failure", typeof methods>;
+
+const DRAWS = 20_000;
+
+/** Coupled runs against an oracle whose every answer is off by its whole tolerance. */
+async function runPairs(
+  { parameters, methods, random, task }: CouplingLab,
+  runs: number,
+  tolerance: number,
+  learner: Pick<DescentOptions, "model" | "start">,
+): Promise<CoupledDescent[]> {
+  const target = parity({ columns: parameters.columns, support: [0] });
+  const grid = cubeGrid(parameters.columns);
+  const honest = correlationalOracle(target, { grid });
+  const answer = (query: InputFunction): number => honest.ask(query) + tolerance * random.sign();
+  const oracle = customOracle(target, { tolerance }, answer);
+  const pairs: CoupledDescent[] = [];
+  while (pairs.length < runs) {
+    await task.checkpoint(pairs.length / runs);
+    pairs.push(methods.coupledDescent(target, oracle, { ...parameters, ...learner, grid, random }));
+  }
+  return pairs;
+}
+
+function partedBy(pairs: readonly CoupledDescent[], step = Number.POSITIVE_INFINITY) {
+  const successes = pairs.filter(({ partedAt }) => partedAt !== null && partedAt <= step).length;
+  return { successes, trials: pairs.length };
+}
+
+function singleDraws({ methods, random }: CouplingLab): Required<Omit<Findings, "notes">> {
+  const drawsAt = (distance: number) => range(DRAWS).map(() => methods.gaussianCoupling([0], [distance], 1, random));
+  const unequal = (pairs: readonly { first: unknown; second: unknown }[]) => ({
+    successes: pairs.filter(({ first, second }) => String(first) !== String(second)).length,
+    trials: DRAWS,
+  });
+  const gaussians = drawsAt(1);
+  const exponential = (rate: number): Distribution<number> => ({
+    sample: (stream) => -Math.log(stream.uniform()) / rate,
+    density: (value) => rate * Math.exp(-rate * value),
+  });
+  const exponentials = range(DRAWS).map(() => methods.maximalCoupling(exponential(1), exponential(2), random));
+  const points = [0.25, 0.5, 1, 2, 4].map((x) => ({
+    x,
+    predicted: gaussianTotalVariation(x, 1),
+    ...estimateRate(drawsAt(x).filter(({ equal }) => !equal).length, DRAWS),
+  }));
+  return {
+    claims: [
+      rateClaim(
+        "Coupled draws of N(0, 1) and N(1, 1) differ as often as their total variation",
+        gaussianTotalVariation(1, 1),
+        unequal(gaussians),
+      ),
+      estimateClaim(
+        "The second draw keeps its law: its mean square about 1 is 1",
+        1,
+        estimateMean(gaussians.map(({ second }) => (second[0] - 1) ** 2)),
+      ),
+      // The densities cross at ln 2, where the distribution functions are 1/2 and 3/4.
+      rateClaim("Coupled exponentials of rates 1 and 2 differ a quarter of the time", 0.25, unequal(exponentials)),
+    ],
+    curves: [
+      {
+        title: "Two coupled Gaussian draws",
+        xLabel: "distance between the means, in standard deviations",
+        yLabel: "share that differ",
+        series: [{ label: "reflection coupling", points }],
+      },
+    ],
+  };
+}
+
+export async function run(lab: CouplingLab): Promise<Findings> {
+  const { parameters, methods, random, task } = lab;
+  const { runs, steps, columns, failure } = parameters;
+  const setting = { ...parameters, gradientNorm: Math.sqrt(columns) };
+  const tolerance = methods.simulationTolerance(setting);
+  const linear = { model: linearModel, start: new Float64Array(columns) };
+  task.begin("coupling a linear model");
+  const pairs = await runPairs(lab, runs, tolerance, linear);
+  const exact = await runPairs(lab, 50, 0, linear);
+  task.begin("coupling a network");
+  const network = await runPairs(lab, runs / 5, tolerance, shallowModel({ columns, width: 2 }, random));
+  const gradientNorm = network.reduce((largest, pair) => Math.max(largest, ...pair.gradientNorms), 0);
+  const draws = singleDraws(lab);
+  const points = range(steps).map((i) => ({
+    x: i + 1,
+    predicted: partingBound({ ...setting, steps: i + 1, tolerance }),
+    ...estimateRate(partedBy(pairs, i + 1).successes, runs),
+  }));
+  return {
+    claims: [
+      rateClaim(
+        "With every answer off by τ, a linear model's two runs part at the chosen rate",
+        failure,
+        partedBy(pairs),
+      ),
+      exactClaim("With exact answers, no runs part", 0, partedBy(exact).successes, 0),
+      rateClaim(
+        "A network's runs part as often as the total variation of their steps adds up to",
+        Math.min(1, mean(network.map(({ hazard }) => hazard))),
+        partedBy(network),
+      ),
+      rateClaim(
+        "A network's runs part no more often than the bound at its largest gradient",
+        partingBound({ ...parameters, gradientNorm, tolerance }),
+        partedBy(network),
+        "at most",
+      ),
+      ...draws.claims,
+    ],
+    curves: [
+      {
+        title: "Noisy descent against its simulation",
+        xLabel: "steps",
+        yLabel: "share of runs that have parted",
+        series: [{ label: "linear model", points }],
+      },
+      ...draws.curves,
+    ],
+    notes: [`The tolerance τ is ${significant(tolerance)}. A linear run asks ${columns * steps} queries.`],
+  };
+}

@@ -1,0 +1,85 @@
+/** Learners set against the adversary. */
+import type { Family } from "../../hardness/families/family.ts";
+import { unitsProduct } from "../../hardness/kernel-products.ts";
+import { type NetworkTarget, networkTarget } from "../../hardness/layers.ts";
+import { type Adversary, familyAdversary } from "../../hardness/queries/adversary.ts";
+import { type QueryBound, queryBound } from "../../hardness/queries/bound.ts";
+import { fromRows, rowsOf } from "../../numeric/matrix.ts";
+import type { Task } from "../../passes/task.ts";
+import { claim } from "../claims.ts";
+import type { Claim, Curve } from "../experiment.ts";
+
+export interface Duel {
+  readonly bound: QueryBound;
+  /** The number of live members before each query, and after the last. */
+  readonly live: readonly number[];
+}
+
+/** Asks until one hypothesis could suit every live member, or until there has been a query for each member. */
+export async function duel(
+  adversary: Adversary,
+  bound: QueryBound,
+  task: Task,
+  ask: (live: readonly number[]) => void,
+): Promise<Duel> {
+  const live = [adversary.live.length];
+  while (adversary.live.length > bound.perQuery && live.length <= live[0]) {
+    await task.checkpoint(1 - adversary.live.length / live[0]);
+    ask(adversary.live);
+    live.push(adversary.live.length);
+  }
+  return { bound, live };
+}
+
+/** The tolerance at which one query can rule out four orthogonal members, but not five. */
+export function toleranceForFour(squaredNorm: number): number {
+  return Math.sqrt(squaredNorm / 4.5);
+}
+
+/** The learner asks for the normalised sum of four live members, itself a network, so that every mean is exact. */
+export function networkDuel(family: Family<NetworkTarget>, task: Task): Promise<Duel> {
+  task.begin("asking the adversary");
+  const tolerance = toleranceForFour(family.squaredNorm);
+  const adversary = familyAdversary(family, { tolerance });
+  return duel(adversary, queryBound(family, tolerance), task, (live) => {
+    const parts = live.slice(0, 4).map((index) => family.member(index).units());
+    const sum = {
+      activation: parts[0].activation,
+      weights: fromRows(parts.flatMap(({ weights }) => rowsOf(weights))),
+      outputs: Float64Array.from(parts.flatMap(({ outputs }) => [...outputs])),
+    };
+    const norm = Math.sqrt(unitsProduct(sum, sum));
+    adversary.ask(networkTarget({ ...sum, outputs: sum.outputs.map((output) => output / norm) }));
+  });
+}
+
+export function largestDrop(live: readonly number[]): number {
+  return live.slice(1).reduce((largest, after, i) => Math.max(largest, live[i] - after), 0);
+}
+
+export function duelClaims({ bound, live }: Duel): Claim[] {
+  return [
+    claim(`No query rules out more than K of ${live[0]} members`, {
+      predicted: bound.perQuery,
+      measured: largestDrop(live),
+      relation: "at most",
+      basis: "exact",
+    }),
+    claim("The learner needs as many queries as the bound says", {
+      predicted: bound.queries,
+      measured: live.length - 1,
+      relation: "at least",
+      basis: "exact",
+    }),
+  ];
+}
+
+export function duelCurve(duels: Readonly<Record<string, Duel>>): Curve {
+  const series = Object.entries(duels).map(([label, { bound, live }]) => ({
+    label,
+    points: live
+      .map((measured, x) => ({ x, measured, predicted: Math.max(1, live[0] - x * bound.perQuery) }))
+      .filter(({ x }) => x % Math.ceil(live.length / 40) === 0),
+  }));
+  return { title: "Members still possible, against the fewest allowed", xLabel: "queries", yLabel: "members", series };
+}

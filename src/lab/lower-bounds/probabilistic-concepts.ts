@@ -1,0 +1,131 @@
+import { conceptFamily } from "../../hardness/families/concepts.ts";
+import type { Family, SubsetTarget } from "../../hardness/families/family.ts";
+import { signFamily } from "../../hardness/families/sign-family.ts";
+import { gaussianGrid, meanProduct } from "../../hardness/grid.ts";
+import { familyAdversary } from "../../hardness/queries/adversary.ts";
+import { queryBound } from "../../hardness/queries/bound.ts";
+import type { Query } from "../../hardness/queries/means.ts";
+import { booleanReduction, correlationalOracle, statisticalOracle } from "../../hardness/queries/oracles.ts";
+import { drawLabels } from "../../hardness/target.ts";
+import { counted } from "../../numeric/format.ts";
+import { column } from "../../numeric/matrix.ts";
+import { normalQuantile } from "../../numeric/special.ts";
+import { orderOf, range } from "../../numeric/vector.ts";
+import { claim, estimateClaim, estimateMean, exactClaim, rateClaim } from "../claims.ts";
+import type { Findings, Lab } from "../experiment.ts";
+import { duel, duelClaims, duelCurve, toleranceForFour } from "./duel.ts";
+import { gaussianProducts } from "./sampling.ts";
+
+export const methods = { conceptFamily, booleanReduction };
+type ConceptLab = Lab<"columns" | "gain" | "trials" | "rows", typeof methods>;
+
+const ORDER = 4;
+const TOLERANCE = 0.1;
+const MEDIAN_SIZE = normalQuantile(0.75);
+const GRID_COLUMNS = 7;
+const GRID_NODES = 4;
+
+/** A Boolean label has one size, so its sign is all that any filter can use. */
+const FILTERS = { real: (y: number) => Math.abs(y) > 0.3, boolean: (y: number) => y > 0 };
+
+/** For each column, the learner asks whether large values go with the filter. It names the four that do most. */
+async function filterRuns({ parameters, random, task }: ConceptLab, family: Family<SubsetTarget>) {
+  const { columns, trials } = parameters;
+  const answersByRank: number[][] = range(columns).map(() => []);
+  let successes = 0;
+  for (let trial = 0; trial < trials; trial++) {
+    await task.checkpoint(trial / trials);
+    const target = family.randomMember(random);
+    const oracle = statisticalOracle(target, { kind: "sampled", tolerance: TOLERANCE, budget: columns, random });
+    const passes = FILTERS[target.labels];
+    const answers = range(columns).map((j) =>
+      oracle.ask((x, y) => (passes(y) === Math.abs(x[j]) > MEDIAN_SIZE ? 1 : -1)),
+    );
+    const named = orderOf(answers).slice(-ORDER);
+    if (target.support.every((j) => named.includes(j))) successes++;
+    const supportFirst = [...target.support, ...range(columns).filter((j) => !target.support.includes(j))];
+    for (const [rank, j] of supportFirst.entries()) answersByRank[rank].push(answers[j]);
+  }
+  return { successes, trials, points: answersByRank.map((answers, i) => ({ x: i + 1, ...estimateMean(answers) })) };
+}
+
+/** On a small grid every mean is exact, so the adversary can face a learner whose queries use x and y freely. */
+async function onGrid({ parameters, methods, task }: ConceptLab) {
+  task.begin("asking the adversary");
+  const family = methods.conceptFamily(signFamily({ columns: GRID_COLUMNS, order: ORDER }), parameters.gain);
+  const grid = gaussianGrid(GRID_COLUMNS, GRID_NODES);
+  const nodes = column(grid.x, 0).subarray(0, GRID_NODES);
+  const indexOf = (x: Float64Array): number => x.reduceRight((index, t) => GRID_NODES * index + nodes.indexOf(t), 0);
+  const means = range(family.size).map((index) => family.member(index).values(grid.x));
+  const squaredNorm = meanProduct(grid, means[0], means[0]);
+  const tolerance = toleranceForFour(squaredNorm);
+  const agreesWith =
+    (first: number, second: number): Query =>
+    (x, y) =>
+      Math.sign(y * (means[first][indexOf(x)] + means[second][indexOf(x)]));
+
+  const mixed: Query = (x, y) => Math.cos(x[0] + agreesWith(0, 1)(x, y) + y + 1);
+  const target = family.member(0);
+  const direct = statisticalOracle(target, { grid }).ask(mixed);
+  const reduced = methods.booleanReduction(correlationalOracle(target, { grid }), { grid }).ask(mixed);
+
+  const adversary = familyAdversary(family, { tolerance, grid });
+  const oracle = methods.booleanReduction(adversary, { grid });
+  const bound = queryBound({ size: family.size, squaredNorm, correlationBound: 0 }, tolerance);
+  const fight = await duel(adversary, bound, task, (live) => oracle.ask(agreesWith(live[0], live[1])));
+  return { direct, reduced, fight };
+}
+
+export async function run(lab: ConceptLab): Promise<Findings> {
+  const { parameters, methods, random, task } = lab;
+  const { columns, gain } = parameters;
+  const networks = signFamily({ columns, order: ORDER });
+  const concepts = methods.conceptFamily(networks, gain);
+  const [concept, neighbour] = [concepts.member(0), concepts.member(1)];
+  const [own, other] = await gaussianProducts(lab, parameters, (x) => {
+    const y = drawLabels(concept, x, random);
+    return [concept, neighbour].map((member) => [y, member.values(x)] as const);
+  });
+  task.begin("filtering real labels");
+  const real = await filterRuns(lab, networks);
+  task.begin("filtering Boolean labels");
+  const boolean = await filterRuns(lab, concepts);
+  const { direct, reduced, fight } = await onGrid(lab);
+  const bound = queryBound(concepts, TOLERANCE);
+  return {
+    claims: [
+      estimateClaim("A concept's labels correlate with their own mean by β", concepts.squaredNorm, own),
+      estimateClaim("They are uncorrelated with a concept one column apart", 0, other),
+      claim(`With real labels, ${columns} filter queries find the network's columns (share of targets)`, {
+        predicted: 1,
+        measured: real.successes / real.trials,
+        tolerance: 0.1,
+        basis: "a fixed allowance for the oracle's sampling",
+      }),
+      rateClaim(
+        "With Boolean labels, filters succeed no more than the bound allows",
+        bound.successAfter(columns),
+        boolean,
+        "at most",
+      ),
+      exactClaim("One correlational query answers a statistical query exactly", direct, reduced),
+      ...duelClaims(fight),
+    ],
+    curves: [
+      {
+        title: "What a label filter sees",
+        xLabel: `column, the target's ${ORDER} first`,
+        yLabel: "mean answer",
+        series: [
+          { label: "real labels", points: real.points },
+          { label: "Boolean labels", points: boolean.points.map((point) => ({ ...point, predicted: 0 })) },
+        ],
+      },
+      duelCurve({ "agreement with two members": fight }),
+    ],
+    notes: [
+      `At tolerance ${TOLERANCE}, any learner of these ${counted(concepts.size, "concept")} needs ` +
+        `${counted(bound.queries, "query", "queries")}. The last three claims use ${GRID_COLUMNS} columns and a grid.`,
+    ],
+  };
+}

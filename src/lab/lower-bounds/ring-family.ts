@@ -1,0 +1,117 @@
+import { hermiteCoefficients } from "../../gaussian/coefficients.ts";
+import { hermite } from "../../gaussian/hermite.ts";
+import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../hardness/families/ring-family.ts";
+import { significant } from "../../numeric/format.ts";
+import { column, fromRows, identity } from "../../numeric/matrix.ts";
+import { multiply } from "../../numeric/products.ts";
+import { normalCdf, normalQuantile } from "../../numeric/special.ts";
+import { largestMagnitude, range } from "../../numeric/vector.ts";
+import type { Task } from "../../passes/task.ts";
+import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
+import type { Claim, Findings, Lab } from "../experiment.ts";
+import { duelClaims, duelCurve, networkDuel } from "./duel.ts";
+import { activationFor, gaussianProducts } from "./sampling.ts";
+
+export const methods = { ringFamily, ringNetwork };
+type RingLab = Lab<"columns" | "order" | "size" | "rows", typeof methods>;
+
+/** The chance allowed that random planes overlap more than predicted. */
+const FAILURE = 1e-4;
+
+async function planarClaims(lab: RingLab, squaredNorm: number): Promise<Claim[]> {
+  const { order, rows } = lab.parameters;
+  const activation = activationFor(order);
+  const ring = lab.methods.ringNetwork({ plane: identity(2), order, activation });
+  const [cosine, sine] = [Math.cos(Math.PI / order), Math.sin(Math.PI / order)];
+  const probe = lab.random.normalMatrix(500, 2);
+  const turned = ring.values(
+    multiply(
+      probe,
+      fromRows([
+        [cosine, sine],
+        [-sine, cosine],
+      ]),
+    ),
+  );
+  const lowDegrees = range(order).flatMap((a) => range(order - a).map((b) => [a, b]));
+  const [squared, harmonic, ...low] = await gaussianProducts(lab, { rows, columns: 2 }, (z) => {
+    const values = ring.values(z);
+    const [first, second] = [column(z, 0), column(z, 1)];
+    const [along, across] = [first, second].map((axis) => range(order).map((n) => axis.map((t) => hermite(n, t))));
+    const power = first.map((t, i) => Math.hypot(t, second[i]) ** order * Math.cos(order * Math.atan2(second[i], t)));
+    const polynomials = lowDegrees.map(([a, b]) => along[a].map((value, i) => value * across[b][i]));
+    return [values, power, ...polynomials].map((other) => [values, other] as const);
+  });
+  const factorial = range(order).reduce((product, i) => product * (i + 1), 1);
+  return [
+    exactClaim(
+      "Turning the plane by π/k negates r (largest error)",
+      0,
+      largestMagnitude(ring.values(probe).map((value, i) => value + turned[i])),
+    ),
+    claim(`All ${low.length} moments of degree below k vanish (largest, in standard errors)`, {
+      predicted: 0,
+      measured: largestMagnitude(low.map(({ measured, standardError }) => measured / standardError)),
+      tolerance: -normalQuantile(normalCdf(-STANDARD_ERRORS) / low.length),
+      basis: `${STANDARD_ERRORS} standard errors, widened for ${low.length} tests`,
+    }),
+    estimateClaim(
+      "A moment of degree k does not: E[r Re (z1 + i z2)^k] = 2k √k! c_k",
+      2 * order * Math.sqrt(factorial) * hermiteCoefficients(activation, order)[order],
+      harmonic,
+    ),
+    estimateClaim("The exact E[r²] agrees with sampling", squaredNorm, squared),
+  ];
+}
+
+/** By rising overlap of their planes. */
+async function everyPair(family: RingFamily, task: Task): Promise<{ x: number; measured: number }[]> {
+  task.begin("correlating every pair");
+  const pairs = [];
+  for (let i = 0; i < family.size; i++) {
+    await task.checkpoint((i / family.size) ** 2);
+    for (let j = 0; j < i; j++) {
+      const x = overlap(family.member(i).directions, family.member(j).directions);
+      pairs.push({ x, measured: Math.abs(family.correlation(i, j)) / family.squaredNorm });
+    }
+  }
+  return pairs.sort((a, b) => a.x - b.x);
+}
+
+export async function run(lab: RingLab): Promise<Findings> {
+  const { columns, order, size } = lab.parameters;
+  const family = lab.methods.ringFamily({ columns, order, size, activation: activationFor(order), seed: lab.seed });
+  const planar = await planarClaims(lab, family.squaredNorm);
+  const pairs = (await everyPair(family, lab.task)).map((pair) => ({ ...pair, predicted: pair.x ** order }));
+  const fight = await networkDuel(family, lab.task);
+  const shown = pairs.filter((_, i) => (pairs.length - 1 - i) % Math.ceil(pairs.length / 200) === 0);
+  return {
+    claims: [
+      ...planar,
+      claim("No pair correlates by more than their planes' overlap to the power k (pairs that do)", {
+        predicted: 0,
+        measured: pairs.filter(({ measured, predicted }) => !(measured <= predicted + 1e-12)).length,
+        basis: "exact",
+      }),
+      claim("Random planes overlap little (largest cosine)", {
+        predicted: Math.min(1, Math.sqrt((8 * Math.log((4 * size ** 2) / FAILURE)) / columns)),
+        measured: pairs[pairs.length - 1].x,
+        relation: "at most",
+        basis: `a bound that fails with chance ${FAILURE}`,
+      }),
+      ...duelClaims(fight),
+    ],
+    curves: [
+      {
+        title: "Correlation of two members, and its upper bound",
+        xLabel: "overlap of their planes",
+        yLabel: "correlation",
+        series: [{ label: "pairs", points: shown }],
+      },
+      duelCurve({ "sums of four members": fight }),
+    ],
+    notes: [
+      `The largest correlation of two members, γ/β, is ${significant(family.correlationBound / family.squaredNorm)}.`,
+    ],
+  };
+}
