@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
-import { type Dataset, toDataset } from "../passes/dataset.ts";
+import { InputError } from "../numeric/errors.ts";
+import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import type { TaskOptions } from "../passes/task.ts";
+import { openSource } from "../table/files/source.ts";
 import type { TableFlags } from "./table-options.ts";
 
 /** Opens the tables named on the command line, runs `work` on them, and releases what that took. */
@@ -9,10 +10,11 @@ export async function withTable<T>(
   flags: TableFlags & TaskOptions,
   work: (dataset: Dataset) => Promise<T>,
 ): Promise<T> {
-  const rows = readFileSync(paths[0], "utf8")
-    .trim()
-    .split("\n")
-    .slice(1)
-    .map((line) => line.split(",").map(Number));
-  return work(toDataset({ x: rows.map((row) => row.slice(0, -1)), y: rows.map((row) => row[row.length - 1]) }, flags));
+  const source = await openSource(paths, { ...flags, memory: 8000 });
+  try {
+    if (source.kind !== "whole") throw new InputError("the table is too large to hold in memory");
+    return await work(datasetInMemory(source.table));
+  } finally {
+    source.close();
+  }
 }

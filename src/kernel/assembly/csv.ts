@@ -1,0 +1,147 @@
+// Delimited text to doubles. table/formats/csv-scan.ts drives it and names the same codes.
+import { Decimal } from "./decimal.inline";
+
+const TAB: u32 = 9;
+const LINE_FEED: u32 = 10;
+const RETURN: u32 = 13;
+const SPACE: u32 = 32;
+const QUOTE: u32 = 34;
+
+const DONE = 0;
+const OPEN_QUOTE = 1;
+const TEXT_AFTER_QUOTE = 2;
+const WRONG_WIDTH = 3;
+
+/** A text is four integers: its cell, start, end, and an earlier text with the same bytes or -1. */
+const TEXT_BYTES = 16;
+const RECENT_TEXTS = 1024;
+
+class Csv {
+  @inline static byte(at: usize): u32 {
+    return <u32>load<u8>(at);
+  }
+
+  @inline static endsLine(byte: u32): bool {
+    return byte === LINE_FEED || byte === RETURN;
+  }
+
+  @inline static endsCell(byte: u32, delimiter: u32): bool {
+    return byte === delimiter || Csv.endsLine(byte) || (delimiter === SPACE && byte === TAB);
+  }
+
+  @inline static skipBlanks(at: usize, delimiter: u32): usize {
+    while (Csv.byte(at) === SPACE || (Csv.byte(at) === TAB && delimiter !== TAB)) at++;
+    return at;
+  }
+}
+
+/** Spotting repeats here spares the caller from decoding a category once for every row. */
+function noteText(texts: usize, count: i32, recent: usize, cell: i32, input: usize, start: usize, end: usize): void {
+  let hash: u32 = 0;
+  for (let at = start; at < end; at++) hash = (hash ^ Csv.byte(at)) * 16777619;
+  const slot = recent + ((<usize>((hash ^ (hash >> 15)) % RECENT_TEXTS)) << 2);
+  let same = load<i32>(slot);
+  if (<u32>same < <u32>count) {
+    const earlier = texts + <usize>same * TEXT_BYTES;
+    const from = load<u32>(earlier, 4);
+    const length = end - start;
+    if (load<u32>(earlier, 8) - from !== length || memory.compare(input + from, start, length) !== 0) same = -1;
+  } else same = -1;
+  if (same < 0) store<i32>(slot, count);
+  const entry = texts + <usize>count * TEXT_BYTES;
+  store<i32>(entry, cell);
+  store<u32>(entry, start - input, 4);
+  store<u32>(entry, end - input, 8);
+  store<i32>(entry, same, 12);
+}
+
+/**
+ * Scans records of `width` cells from `input`, whose last byte ends a line. A cell that is not a plain
+ * number becomes NaN and, unless empty, a text. Blank lines are skipped, except in a table of one column.
+ * `lines` gets each row's line, and `report` five integers: rows, texts, bytes and lines in whole
+ * records, and the cells seen in the record at which the scan stopped. Returns why it stopped.
+ */
+export function scanCsv(
+  input: usize,
+  length: i32,
+  width: i32,
+  delimiter: u32,
+  mark: u32,
+  powers: usize,
+  cells: usize,
+  lines: usize,
+  texts: usize,
+  recent: usize,
+  report: usize,
+): i32 {
+  const end = input + <usize>length;
+  // Runs of blanks need the general path.
+  const quickDelimiter: u32 = delimiter === SPACE ? 256 : delimiter;
+  let at = input;
+  let rows = 0;
+  let textCount = 0;
+  let line = 0;
+  let column = 0;
+  let status = DONE;
+  memory.fill(report, 0, 20);
+  while (at < end) {
+    const row = cells + ((<usize>(rows * width)) << 3);
+    let filled = 0;
+    store<i32>(lines + ((<usize>rows) << 2), line);
+    column = 0;
+    while (true) {
+      // Cells past the width share one spare place.
+      const target = row + ((<usize>min(column, width)) << 3);
+      let stop = Decimal.parse(target, at, mark, powers);
+      column++;
+      if (Csv.byte(stop) === quickDelimiter && Decimal.isSettled(load<f64>(target))) {
+        filled = column;
+        at = stop + 1;
+        continue;
+      }
+      let start = at;
+      if (Csv.endsCell(Csv.byte(stop), delimiter) && Decimal.isSettled(load<f64>(target))) at = stop;
+      else {
+        start = Csv.skipBlanks(at, delimiter);
+        const quoted = Csv.byte(start) === QUOTE;
+        stop = Decimal.parse(target, start + <usize>quoted, mark, powers);
+        at = stop;
+        if (quoted) {
+          for (; at < end; at++) {
+            const byte = Csv.byte(at);
+            if (byte === QUOTE && Csv.byte(++at) !== QUOTE) break;
+            line += <i32>(byte === LINE_FEED || (byte === RETURN && Csv.byte(at + 1) !== LINE_FEED));
+          }
+          if (at >= end) {
+            status = OPEN_QUOTE;
+            break;
+          }
+        } else while (!Csv.endsCell(Csv.byte(at), delimiter)) at++;
+        if (!Decimal.isSettled(load<f64>(target)) || Csv.skipBlanks(stop, delimiter) + <usize>quoted < at) {
+          store<f64>(target, NaN);
+          if (at - start === 2 * <usize>quoted) start = at;
+          else if (column <= width) noteText(texts, textCount++, recent, rows * width + column - 1, input, start, at);
+        }
+      }
+      if (at > start) filled = column;
+      const next = Csv.skipBlanks(at, delimiter);
+      if (!Csv.endsCell(Csv.byte(delimiter === SPACE ? at : next), delimiter)) {
+        status = TEXT_AFTER_QUOTE;
+        break;
+      }
+      at = next;
+      if (Csv.endsLine(Csv.byte(at))) break;
+      at += <usize>(delimiter !== SPACE);
+    }
+    if (status === DONE && (filled > width || (filled > 0 && column < width))) status = WRONG_WIDTH;
+    if (status !== DONE) break;
+    at += 1 + <usize>(Csv.byte(at) === RETURN && at + 1 < end && Csv.byte(at + 1) === LINE_FEED);
+    rows += <i32>(column >= width);
+    store<i32>(report, rows);
+    store<i32>(report, textCount, 4);
+    store<u32>(report, at - input, 8);
+    store<i32>(report, ++line, 12);
+  }
+  store<i32>(report, column, 16);
+  return status;
+}

@@ -1,0 +1,134 @@
+/** Turns the columns of a grid into encoded inputs, for fitting and predicting alike. */
+import * as v from "valibot";
+import { type Matrix, matrix } from "../numeric/matrix.ts";
+import { DATE_ORDERS, type DateOrder } from "./dates.ts";
+import { type Column, type Grid, labelAt, tileRows } from "./grid.ts";
+import { LARGEST_VALUE } from "./limits.ts";
+import { checkedNumber, daysOf } from "./numbers.ts";
+import { doubles, type Scratch } from "./scratch.ts";
+import { countFilled, noteUnseen, type Tally } from "./tally.ts";
+
+const bounded = v.pipe(v.number(), v.minValue(-LARGEST_VALUE), v.maxValue(LARGEST_VALUE));
+/** The value for a missing cell, and the range seen in training. */
+const measured = { name: v.string(), fill: bounded, low: bounded, high: bounded };
+
+export const inputSchema = v.variant("kind", [
+  v.object({ kind: v.literal("number"), ...measured }),
+  v.object({ kind: v.literal("date"), ...measured, order: v.nullable(v.picklist(DATE_ORDERS)) }),
+  v.object({
+    kind: v.literal("category"),
+    name: v.string(),
+    /** The level at which every indicator is 0. */
+    baseline: v.string(),
+    levels: v.array(v.string()),
+    /** If so, one more indicator stands for all other levels. */
+    pooled: v.boolean(),
+    /** Each indicator's mean, which is the neutral encoding. */
+    shares: v.array(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
+  }),
+]);
+
+export type Input = v.InferOutput<typeof inputSchema>;
+export type CategoryInput = Extract<Input, { kind: "category" }>;
+type MeasuredInput = Exclude<Input, CategoryInput>;
+
+export const widthOf = (input: Input): number => (input.kind === "category" ? input.shares.length : 1);
+
+/** The indicator of each level; -1 for the baseline. */
+export function indicatorsOf({ baseline, levels }: CategoryInput): Map<string, number> {
+  return new Map([baseline, ...levels].map((level, k) => [level, k - 1]));
+}
+
+/** Beyond the training range by more than half its width, a value is far. A constant column has no effect. */
+export function nearRange({ low, high }: MeasuredInput): [number, number] {
+  if (low === high) return [-LARGEST_VALUE, LARGEST_VALUE];
+  return [Math.max(-LARGEST_VALUE, low - (high - low) / 2), Math.min(LARGEST_VALUE, high + (high - low) / 2)];
+}
+
+/** Writes rows start to end of one input. */
+type Writer = (start: number, end: number) => void;
+
+interface Target {
+  readonly x: Matrix;
+  readonly far: Uint8Array;
+  readonly tally: Tally;
+}
+
+function numberWriter(grid: Grid, column: Column, input: MeasuredInput, first: number, target: Target): Writer {
+  const [least, most] = nearRange(input);
+  const unusual = (row: number): number => {
+    const value = checkedNumber(grid, column, row);
+    if (value < least || value > most) target.far[row] = 1;
+    if (!Number.isNaN(value)) return value;
+    countFilled(target.tally, input.name, 1);
+    return input.fill;
+  };
+  return (start, end) => copyNumbers(column, start, end, least, most, target.x, first, unusual);
+}
+
+function copyNumbers(
+  { data, offset, stride }: Column,
+  start: number,
+  end: number,
+  least: number,
+  most: number,
+  { data: x, cols }: Matrix,
+  first: number,
+  unusual: (row: number) => number,
+): void {
+  for (let i = start, from = offset + start * stride, to = first + start * cols; i < end; i++) {
+    const value = data[from];
+    if (value >= least && value <= most) x[to] = value;
+    else x[to] = unusual(i);
+    from += stride;
+    to += cols;
+  }
+}
+
+function categoryWriter(column: Column, input: CategoryInput, first: number, { x, tally }: Target): Writer {
+  const indicators = indicatorsOf(input);
+  const { name, shares, pooled } = input;
+  return (start, end) => {
+    for (let i = start; i < end; i++) {
+      const at = i * x.cols + first;
+      const label = labelAt(column, i);
+      let indicator = label === undefined ? undefined : indicators.get(label);
+      if (label === undefined) countFilled(tally, name, 1);
+      else if (indicator === undefined) {
+        noteUnseen(tally, name, label);
+        if (pooled) indicator = shares.length - 1;
+      }
+      for (let k = 0; k < shares.length; k++) {
+        x.data[at + k] = indicator === undefined ? shares[k] : Number(k === indicator);
+      }
+    }
+  };
+}
+
+/** `columns` holds the column of each input. Adds to `tally`. */
+export function encodeInputs(
+  grid: Grid,
+  columns: readonly Column[],
+  inputs: readonly Input[],
+  tally: Tally,
+  { dates, scratch }: { dates?: DateOrder; scratch?: Scratch } = {},
+): Matrix {
+  const { rows } = grid;
+  const width = inputs.reduce((total, input) => total + widthOf(input), 0);
+  const target = { x: matrix(rows, width, doubles(scratch, "x", rows * width)), far: new Uint8Array(rows), tally };
+  let next = 0;
+  const writers = inputs.map((input, j) => {
+    const first = next;
+    next += widthOf(input);
+    if (input.kind === "category") return categoryWriter(columns[j], input, first, target);
+    const column = input.kind === "date" ? daysOf(grid, columns[j], dates ?? input.order) : columns[j];
+    return numberWriter(grid, column, input, first, target);
+  });
+  const step = tileRows(width);
+  for (let start = 0; start < rows; start += step) {
+    for (const write of writers) write(start, Math.min(rows, start + step));
+  }
+  for (let i = 0; i < rows; i++) tally.extrapolated += target.far[i];
+  tally.rows += rows;
+  return target.x;
+}

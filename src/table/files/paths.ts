@@ -1,0 +1,105 @@
+/** From the paths that a user gives to files that can be read at any position. */
+import { createReadStream, createWriteStream, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import { InputError } from "../../numeric/errors.ts";
+import { formatOf } from "../formats/read.ts";
+import { damaged } from "../formats/text.ts";
+import { MOST_EXPANSION, MOST_UNPACKED_BYTES } from "../limits.ts";
+import { readBytes, systemError, type TableFile } from "./bytes.ts";
+
+export interface OpenFiles {
+  readonly files: readonly TableFile[];
+  /** True if some file is a temporary copy, which other machines cannot see. */
+  readonly spooled: boolean;
+  /** Removes the temporary copies. The end of the process does so too. */
+  close(): void;
+}
+
+/** Markers and checksums, such as _SUCCESS, start with a dot or an underscore. */
+const SHARD_NAME = /^(?![._]).*\.(?:csv|tsv|parquet|pq|jsonl|ndjson|npy)(?:\.gz)?$|^part-\d+(?:\.gz)?$/i;
+
+/** Numbers in names go by value, in the same way in every locale. */
+const sortKey = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(20, "0")) + name;
+
+function shardsIn(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => SHARD_NAME.test(name));
+  if (names.length === 0)
+    throw new InputError(`the folder ${folder} holds no CSV, TSV, Parquet, JSON Lines or NPY file`);
+  return names.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)).map((name) => join(folder, name));
+}
+
+/** The paths, with each folder replaced by its shards. */
+export function expandPaths(paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    try {
+      return path !== "-" && statSync(path).isDirectory() ? shardsIn(path) : path;
+    } catch (error) {
+      throw systemError(`read ${path}`, error);
+    }
+  });
+}
+
+async function* gunzipped({ path, name, size }: TableFile): AsyncIterable<Uint8Array> {
+  const gunzip = createGunzip({ chunkSize: 2 ** 18 });
+  // A failure destroys the stream, and so reaches the loop below.
+  pipeline(createReadStream(path), gunzip).catch(() => {});
+  let unpacked = 0;
+  try {
+    for await (const chunk of gunzip) {
+      unpacked += chunk.length;
+      if (unpacked > Math.max(MOST_UNPACKED_BYTES, MOST_EXPANSION * size)) {
+        throw new InputError(`${name} unpacks to more than ${MOST_EXPANSION} times its size; unpack it first`);
+      }
+      yield chunk;
+    }
+  } catch (error) {
+    throw damaged(name, "gzip", error);
+  }
+}
+
+export async function openFiles(paths: readonly string[], signal?: AbortSignal): Promise<OpenFiles> {
+  if (paths.length === 0) throw new InputError("name a table, or - for standard input");
+  let folder: string | undefined;
+  let copies = 0;
+  const close = (): void => {
+    process.off("exit", close);
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  };
+  const spool = async (name: string, chunks: AsyncIterable<Uint8Array>): Promise<TableFile> => {
+    try {
+      if (!folder) process.once("exit", close);
+      folder ??= mkdtempSync(join(tmpdir(), "fewdim-"));
+      const path = join(folder, String(copies++));
+      await pipeline(chunks, createWriteStream(path), { signal });
+      return { path, name, size: statSync(path).size };
+    } catch (error) {
+      throw systemError(`copy ${name} to the temporary folder ${tmpdir()}`, error);
+    }
+  };
+  const open = async (path: string): Promise<TableFile> => {
+    if (path === "-") return spool("standard input", process.stdin);
+    try {
+      const stats = statSync(path);
+      return stats.isFile()
+        ? { path: resolve(path), name: path, size: stats.size }
+        : spool(path, createReadStream(path));
+    } catch (error) {
+      throw systemError(`read ${path}`, error);
+    }
+  };
+  try {
+    const files: TableFile[] = [];
+    for (const path of expandPaths(paths)) {
+      const file = await open(path);
+      const isPacked = formatOf(readBytes(file, 0, 256), file.name) === "gzip";
+      files.push(isPacked ? await spool(file.name, gunzipped(file)) : file);
+    }
+    return { files, spooled: folder !== undefined, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+/** The rows of a large table from which its encoding is decided. */
+import { type Grid, labelAt, selectGridRows, stackGrids } from "../grid.ts";
+import { MOST_CLASSES } from "../limits.ts";
+import type { TableOptions } from "../options.ts";
+import { responseColumn, usableRows } from "../responses.ts";
+import { assignRoles } from "../roles.ts";
+import { Scratch } from "../scratch.ts";
+import { emptyTally } from "../tally.ts";
+import { describeBlocks, readRows } from "./blocks.ts";
+import { breathe } from "./bytes.ts";
+import type { Shard, Span } from "./shards.ts";
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+const LEAST_PIECES = 16;
+/** Of a class that the even sample missed. */
+const MOST_EXTRA_ROWS = 50;
+
+/** About `share` of the rows, in pieces spread over all shards. Also gives the share of the table that was read. */
+export async function sampleEvenly(
+  shards: readonly Shard[],
+  cuts: readonly number[][],
+  share: number,
+  signal?: AbortSignal,
+): Promise<{ grid: Grid; share: number }> {
+  const pieces = cuts.flatMap((places, shard) =>
+    places.slice(1).map((end, k) => ({ shard, span: [places[k], end] as Span })),
+  );
+  const count = Math.min(pieces.length, Math.max(LEAST_PIECES, Math.round(share * pieces.length)));
+  const spans = shards.map((): Span[] => []);
+  for (let k = 0; k < count; k++) {
+    const [first, next] = [k, k + 1].map((stratum) => Math.floor((stratum * pieces.length) / count));
+    // Jitter keeps the choice from falling on the same part of every shard.
+    const { shard, span } = pieces[first + Math.floor((((k + 1) * GOLDEN_RATIO) % 1) * (next - first))];
+    spans[shard].push(span);
+  }
+  const grids: Grid[] = [];
+  for (const [shard, chosen] of spans.entries()) {
+    if (chosen.length > 0) grids.push(await readRows(shards, shard, chosen, emptyTally()));
+    await breathe(signal);
+  }
+  const length = (parts: readonly Span[], shard: number): number =>
+    parts.reduce((total, [start, end]) => total + (end - start) * shards[shard].density, 0);
+  const read = spans.reduce((total, parts, shard) => total + length(parts, shard), 0);
+  return {
+    grid: stackGrids(grids),
+    share: read / shards.reduce((total, { span }, shard) => total + length([span], shard), 0),
+  };
+}
+
+/**
+ * No sample can show that it has every class, or that a response has only two values. For such responses
+ * this reads the whole table, and adds some rows of each value that the sample lacks.
+ */
+export async function withEveryClass(
+  sample: Grid,
+  shards: readonly Shard[],
+  cuts: readonly number[][],
+  options: TableOptions,
+  signal?: AbortSignal,
+): Promise<Grid> {
+  const roles = assignRoles(sample, options);
+  const responses = roles.responses.map((position) => responseColumn(sample, position, options.response));
+  const usable = (grid: Grid): Grid => usableRows(grid, responses, roles.weights, emptyTally()).grid;
+  const known = usable(sample);
+  const censuses = responses.map(({ position, numeric }) => {
+    const most = options.response === "number" ? 1 : numeric && !options.response ? 2 : MOST_CLASSES;
+    const room = new Map<string | undefined, number>();
+    for (let i = 0; i < known.rows && room.size <= most; i++) room.set(labelAt(known.columns[position], i), 0);
+    return { position, most, room };
+  });
+  const extras: Grid[] = [];
+  const scratch = new Scratch();
+  for (const { shard, start, end } of describeBlocks(shards, cuts, sample.columns.length)) {
+    const open = censuses.filter(({ room, most }) => room.size <= most);
+    if (open.length === 0) break;
+    const grid = usable(await readRows(shards, shard, [[start, end]], emptyTally(), scratch));
+    const rows = new Set<number>();
+    for (const { position, most, room } of open) {
+      for (let i = 0; i < grid.rows; i++) {
+        const label = labelAt(grid.columns[position], i);
+        const left = room.get(label) ?? (room.size <= most + MOST_EXTRA_ROWS ? MOST_EXTRA_ROWS : 0);
+        if (left === 0) continue;
+        room.set(label, left - 1);
+        rows.add(i);
+      }
+    }
+    if (rows.size > 0) extras.push(selectGridRows(grid, [...rows]));
+    await breathe(signal);
+  }
+  return stackGrids([sample, ...extras]);
+}

@@ -1,0 +1,174 @@
+/** Files that can be read in pieces. A piece is a range of bytes in a text file, and of rows in any other. */
+
+import { range } from "../../numeric/vector.ts";
+import { trimmedLength } from "../formats/csv.ts";
+import { type Dialect, detectDialect } from "../formats/csv-dialect.ts";
+import { locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
+import { decodeJsonLines, isJsonLines } from "../formats/json.ts";
+import { type NpyLayout, npyGrid, npyLayout } from "../formats/npy.ts";
+import type { ParquetFile, Span } from "../formats/parquet.ts";
+import { formatOf } from "../formats/read.ts";
+import { decodeText } from "../formats/text.ts";
+import { columnsOver, type Grid, namesOf, rowPlace, stackGrids } from "../grid.ts";
+import { MEGABYTE, MOST_ROW_BYTES } from "../limits.ts";
+import { madeUpNames, uniqueNames } from "../names.ts";
+import type { CellOptions } from "../options.ts";
+import { Scratch } from "../scratch.ts";
+import { alignGrid } from "./align.ts";
+import { readBytes, readInto, type TableFile } from "./bytes.ts";
+import { cutLines } from "./lines.ts";
+
+export type { Span };
+
+/** Plain data: all that is needed to read any piece of a file. */
+export type Shard = TableFile &
+  Pick<CellOptions, "decimal"> & {
+    readonly names: readonly string[];
+    /** The whole of its rows. */
+    readonly span: Span;
+    /** Rows for each unit of a span; an estimate for text. */
+    readonly density: number;
+  } & (
+    | { readonly format: "csv"; readonly dialect: Dialect }
+    | { readonly format: "jsonl" }
+    | { readonly format: "npy"; readonly layout: NpyLayout }
+    | { readonly format: "parquet"; readonly groups: readonly Span[] }
+  );
+
+const PIECE_CELLS = 4096;
+
+/** At least a few whole lines. */
+function headLines(file: TableFile): Buffer {
+  for (let size = MEGABYTE / 4; ; size *= 4) {
+    const head = readBytes(file, 0, size);
+    if (size >= file.size || size > MOST_ROW_BYTES) return head;
+    const lines = head.subarray(0, head.lastIndexOf(10) + 1 || head.lastIndexOf(13) + 1);
+    if (countLines(lines) >= 12) return lines;
+  }
+}
+
+function countLines(bytes: Buffer): number {
+  const end = bytes.includes(10) ? 10 : 13;
+  let count = 0;
+  for (let at = bytes.indexOf(end); at >= 0; at = bytes.indexOf(end, at + 1)) count++;
+  return count;
+}
+
+let lastParquet: { key: string; parquet: ParquetFile } | undefined;
+
+async function parquetOf(file: TableFile): Promise<ParquetFile> {
+  const key = `${file.path} ${file.size} ${readBytes(file, Math.max(0, file.size - 4096), file.size).toString("latin1")}`;
+  if (lastParquet?.key !== key) {
+    const { openParquet } = await import("../formats/parquet.ts");
+    const slice = (start: number, end = file.size): ArrayBuffer => readBytes(file, start, end).buffer;
+    lastParquet = { key, parquet: await openParquet({ byteLength: file.size, slice }, file.name) };
+  }
+  return lastParquet.parquet;
+}
+
+/** Undefined for a format that can only be read whole. */
+export async function openShard(file: TableFile, { decimal }: CellOptions): Promise<Shard | undefined> {
+  const { name, size } = file;
+  const format = formatOf(readBytes(file, 0, 256), name);
+  if (format === "parquet") {
+    const { fields, groups, rows } = await parquetOf(file);
+    return { ...file, decimal, format, groups, names: uniqueNames(fields), span: [0, rows], density: 1 };
+  }
+  if (format === "npy") {
+    const layout = npyLayout(readBytes(file, 0, 4 * MEGABYTE), size, name);
+    const names = layout.names ? uniqueNames(layout.names) : madeUpNames(layout.fields.length);
+    return { ...file, decimal, format, layout, names, span: [0, layout.rows], density: 1 };
+  }
+  if (format === "csv") {
+    const head = headLines(file);
+    const dialect = detectDialect(head, { name, decimal });
+    const tail = Math.max(0, size - 4096);
+    const start = Math.min(size, dialect.start);
+    const span: Span = [start, Math.max(start, tail + trimmedLength(readBytes(file, tail, size)))];
+    return { ...file, format, dialect, names: dialect.names, span, density: (countLines(head) + 1) / head.length };
+  }
+  // A small file is read whole, so that a field that first appears late is a column too.
+  if (format !== "json" || size < 16 * MEGABYTE) return undefined;
+  const head = headLines(file);
+  if (!isJsonLines(head.toString())) return undefined;
+  const grid = decodeJsonLines(decodeText(head, name), { name, decimal });
+  return { ...file, decimal, format: "jsonl", names: namesOf(grid), span: [0, size], density: grid.rows / head.length };
+}
+
+/** Rising places, from one end of the shard's span to the other, at which it may be cut. */
+export async function cutShard(shard: Shard, signal?: AbortSignal): Promise<number[]> {
+  if (shard.format === "csv" || shard.format === "jsonl") {
+    const delimiter = shard.format === "csv" ? shard.dialect.delimiter : undefined;
+    return cutLines(shard, shard.span, delimiter, (from, to) => readShard(shard, [[from, to]]), signal);
+  }
+  const step = Math.ceil(PIECE_CELLS / shard.names.length);
+  const cuts = (shard.format === "parquet" ? shard.groups : [shard.span]).flatMap(([start, end]) =>
+    range(Math.ceil((end - start) / step)).map((k) => start + k * step),
+  );
+  return [...cuts, shard.span[1]];
+}
+
+/** Goes through the text before `offset`. Only a message needs this, so a block need not know its first row. */
+function positionAt(shard: Shard, offset: number): Position {
+  const scratch = new Scratch();
+  const position = { rows: 0, lines: shard.format === "csv" ? shard.dialect.lines : 0 };
+  for (let from = shard.span[0]; from < offset; ) {
+    const to = Math.min(offset, from + 2 * MOST_ROW_BYTES);
+    const bytes = readBytes(shard, from, to, scratch);
+    const locate = locator(shard.name, () => position);
+    const { rows, lines, length } =
+      shard.format === "csv"
+        ? scanWindows(bytes, shard.dialect, locate, { isPartial: to < offset })
+        : { rows: 0, lines: countLines(bytes), length: bytes.length };
+    position.rows += rows;
+    position.lines += lines;
+    from += length;
+  }
+  return position;
+}
+
+function readNpy(shard: Shard, layout: NpyLayout, [start, end]: Span, scratch?: Scratch): Grid {
+  const rows = end - start;
+  const { rowBytes, fields } = layout;
+  const bytes = new Uint8Array(
+    scratch?.buffer("bytes", rows * rowBytes) ?? new ArrayBuffer(rows * rowBytes),
+    0,
+    rows * rowBytes,
+  );
+  if (!layout.columnMajor) readInto(bytes, shard, layout.start + start * rowBytes);
+  for (let j = 0; layout.columnMajor && j < fields.length; j++) {
+    const size = fields[j].bytes;
+    readInto(
+      bytes.subarray(j * rows * size, (j + 1) * rows * size),
+      shard,
+      layout.start + (j * layout.rows + start) * size,
+    );
+  }
+  return { ...npyGrid(bytes, layout, rows, shard), place: rowPlace(shard.name, start) };
+}
+
+/** Fields that these lines lack are missing cells. */
+function readJsonLines(shard: Shard, [start, end]: Span, scratch?: Scratch): Grid {
+  const text = decodeText(readBytes(shard, start, end, scratch), shard.name);
+  const grid = decodeJsonLines(text, shard, () => positionAt(shard, start).lines);
+  const present = new Set(namesOf(grid));
+  const absent = shard.names.filter((name) => !present.has(name));
+  const gaps = columnsOver(absent, new Float64Array(absent.length * grid.rows).fill(Number.NaN));
+  return alignGrid({ ...grid, columns: [...grid.columns, ...gaps] }, shard.names, "its first rows");
+}
+
+function readSpan(shard: Shard, span: Span, scratch?: Scratch): Grid {
+  if (shard.format === "npy") return readNpy(shard, shard.layout, span, scratch);
+  if (shard.format !== "csv") return readJsonLines(shard, span, scratch);
+  const locate = locator(shard.name, () => positionAt(shard, span[0]));
+  return scanGrid(readBytes(shard, ...span, scratch), shard.dialect, shard.name, locate, scratch);
+}
+
+/** `spans` rise. With a scratch, the grid lasts until the scratch is next used. */
+export async function readShard(shard: Shard, spans: readonly Span[], scratch?: Scratch): Promise<Grid> {
+  if (shard.format === "parquet") {
+    const { parquetGrid } = await import("../formats/parquet.ts");
+    return parquetGrid(await parquetOf(shard), spans, shard, scratch);
+  }
+  return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? scratch : undefined)));
+}

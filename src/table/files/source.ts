@@ -1,0 +1,154 @@
+/** Tables on disk: whole if they are small, and otherwise as blocks that can be read anywhere. */
+import { InputError } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
+import type { Block } from "../block.ts";
+import { decodeGrid } from "../formats/read.ts";
+import { type Grid, namesOf, stackGrids } from "../grid.ts";
+import { checkSize, MEGABYTE, MOST_UNPACKED_BYTES } from "../limits.ts";
+import { checkTableOptions, type FormatOptions, type TableOptions } from "../options.ts";
+import type { Reading, Schema } from "../schema.ts";
+import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../table.ts";
+import { emptyTally } from "../tally.ts";
+import { alignGrid, alignNames } from "./align.ts";
+import { type BlockDescriptor, describeBlocks, type Plan } from "./blocks.ts";
+import { readBytes, type TableFile } from "./bytes.ts";
+import { openFiles } from "./paths.ts";
+import { sampleEvenly, withEveryClass } from "./sample.ts";
+import { cutShard, openShard, readShard, type Shard } from "./shards.ts";
+
+export { Scratch } from "../scratch.ts";
+export { type CountedBlock, readingOf } from "../table.ts";
+export { emptyTally, mergeTallies, type Tally } from "../tally.ts";
+export { type BlockDescriptor, type Plan, readBlock } from "./blocks.ts";
+
+export interface SourceOptions extends TableOptions, FormatOptions {
+  /** Megabytes for the whole process. A table is held whole if its values take at most an eighth of that. */
+  readonly memory?: number;
+  /** Gives blocks even for a small table, if its format allows. */
+  readonly stream?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export interface WholeSource {
+  readonly kind: "whole";
+  readonly table: EncodedTable;
+  close(): void;
+}
+
+export interface StreamedSource {
+  readonly kind: "streamed";
+  readonly schema: Schema;
+  /** An estimate. `readingOf(plan.recipe, tally)` is exact, given the merged tallies of all blocks. */
+  readonly reading: Reading;
+  readonly sample: Block;
+  readonly plan: Plan;
+  /** In the table's order. They depend on the data and its encoding alone. */
+  readonly blocks: readonly BlockDescriptor[];
+  /** True if a shard is a temporary copy, which other machines cannot see. */
+  readonly spooled: boolean;
+  /** Removes temporary copies. */
+  close(): void;
+}
+
+export type Source = WholeSource | StreamedSource;
+
+export const DEFAULT_MEMORY = 400;
+const LEAST_SAMPLE_CELLS = 2 ** 20;
+const MOST_SAMPLE_CELLS = 2 ** 22;
+
+const rowsIn = (shards: readonly Shard[]): number =>
+  shards.reduce((total, { span, density }) => total + (span[1] - span[0]) * density, 0);
+
+/** `shard` is undefined for a format that cannot be read in pieces. */
+export async function readWhole(file: TableFile, shard: Shard | undefined, options: FormatOptions): Promise<Grid> {
+  if (shard) return readShard(shard, [shard.span]);
+  checkSize(file.name, file.size, MOST_UNPACKED_BYTES);
+  return decodeGrid(readBytes(file, 0, file.size), { ...options, name: file.name });
+}
+
+async function streamShards(
+  shards: readonly Shard[],
+  name: string,
+  mostCells: number,
+  options: SourceOptions,
+): Promise<Pick<StreamedSource, "schema" | "reading" | "sample" | "plan" | "blocks">> {
+  const { signal } = options;
+  const cuts: number[][] = [];
+  for (const shard of shards) cuts.push(await cutShard(shard, signal));
+  const rows = rowsIn(shards);
+  const learn = async (width: number) => {
+    // A sixteenth of the table keeps sampling cheap beside a pass; a wide table needs more rows than that.
+    const wanted = Math.max(LEAST_SAMPLE_CELLS, (rows * width) / 16, 40 * width * width);
+    const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
+    const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
+    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, signal);
+    return { share, ...learnRecipe(sample, options, emptyTally()) };
+  };
+  const read = shards[0].names.length;
+  let learnt = await learn(read);
+  // Indicators can make the encoded rows much wider than those read.
+  if (learnt.recipe.schema.columns.length > 2 * read) learnt = await learn(learnt.recipe.schema.columns.length);
+  const { recipe, share, encode } = learnt;
+  const { schema, block } = encode();
+  return {
+    schema,
+    reading: readingOf(recipe, { ...emptyTally(), rows: Math.round(block.x.rows / share) }),
+    sample: block,
+    plan: { shards, recipe },
+    blocks: describeBlocks(shards, cuts, Math.max(read, schema.columns.length)),
+  };
+}
+
+/** Undefined if the encoded table would have more than `mostCells`. */
+async function encodeWhole(
+  files: readonly TableFile[],
+  shards: readonly (Shard | undefined)[],
+  name: string,
+  mostCells: number,
+  options: SourceOptions,
+): Promise<EncodedTable | undefined> {
+  const tally = emptyTally();
+  const grids: Grid[] = [];
+  for (const [k, file] of files.entries()) {
+    const grid = withoutTotals(await readWhole(file, shards[k], options), tally);
+    grids.push(k === 0 ? grid : alignGrid(grid, namesOf(grids[0]), grids[0].name));
+  }
+  const grid = grids.length === 1 ? grids[0] : { ...stackGrids(grids), name };
+  const { recipe, encode } = learnRecipe(grid, options, tally);
+  return grid.rows * recipe.schema.columns.length > mostCells ? undefined : encode();
+}
+
+/** `paths` are files, folders of shards, or - for standard input. Close the source when done. */
+export async function openSource(paths: readonly string[], options: SourceOptions = {}): Promise<Source> {
+  checkTableOptions(options);
+  const { memory = DEFAULT_MEMORY } = options;
+  if (!(memory > 0)) throw new InputError(`memory must be a positive number of megabytes, got ${memory}`);
+  const mostCells = (memory * MEGABYTE) / 8 / Float64Array.BYTES_PER_ELEMENT;
+  const { files, spooled, close } = await openFiles(paths, options.signal);
+  try {
+    const name =
+      files.length === 1
+        ? files[0].name
+        : `${paths.length === 1 ? paths[0] : "the table"} (${counted(files.length, "file")})`;
+    const opened: (Shard | undefined)[] = [];
+    for (const file of files) opened.push(await openShard(file, options));
+    const shards = opened.filter((shard) => shard !== undefined);
+    for (const shard of shards) alignNames(shard.name, shard.names, shards[0].names, shards[0].name);
+    const canStream = shards.length === files.length && rowsIn(shards) > 0;
+    const textBytes = shards.reduce(
+      (total, { format, size }) => total + size * (format === "csv" ? 1 : format === "jsonl" ? 4 : 0),
+      0,
+    );
+    const isLarge =
+      canStream && (options.stream || Math.max(rowsIn(shards) * shards[0].names.length, textBytes / 16) > mostCells);
+    const table = isLarge
+      ? undefined
+      : await encodeWhole(files, opened, name, canStream ? 1.5 * mostCells : Number.POSITIVE_INFINITY, options);
+    if (!table) return { kind: "streamed", ...(await streamShards(shards, name, mostCells, options)), spooled, close };
+    close();
+    return { kind: "whole", table, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

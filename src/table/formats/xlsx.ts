@@ -1,0 +1,43 @@
+import readWorkbook from "read-excel-file/universal";
+import { InputError, listNames } from "../../numeric/errors.ts";
+import { gridOfCells, type Origin } from "../data.ts";
+import { dateText } from "../dates.ts";
+import { type Grid, quoted } from "../grid.ts";
+import { columnFinder } from "../names.ts";
+import type { FormatOptions } from "../options.ts";
+import { findHeading, HEAD_ROWS } from "./header.ts";
+import { damaged } from "./text.ts";
+
+const cellText = (cell: unknown): string => (cell instanceof Date ? dateText(cell) : String(cell ?? "").trim());
+const isBlank = (row: readonly unknown[]): boolean => row.every((cell) => cellText(cell) === "");
+
+export async function decodeXlsx(bytes: Uint8Array, origin: Origin & FormatOptions): Promise<Grid> {
+  const sheets = await readWorkbook(bytes).catch((error) => {
+    throw damaged(origin.name, "a workbook", error);
+  });
+  const titles = sheets.map(({ sheet }) => sheet);
+  const wanted = origin.sheet;
+  let index = Math.max(
+    0,
+    sheets.findIndex(({ data }) => !data.every(isBlank)),
+  );
+  if (wanted !== undefined) {
+    index = typeof wanted === "number" ? -1 : columnFinder(titles)(String(wanted));
+    if (index < 0) index = Number(wanted) - 1;
+  }
+  if (!sheets[index]) {
+    throw new InputError(`${origin.name} has no sheet ${quoted(String(wanted ?? 1))}; it has ${listNames(titles)}`);
+  }
+  const { sheet, data } = sheets[index];
+  const name = sheets.length > 1 ? `${origin.name} (sheet ${quoted(sheet)})` : origin.name;
+  const lines = [...data.keys()].filter((i) => !isBlank(data[i]));
+  if (lines.length === 0) throw new InputError(`${name} is empty`);
+  const { names, width, start, notes } = findHeading(lines.slice(0, HEAD_ROWS).map((i) => data[i].map(cellText)));
+  // Blank rows among the data stay, so that predictions line up with the sheet.
+  const first = lines[start] ?? data.length;
+  const rows = Math.max(0, lines[lines.length - 1] + 1 - first);
+  if (sheets.length > 1 && wanted === undefined)
+    notes.push(`The sheets are ${listNames(titles)}; choose with --sheet.`);
+  const grid = gridOfCells({ ...origin, name }, names ?? width, rows, (i, j) => data[first + i][j]);
+  return { ...grid, notes, place: (row) => `${name}, row ${first + row + 1}` };
+}

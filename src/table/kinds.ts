@@ -1,0 +1,55 @@
+/** What a column holds. */
+import { isGap, isNumeric, NESTED } from "./cells.ts";
+import { isDate } from "./dates.ts";
+import { type Column, type Grid, labelAt, numberAt } from "./grid.ts";
+import { notANumber } from "./numbers.ts";
+
+export type Kind = "number" | "date" | "text" | "nested";
+
+/** Levels such as 1, 2, 3 and "4+" are this few. */
+const FEW_NUMBERS = 10;
+
+/** Throws for words astray among numbers, which must not turn the column into categories unnoticed. */
+export function kindOf(grid: Grid, column: Column, remedy: string): Kind {
+  const { codes, labels } = column;
+  if (!codes) return "number";
+  const isWord = labels.map((label) => !isGap(label));
+  const uses = new Int32Array(labels.length);
+  const distinct = new Set<number>();
+  let numbers = 0;
+  let words = 0;
+  let firstWord = -1;
+  for (let i = 0; i < grid.rows; i++) {
+    if (!Number.isNaN(numberAt(column, i))) {
+      numbers++;
+      if (distinct.size <= FEW_NUMBERS) distinct.add(numberAt(column, i));
+    } else if (codes[i] > 0 && isWord[codes[i] - 1]) {
+      uses[codes[i] - 1]++;
+      if (words++ === 0) firstWord = i;
+    }
+  }
+  if (words === 0) return "number";
+  const share = (test: (label: string) => boolean): number =>
+    labels.reduce((total, label, k) => (uses[k] > 0 && test(label) ? total + uses[k] : total), 0) / (words + numbers);
+  if (share((label) => label === NESTED) > 0) return "nested";
+  if (share(isDate) > 0.5) return "date";
+  const areLevels = distinct.size <= FEW_NUMBERS && words >= Math.max(5, 0.05 * numbers);
+  if ((numbers >= words && !areLevels) || share(isNumeric) > 0.5) throw notANumber(grid, column, firstWord, remedy);
+  return "text";
+}
+
+/** The rows that each label stands for. A row counts at least once, so that tiny weights make no level rare. */
+export function countLabels(grid: Grid, column: Column, weights: Float64Array | null): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (let i = 0; i < grid.rows; i++) {
+    const label = labelAt(column, i);
+    if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + Math.max(1, weights?.[i] ?? 1));
+  }
+  return counts;
+}
+
+/** Numbers in rising order, then text by code unit: the same in every locale. */
+export function compareLabels(a: string, b: string): number {
+  const [first, second] = [a, b].map((label) => (Number.isFinite(Number(label)) ? Number(label) : Number.MAX_VALUE));
+  return first - second || (a < b ? -1 : Number(a > b));
+}
