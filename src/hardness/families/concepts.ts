@@ -24,18 +24,26 @@ export function probabilisticConcept<Real extends Target>(target: Real, gain = 1
 
 const POINTS = 2 ** 16;
 const POINTS_AT_ONCE = 2 ** 9;
+const PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
 
-/** E[f g] over the span of both targets' directions, on the evenly spread points i (1/φ, 1/φ², ...) mod 1. */
+/** The digits of `index` in this base, mirrored about the point. */
+function radicalInverse(index: number, base: number): number {
+  let value = 0;
+  for (let rest = index, place = 1 / base; rest > 0; rest = Math.floor(rest / base), place /= base) {
+    value += (rest % base) * place;
+  }
+  return value;
+}
+
+/** E[f g] over the span of both targets' directions, on Halton's evenly spread points. */
 function spanProduct(f: Target, g: Target): number {
   if (!f.directions || !g.directions) throw new InputError("the family's members must list their directions");
   const basis = orthonormalise(fromRows([...rowsOf(f.directions), ...rowsOf(g.directions)]));
   const { rows } = basis;
-  let phi = 2;
-  for (let round = 0; round < 60; round++) phi = (1 + phi) ** (1 / (rows + 1));
   let total = 0;
   for (let start = 1; start <= POINTS; start += POINTS_AT_ONCE) {
     const z = new Float64Array(POINTS_AT_ONCE * rows).map((_, at) =>
-      normalQuantile((0.5 + (start + Math.floor(at / rows)) / phi ** (1 + (at % rows))) % 1),
+      normalQuantile(radicalInverse(start + Math.floor(at / rows), PRIMES[at % rows])),
     );
     const x = multiply(matrix(POINTS_AT_ONCE, rows, z), basis);
     const values = f.values(x);

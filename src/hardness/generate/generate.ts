@@ -3,7 +3,7 @@ import { InputError, requireChoice, requireInteger } from "../../numeric/errors.
 import { deepFreeze } from "../../numeric/freeze.ts";
 import { matrix, rowsOf, toRows } from "../../numeric/matrix.ts";
 import { DEFAULT_SEED, Random } from "../../numeric/random.ts";
-import { range } from "../../numeric/vector.ts";
+import { range, sum } from "../../numeric/vector.ts";
 import { requireBetween } from "../checks.ts";
 import { probabilisticConcept } from "../families/concepts.ts";
 import { drawInputs, drawLabels, type Sample, type Target } from "../target.ts";
@@ -63,7 +63,9 @@ function* drawBlocks(target: Target, { rows, rowSeed, decimals, noise }: Truth):
   for (let left = rows; left > 0; left -= blockRows) {
     const x = drawInputs(target, Math.min(left, blockRows), inputStream);
     roundInPlace(x.data, decimals);
-    yield { x, y: drawLabels(target, x, labelStream, noise) };
+    const y = drawLabels(target, x, labelStream, noise);
+    if (!Number.isFinite(sum(y))) throw new InputError("the labels overflow; lower the teacher's depth");
+    yield { x, y };
   }
 }
 

@@ -3,7 +3,7 @@ import { InputError } from "../../numeric/errors.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
-import { mean } from "../../numeric/statistics.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
 import { norm, normalise, range, scale } from "../../numeric/vector.ts";
 import { type Layer, layerValues } from "../layers.ts";
 
@@ -16,6 +16,7 @@ export interface TeacherShape {
 
 const PROBE_ROWS = 256;
 const CANDIDATES = 8;
+const LEAST_DEVIATION = 1e-6;
 
 /**
  * A narrow deep network with plain random weights is often constant, or linear after its first layer. So a later
@@ -30,12 +31,13 @@ function laterUnit(probe: Matrix, random: Random): Float64Array {
     const imbalance = Math.abs(mean(input.map(Math.sign)));
     return { weights: scale(weights, Math.sqrt(probe.rows) / norm(input)), imbalance };
   });
-  const { weights } = candidates.reduce((best, other) => (other.imbalance < best.imbalance ? other : best));
-  if (weights.every(Number.isFinite)) return weights;
-  throw new InputError("a layer of this teacher is identically zero; raise the width, or lower the depth or bias");
+  return candidates.reduce((best, other) => (other.imbalance < best.imbalance ? other : best)).weights;
 }
 
-/** First-layer weights are random unit vectors. Outputs have a random sign, and a size from 0.5 to 1.5. */
+/**
+ * First-layer weights are random unit vectors. Outputs have a random sign and a size from 0.5 to 1.5; a deep
+ * teacher's are then scaled to give y a variance near 1.
+ */
 export function randomTeacher(
   activation: Activation,
   { columns, width, depth, bias }: TeacherShape,
@@ -46,15 +48,15 @@ export function randomTeacher(
   const outputs = Float64Array.from(range(width), () => random.sign() * random.uniform(0.5, 1.5));
   const withBiases = (weights: Matrix) => ({ weights, biases: random.normals(width).map((draw) => bias * draw + 0) });
   const layers = [withBiases(first)];
-  let probe: Matrix | undefined;
+  if (depth === 1) return { layers, outputs };
+  let probe = layerValues(activation, layers[0], random.normalMatrix(PROBE_ROWS, columns));
   while (layers.length < depth) {
-    const hidden = layerValues(
-      activation,
-      layers[layers.length - 1],
-      probe ?? random.normalMatrix(PROBE_ROWS, columns),
-    );
-    layers.push(withBiases(fromRows(range(width).map(() => laterUnit(hidden, random)))));
-    probe = hidden;
+    const layer = withBiases(fromRows(range(width).map(() => laterUnit(probe, random))));
+    layers.push(layer);
+    probe = layerValues(activation, layer, probe);
   }
-  return { layers, outputs };
+  // Deep units are alike, so their outputs may nearly cancel.
+  const deviation = Math.sqrt(variance(apply(probe, outputs)));
+  if (deviation > LEAST_DEVIATION) return { layers, outputs: scale(outputs, 1 / deviation) };
+  throw new InputError("this teacher is constant or overflows; raise the width, or lower the depth or bias");
 }

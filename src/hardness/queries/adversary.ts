@@ -42,7 +42,7 @@ export function familyAdversary(family: Family, options: { tolerance: number; gr
     });
   }
 
-  const oracle = customOracle(family, { tolerance }, (query: InputFunction) => {
+  const oracle = customOracle(family.member(0), { tolerance }, (query: InputFunction) => {
     const correlations = correlationsOfLive(query);
     const quiet = live.filter((_, i) => Math.abs(correlations[i]) <= tolerance * (1 + ROUNDING));
     live = quiet.length > 0 ? quiet : live.slice(0, 1);

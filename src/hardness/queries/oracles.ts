@@ -8,7 +8,9 @@ import { type Grid, gridFor, meanProduct } from "../grid.ts";
 import { drawSample, type InputFunction, type InputLaw, type Sample, type Target, valuesOf } from "../target.ts";
 import { byKernel, type Query, queryValues, splitByLabel, tabulate } from "./means.ts";
 
-export interface Oracle<Question> extends InputLaw {
+type Problem = InputLaw & Pick<Target, "labels">;
+
+export interface Oracle<Question> extends Problem {
   /** Every answer is within this of the truth. */
   readonly tolerance: number;
   /** How many questions it has answered. */
@@ -45,7 +47,7 @@ const VALUES_AT_ONCE = 2 ** 16;
 
 /** An oracle that answers by a rule of your own, and counts. */
 export function customOracle<Question>(
-  { columns, inputs }: InputLaw,
+  { columns, inputs, labels }: Problem,
   { tolerance = 0, budget }: Pick<OracleOptions, "tolerance" | "budget">,
   answer: (query: Question) => number,
 ): Oracle<Question> {
@@ -54,6 +56,7 @@ export function customOracle<Question>(
   return {
     columns,
     inputs,
+    labels,
     tolerance: requireBetween("tolerance", tolerance, 0),
     get queries() {
       return queries;
@@ -154,6 +157,8 @@ export function correlationalOracle(target: Target, options: OracleOptions = {})
  * So a lower bound for correlational queries binds every statistical-query learner.
  */
 export function booleanReduction(oracle: CorrelationalOracle, options: { grid?: Grid } = {}): StatisticalOracle {
+  if (oracle.labels !== "boolean")
+    throw new InputError("the reduction needs Boolean labels; for real ones it is false");
   const grid = gridFor(oracle, options.grid);
   return customOracle(oracle, oracle, (query: Query) => {
     const { even, odd } = splitByLabel(query, grid.x);

@@ -73,7 +73,12 @@ function singleDraws({ methods, random }: CouplingLab): Required<Omit<Findings, 
         unequal(gaussians),
       ),
       estimateClaim(
-        "The second draw keeps its law: its mean square about 1 is 1",
+        "The second draw keeps its law: its mean is 1",
+        1,
+        estimateMean(gaussians.map(({ second }) => second[0])),
+      ),
+      estimateClaim(
+        "The second draw keeps its law: its variance is 1",
         1,
         estimateMean(gaussians.map(({ second }) => (second[0] - 1) ** 2)),
       ),

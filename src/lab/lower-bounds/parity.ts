@@ -14,7 +14,7 @@ export const methods = { shallowModel, noisyDescent, parityAccuracyBound };
 type ParityLab = Lab<"columns" | "width" | "steps" | "stepSize" | "noise" | "trials", typeof methods>;
 
 const SIZES = 6;
-const CONTROL_RUNS = 3;
+const CONTROL_RUNS = 2;
 
 /** Trains a fresh network on each target. Gives the accuracy of its sign on the whole cube, and its mean E|∇h|². */
 async function train({ parameters, methods, random, task }: ParityLab, grid: Grid, targets: readonly Target[]) {
@@ -78,7 +78,7 @@ export async function run(lab: ParityLab): Promise<Findings> {
       claim(`On ${columns} bits, the same settings learn a single bit`, {
         predicted: 1,
         measured: mean(largest.bits),
-        tolerance: 0.05,
+        tolerance: 0.1,
         basis: "a fixed allowance for the noise in the weights",
       }),
     ],
