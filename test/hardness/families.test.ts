@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { meanProduct } from "../../src/hardness/grid.ts";
 import { rowsOf } from "../../src/numeric/matrix.ts";
+import { normalDensity } from "../../src/numeric/special.ts";
 import { mean } from "../../src/numeric/statistics.ts";
 import { range } from "../../src/numeric/vector.ts";
 import {
@@ -181,7 +182,11 @@ describe("probabilistic concepts", () => {
   });
 
   test("norms and correlations agree with quadrature", () => {
-    const grid = gaussianGrid(3, 40);
+    // Gauss-Hermite nodes are too far apart for these sharp functions, so this is the midpoint rule.
+    const nodes = range(50).map((i) => 0.2 * (i - 24.5));
+    const points = nodes.flatMap((a) => nodes.flatMap((b) => nodes.map((c) => [a, b, c])));
+    const weights = Float64Array.from(points, (x) => x.reduce((weight, t) => weight * 0.2 * normalDensity(t), 1));
+    const grid = { x: fromRows(points), weights };
     const families = [
       ringFamily({ columns: 3, order: 3, size: 2, activation: "erf" }),
       signFamily({ columns: 3, order: 2, activation: "gelu" }),

@@ -15,7 +15,7 @@ export interface TeacherShape {
 }
 
 const PROBE_ROWS = 256;
-const CANDIDATES = 8;
+const CANDIDATES = 4;
 const LEAST_DEVIATION = 1e-6;
 
 /**
@@ -23,13 +23,13 @@ const LEAST_DEVIATION = 1e-6;
  * unit is the candidate whose input is positive on closest to half of the probe rows, scaled to mean square 1.
  */
 function laterUnit(probe: Matrix, random: Random): Float64Array {
-  const candidates = range(CANDIDATES).map(() => {
+  const candidates = range(CANDIDATES).flatMap(() => {
     const weights = random.normals(probe.cols);
     const input = apply(probe, weights);
-    // Negating gives a unit that is never on the chance to be always on.
-    if (input.every((value) => value <= 0)) scale(weights, -1);
-    const imbalance = Math.abs(mean(input.map(Math.sign)));
-    return { weights: scale(weights, Math.sqrt(probe.rows) / norm(input)), imbalance };
+    return [1, -1].map((sign) => ({
+      weights: scale(weights.slice(), (sign * Math.sqrt(probe.rows)) / norm(input)),
+      imbalance: Math.abs(mean(input.map((value) => Number(sign * value > 0))) - 0.5),
+    }));
   });
   return candidates.reduce((best, other) => (other.imbalance < best.imbalance ? other : best)).weights;
 }
