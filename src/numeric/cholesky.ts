@@ -37,6 +37,20 @@ export function choleskyInverse(factor: Matrix): Matrix {
   return gram(invertLower(factor));
 }
 
+/** The diagonal of the inverse of L L'. */
+export function inverseDiagonal(factor: Matrix): Float64Array {
+  const size = factor.rows;
+  return withWorkspace(2 * factor.data.length, (space) => {
+    const inverse = space.doubles(factor.data.length);
+    space.kernel.invertLower(inverse.byteOffset, space.reach(factor.data).byteOffset, size);
+    const squares = new Float64Array(size);
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j <= i; j++) squares[j] += inverse[i * size + j] ** 2;
+    }
+    return squares;
+  });
+}
+
 /** The log determinant of L L'. */
 export function logDeterminant(factor: Matrix): number {
   let total = 0;

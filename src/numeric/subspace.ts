@@ -23,9 +23,10 @@ export function orthonormalise(a: Matrix, tolerance = 1e-10): Matrix {
   return fromRows(basis, a.cols);
 }
 
-/** The parts of a's orthonormal rows that lie off the span of b's. */
-function offSpan(a: Matrix, b: Matrix): Matrix {
-  const inside = multiply(multiplyTransposed(a, b), b);
+/** The parts of a's rows that lie off the span of b's. */
+export function offSpan(a: Matrix, b: Matrix): Matrix {
+  const basis = orthonormalise(b);
+  const inside = multiply(multiplyTransposed(a, basis), basis);
   return matrix(a.rows, a.cols, addScaled(a.data.slice(), inside.data, -1));
 }
 
@@ -38,6 +39,6 @@ export function subspaceError(found: Matrix, truth: Matrix): number {
 
 /** The sine of the largest angle from a direction of `truth` to the span of `found`. */
 export function largestAngleSine(found: Matrix, truth: Matrix): number {
-  const rest = offSpan(orthonormalise(truth), orthonormalise(found));
+  const rest = offSpan(orthonormalise(truth), found);
   return Math.sqrt(Math.max(0, symmetricEigen(multiplyTransposed(rest, rest)).values[0] ?? 0));
 }

@@ -21,28 +21,6 @@ export function mapTanh(target: usize, source: usize, count: i32): void {
   for (let i = 0; i < count; i += 2) Pairs.put(target, i, count, Elementary.tanh(v128.load(Doubles.at(source, i))));
 }
 
-/** target[j][i] = (source[i][j] - centre[j]) * factor[j], with `stride` doubles to a row of the target. */
-export function standardiseTransposed(
-  target: usize,
-  stride: i32,
-  source: usize,
-  rows: i32,
-  cols: i32,
-  centre: usize,
-  factor: usize,
-): void {
-  for (let j = 0; j < cols; j++) {
-    const centres = v128.load_splat<f64>(Doubles.at(centre, j));
-    const factors = v128.load_splat<f64>(Doubles.at(factor, j));
-    const row = Doubles.at(target, j * stride);
-    for (let i = 0; i < rows; i += 2) {
-      const first = v128.load_zero<f64>(Doubles.at(source, i * cols + j));
-      const pair = v128.load_lane<f64>(Doubles.at(source, min(i + 1, rows - 1) * cols + j), first, 1);
-      Pairs.put(row, i, rows, f64x2.mul(f64x2.sub(pair, centres), factors));
-    }
-  }
-}
-
 /** Writes up to three values past the end of the target. */
 function centreRows<T>(target: usize, source: usize, rows: i32, cols: i32, centre: usize, weights: usize): void {
   for (let i = 0; i < rows; i++) {

@@ -1,0 +1,67 @@
+/** The envelope that both kinds of model share: how a table's columns are read, and the saved file. */
+import type { Activation } from "../gaussian/activations.ts";
+import { InputError } from "../numeric/errors.ts";
+import { deepFreeze } from "../numeric/freeze.ts";
+import { toRows } from "../numeric/matrix.ts";
+import { inputEncoder } from "../table/encoding.ts";
+import type { Schema } from "../table/schema.ts";
+import { type NetworkParameters, networkPredictor } from "./network.ts";
+import type { Model } from "./predictions.ts";
+import { type RidgeParameters, ridgePredictor } from "./ridge.ts";
+
+export const MODEL_FORMAT = "fewdim-model";
+export const MODEL_VERSION = 1;
+export const DEFAULT_LEVEL = 0.9;
+
+export type ModelBody =
+  | { readonly kind: "ridge"; readonly ridge: RidgeParameters }
+  | { readonly kind: "network"; readonly network: NetworkParameters };
+
+export type ModelFile = { readonly format: typeof MODEL_FORMAT; readonly version: typeof MODEL_VERSION } & Schema &
+  ModelBody;
+
+export function requireLevel(level: number): number {
+  if (level > 0 && level < 1) return level;
+  throw new InputError(`level must lie between 0 and 1, such as 0.9; got ${level}`);
+}
+
+/** A network with a caller's own `activation` predicts, but cannot be saved. */
+export function createModel(
+  { columns, responses, encoding }: Schema,
+  body: ModelBody,
+  activation?: Activation,
+): Model<ModelFile> {
+  const file: ModelFile = deepFreeze({
+    format: MODEL_FORMAT,
+    version: MODEL_VERSION,
+    columns,
+    responses,
+    encoding,
+    ...body,
+  });
+  // Frozen arrays of numbers are slow to read, so prediction works from a copy.
+  const own = structuredClone({ body, encoding });
+  const predictor =
+    own.body.kind === "ridge"
+      ? ridgePredictor(own.body.ridge, responses)
+      : networkPredictor(own.body.network, responses[0].name, activation);
+  const encode = inputEncoder(own.encoding);
+  return Object.freeze<Model<ModelFile>>({
+    kind: body.kind,
+    columns,
+    responses,
+    encoding,
+    predictor,
+    predict(rows, { level = DEFAULT_LEVEL } = {}) {
+      const { x, warnings, extrapolated } = encode(rows);
+      const { responses: each, coordinates } = predictor.evaluate(x, requireLevel(level));
+      return Object.assign({ responses: each, coordinates: toRows(coordinates), extrapolated, warnings }, each[0]);
+    },
+    project: (rows) => toRows(predictor.project(encode(rows).x)),
+    toJSON() {
+      if (activation && !activation.builtIn)
+        throw new InputError("a network with your own activation function cannot be saved; use a built-in one");
+      return file;
+    },
+  });
+}
