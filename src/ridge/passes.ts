@@ -1,3 +1,4 @@
 import type { AnyPass } from "../passes/pass.ts";
+import { likelihoodPass } from "./all-rows.ts";
 
-export const ridgePasses: readonly AnyPass[] = [];
+export const ridgePasses: readonly AnyPass[] = [likelihoodPass];

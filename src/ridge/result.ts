@@ -1,9 +1,8 @@
+import type { ModelFile } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
 import type { Block } from "../table/block.ts";
 import type { Reading, Response } from "../table/schema.ts";
-
-export const FIT_METHODS = ["auto", "filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
-export type FitMethod = (typeof FIT_METHODS)[number];
+import type { FitMethod } from "./methods.ts";
 
 /** Estimates for unseen rows. With several responses, the mean over them. */
 export interface Validation {
@@ -71,7 +70,10 @@ export interface FitResult {
   readonly reading: Reading;
   readonly warnings: readonly string[];
   /** Left out of JSON. Null after a spectral method, unless `link` was asked for. */
-  readonly model: Model | null;
+  readonly model: Model<ModelFile> | null;
   /** Up to 3000 encoded rows, for plots. Left out of JSON. */
   readonly sample: Block;
 }
+
+/** What a method works out; `fit` adds what describes the table. */
+export type Findings = Omit<FitResult, "method" | "columns" | "responses" | "reading" | "sample">;

@@ -1,0 +1,109 @@
+/** A fit as lines for a terminal. */
+import { counted, significant } from "../numeric/format.ts";
+import { orderOf, range } from "../numeric/vector.ts";
+import type { FitResult } from "../ridge/result.ts";
+import { alignColumns } from "./text.ts";
+
+const MOST_COLUMNS = 25;
+
+/** Three decimals, or more where they would round to 1. */
+function score(value: number): string {
+  return value.toFixed(value > 0.9995 ? 5 : value > 0.99 ? 4 : 3).replace(/^-(0\.0+)$/, "$1");
+}
+
+const probability = (value: number): string => (value < 1e-3 ? "<0.001" : value.toFixed(3));
+
+function weight(value: number): string {
+  return value === 0 ? "0" : Math.abs(value) < 1e-3 ? significant(value, 2) : value.toFixed(3);
+}
+
+function headline({ dimension, responses, columns, method }: FitResult): string {
+  const subject = `${responses.map(({ name }) => name).join(", ")} ${responses.length > 1 ? "depend" : "depends"}`;
+  const found = dimension === 0 ? "no direction that the data can show" : counted(dimension, "direction");
+  return `${subject} on ${found}, among ${counted(columns.length, "column")}${method === "auto" ? "" : ` (${method})`}.`;
+}
+
+function weightTable({
+  columns,
+  directions,
+  deviations,
+  standardErrors,
+  columnTests,
+  contributions,
+}: FitResult): string[] {
+  const importance = columns.map((_, j) =>
+    Math.hypot(
+      ...directions.map(
+        (weights) => (weights[j] * deviations[j]) / Math.hypot(...weights.map((w, i) => w * deviations[i])),
+      ),
+    ),
+  );
+  const used = range(columns.length).filter((j) => columnTests?.[j].selected ?? true);
+  const strongest = new Set(orderOf(importance.map((value) => -value)).slice(0, MOST_COLUMNS));
+  const shown = used.filter((j) => strongest.has(j));
+  const error = (l: number, j: number): string =>
+    standardErrors ? ` ± ${weight(standardErrors[l][j] < 1e-12 ? 0 : standardErrors[l][j]).padEnd(5)}` : "";
+  const lines = alignColumns([
+    ["column", ...directions.map((_, l) => `z${l + 1}`), ...(columnTests ? ["p"] : [])],
+    ...shown.map((j) => [
+      columns[j],
+      ...directions.map((weights, l) => weight(weights[j]) + error(l, j)),
+      ...(columnTests ? [probability(columnTests[j].pValue)] : []),
+    ]),
+    ...(contributions ? [["adds to R²", ...contributions.map(score)]] : []),
+  ]);
+  if (shown.length < used.length)
+    lines.push(`  ${counted(used.length - shown.length, "weaker column")} not shown; --json has them all.`);
+  const dropped = columns.filter((_, j) => columnTests?.[j].selected === false);
+  if (dropped.length > 0)
+    lines.push(
+      `  Weight 0: ${dropped.length > 12 ? `the other ${counted(dropped.length, "column")}` : dropped.join(", ")}.`,
+    );
+  return lines;
+}
+
+function remarks({ validation, subspaceAngle, axesArbitrary, noise }: FitResult): string[] {
+  const lines: string[] = [];
+  if (validation?.accuracy !== undefined) {
+    lines.push(
+      `Held-out accuracy ${score(validation.accuracy)}, against ${score(validation.linearAccuracy ?? 0)} for logistic regression.`,
+    );
+  }
+  if (validation)
+    lines.push(`Held-out R² ${score(validation.r2)}, against ${score(validation.linearR2)} for a linear model.`);
+  if (subspaceAngle !== null && subspaceAngle > 1e-6)
+    lines.push(`The subspace is known to within ${significant(subspaceAngle, 2)}° (95%).`);
+  if (axesArbitrary) lines.push("Some directions are near in strength, so only their span has meaning, not each axis.");
+  if (noise) lines.push(`Response: ${noise.join("; ")}.`);
+  return lines;
+}
+
+function dimensionTable({ path, dimensionTests, eigenvalues, dimension }: FitResult): string[] {
+  const label = (k: number): string => (k === dimension ? `${k} (chosen)` : String(k));
+  if (path)
+    return alignColumns([
+      ["directions", "log evidence", "R²"],
+      ...path.map((step) => [label(step.dimension), step.evidence.toFixed(1), score(step.r2)]),
+    ]);
+  const lines = [
+    `Eigenvalues: ${eigenvalues
+      .slice(0, 10)
+      .map((value) => significant(value))
+      .join(", ")}`,
+  ];
+  if (!dimensionTests) return lines;
+  const tests = dimensionTests
+    .slice(0, dimension + 3)
+    .map((test) => [label(test.dimension), test.statistic.toFixed(1), String(test.degrees), probability(test.pValue)]);
+  return [...lines, "", ...alignColumns([["directions", "chi-square", "df", "p"], ...tests])];
+}
+
+export function describeFit(result: FitResult): string[] {
+  const sections = [
+    [headline(result)],
+    result.dimension > 0 ? weightTable(result) : [],
+    remarks(result),
+    dimensionTable(result),
+  ];
+  return sections.filter(({ length }) => length > 0).flatMap((lines, i) => (i > 0 ? ["", ...lines] : lines));
+}

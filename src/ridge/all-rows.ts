@@ -1,0 +1,103 @@
+/** The last steps of a fit to a large table: gradients from every row, curvature from the rows in memory. */
+import { type Link, linkOf, partsOf } from "../model/link.ts";
+import { correctedSolve, type Point, type Secant, secantBetween } from "../numeric/gauss-newton.ts";
+import { totalWeight } from "../numeric/statistics.ts";
+import { addScaled, dot, scale } from "../numeric/vector.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import type { Pass } from "../passes/pass.ts";
+import { type Fences, withinFences } from "../table/fences.ts";
+import { gradientInDesign, toColumns } from "./design.ts";
+import type { Law } from "./laws/law.ts";
+import { likelihood } from "./likelihood.ts";
+import { curvatureFor, dampedSolver, penalised } from "./optimise.ts";
+import type { Fit } from "./posterior.ts";
+import { precisionsOf } from "./prior.ts";
+import { perDeviation, type Sample } from "./sample.ts";
+
+interface LikelihoodParameters {
+  /** On the table's own columns. */
+  readonly link: Link;
+  readonly laws: readonly Law[];
+  readonly centre: Float64Array;
+  readonly fences: Fences;
+}
+
+interface LikelihoodSums {
+  readonly loss: number;
+  readonly gradient: Float64Array;
+  readonly weight: number;
+  readonly leftOut: number;
+}
+
+export const likelihoodPass: Pass<LikelihoodParameters, LikelihoodSums> = {
+  name: "ridge-likelihood",
+  sumBlock(block, { link, laws, centre, fences }) {
+    const inside = withinFences(block, fences);
+    const { loss, gradient } = likelihood(inside, link, laws, { centre });
+    return {
+      loss,
+      gradient,
+      weight: totalWeight(inside.x.rows, inside.weights),
+      leftOut: block.x.rows - inside.x.rows,
+    };
+  },
+  merge: (a, b) => ({
+    loss: a.loss + b.loss,
+    gradient: addScaled(a.gradient, b.gradient),
+    weight: a.weight + b.weight,
+    leftOut: a.leftOut + b.leftOut,
+  }),
+};
+
+const MOST_PASSES = 8;
+/**
+ * A step cuts the distance to the optimum several-fold. So once it promises less log posterior than this
+ * for each weight, where statistical error is worth 0.5, it is taken without another pass to check it.
+ */
+const LAST_STEP_GAIN = 0.5;
+
+export async function finishOnAllRows(
+  dataset: Dataset,
+  sample: Sample,
+  { design, candidate }: Fit,
+): Promise<Fit & { leftOut: number }> {
+  const { link, laws, prior } = candidate;
+  const { deviations, centre, fences, weightScale } = sample;
+  const precisions = precisionsOf(link, laws, prior, design.spectrum);
+  const held = totalWeight(design.block.x.rows, design.block.weights);
+  let passes = 0;
+
+  const evaluate = async (parameters: Float64Array): Promise<Point & LikelihoodSums> => {
+    design.task.begin(`Reading every row, pass ${++passes}`);
+    const parts = partsOf({ ...link, parameters });
+    const raw = linkOf({ ...parts, directions: perDeviation(toColumns(design, parts.directions), deviations) });
+    const sums = await dataset.run(likelihoodPass, { link: raw, laws, centre, fences }, design.task);
+    const slopes = partsOf({ ...raw, parameters: scale(sums.gradient, weightScale) });
+    const directions = gradientInDesign(design, perDeviation(slopes.directions, deviations));
+    const data = { loss: sums.loss * weightScale, gradient: linkOf({ ...slopes, directions }).parameters };
+    return { ...sums, ...penalised(parameters, precisions, data) };
+  };
+
+  let point = await evaluate(link.parameters);
+  const { leftOut } = point;
+  const coverage = (point.weight * weightScale) / held;
+  const curvature = { ...curvatureFor(design, candidate), rows: design.block.x.rows };
+  const { fisher } = likelihood(design.block, link, laws, { curvature });
+  scale(fisher.data, coverage);
+  // The units may not stray further than the rows in memory can vouch for: beyond that the model is far from quadratic.
+  const solve = dampedSolver(fisher, precisions, curvature.single)(10 * coverage);
+  const secants: Secant[] = [];
+  let { parameters } = point;
+  for (let length = 1; solve && passes < MOST_PASSES; ) {
+    const direction = await correctedSolve(point.gradient, secants, solve);
+    parameters = addScaled(point.parameters.slice(), direction, -length);
+    if (0.5 * dot(direction, point.gradient) < LAST_STEP_GAIN * (link.dimension * link.inputs + 20)) break;
+    const next = await evaluate(parameters);
+    const secant = secantBetween(point, next);
+    if (secant) secants.push(secant);
+    length = next.value < point.value ? 1 : length / 2;
+    if (next.value < point.value) point = next;
+    parameters = point.parameters;
+  }
+  return { design, coverage, leftOut, candidate: { ...candidate, link: { ...link, parameters } } };
+}

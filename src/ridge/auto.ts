@@ -1,0 +1,121 @@
+/** The default method: the likelihood fit, with everything that is reported about it. */
+import { conventionalDirections } from "../numeric/directions.ts";
+import { InputError } from "../numeric/errors.ts";
+import { counted } from "../numeric/format.ts";
+import { toRows } from "../numeric/matrix.ts";
+import type { Random } from "../numeric/random.ts";
+import { range } from "../numeric/vector.ts";
+import { rankWarnings } from "../numeric/whitening.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import type { Task } from "../passes/task.ts";
+import { fenceWarnings } from "../table/fences.ts";
+import { principalDirections, varianceShares } from "./axes.ts";
+import { designOf, toColumns } from "./design.ts";
+import { type Estimate, estimate, type Job } from "./estimator.ts";
+import { describeLaw } from "./laws/law.ts";
+import type { Findings } from "./result.ts";
+import { perDeviation, sampleOf } from "./sample.ts";
+import { MOST_DIMENSIONS } from "./search.ts";
+import { spectralValues } from "./starts.ts";
+import { toModel } from "./to-model.ts";
+import { uncertaintyOf } from "./uncertainty.ts";
+import { assessInSample, linearModel, validate } from "./validation.ts";
+
+export interface AutoOptions {
+  readonly dims: number | undefined;
+  readonly sparse: boolean;
+  readonly random: Random;
+}
+
+/** Two dimensions whose log evidence differs by less than this are both plausible. */
+const CLOSE_CALL = 5;
+
+function doubts({ dims, design }: Job, { path, candidate }: Estimate): string[] {
+  const { candidates, chosen } = path;
+  const warnings: string[] = [];
+  const lead = (other: number): number =>
+    candidates[chosen].evidence - (candidates[other]?.evidence ?? Number.NEGATIVE_INFINITY);
+  if (dims !== undefined) {
+    if (lead(chosen - 1) < 0)
+      warnings.push(`The data does not support ${counted(dims, "direction")}: the weakest may be noise.`);
+  } else if (chosen === MOST_DIMENSIONS && chosen < design.axes.rows) {
+    warnings.push(
+      `The search stopped at its limit of ${MOST_DIMENSIONS} directions; there may be more. Ask for them with dims.`,
+    );
+  } else {
+    const rival = [chosen + 1, chosen - 1].find((other) => Math.abs(lead(other)) < CLOSE_CALL);
+    if (rival !== undefined)
+      warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
+  }
+  if (candidate.link.dimension > 0 && design.block.x.rows < 2.5 * candidate.freedom) {
+    warnings.push(
+      "There are few rows for each fitted parameter, so the errors and the held-out score may be optimistic.",
+    );
+  }
+  return warnings;
+}
+
+export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task): Promise<Findings> {
+  const { schema } = dataset;
+  task.begin("Whitening the inputs");
+  const sample = sampleOf(dataset);
+  const { deviations } = sample;
+  const all = range(deviations.length);
+  const varying = all.filter((j) => deviations[j] > 0);
+  if (varying.length === 0) throw new InputError("every input column is constant, so nothing can explain the response");
+  const design = designOf(sample.block, varying, task);
+  if (options.dims !== undefined && options.dims > design.axes.rows) {
+    throw new InputError(`dims is ${options.dims}, but the inputs span only ${counted(design.axes.rows, "dimension")}`);
+  }
+
+  const job = { ...options, dataset, sample, design };
+  const found = await estimate(job);
+  const { candidate, path, posterior } = found;
+  task.begin("Validating");
+  const { laws, r2, accuracy } = await validate(found.design, candidate);
+  const linear = await validate(design, await linearModel(design, schema.responses));
+  const axes = principalDirections(found, laws);
+  const directions = conventionalDirections(
+    perDeviation(toColumns(found.design, axes.directions), deviations),
+    deviations,
+  );
+  const uncertainty = posterior && uncertaintyOf(found, posterior, directions, sample, design);
+  const used = new Set(posterior ? found.design.columns : []);
+
+  return {
+    dimension: directions.rows,
+    directions: toRows(directions),
+    deviations: Array.from(deviations),
+    eigenvalues: spectralValues(design, path.candidates[0]),
+    standardErrors: uncertainty ? toRows(uncertainty.standardErrors) : [],
+    subspaceAngle: uncertainty?.angle ?? null,
+    axesArbitrary: axes.areArbitrary,
+    contributions: varianceShares(found, laws, axes.directions).map((share) => share * Math.max(0, r2)),
+    path: path.candidates.map((tried, dimension) => ({
+      dimension,
+      evidence: Math.max(-Number.MAX_VALUE, tried.evidence - path.candidates[0].evidence),
+      r2: dimension > 0 ? assessInSample(path.problem, tried).r2 : 0,
+    })),
+    columnTests: schema.columns.map((column, j) => ({
+      column,
+      pValue: uncertainty?.pValues[j] ?? 1,
+      selected: used.has(j),
+    })),
+    dimensionTests: null,
+    validation: {
+      r2,
+      linearR2: linear.r2,
+      ...(accuracy === undefined ? {} : { accuracy, linearAccuracy: linear.accuracy }),
+    },
+    noise: candidate.laws.map(describeLaw),
+    warnings: [
+      ...rankWarnings(
+        { constant: all.filter((j) => deviations[j] === 0), collinear: design.collinear },
+        schema.columns,
+      ),
+      ...fenceWarnings(found.leftOut),
+      ...doubts(job, found),
+    ],
+    model: toModel(schema, sample, found, laws, directions),
+  };
+}

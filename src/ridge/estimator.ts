@@ -1,0 +1,165 @@
+/** The likelihood fit from end to end: which columns, how many directions, and their weights. */
+import { evaluateLink } from "../model/link.ts";
+import { rowsOf, transpose } from "../numeric/matrix.ts";
+import type { Random } from "../numeric/random.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import { blockRange } from "../table/block.ts";
+import { finishOnAllRows } from "./all-rows.ts";
+import { withDirections } from "./candidates.ts";
+import { type Design, designOf, fromColumns } from "./design.ts";
+import { lawChoices } from "./laws/choices.ts";
+import { type Candidate, type Effort, optimise, type Problem, TUNE } from "./optimise.ts";
+import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
+import type { Sample } from "./sample.ts";
+import { screenColumns } from "./screening.ts";
+import { CONVERGE, constantModels, growPath, type Path } from "./search.ts";
+import { bestSubset, logSubsetPrior } from "./selection.ts";
+import { normalScores, residualsOf } from "./starts.ts";
+
+export interface Job {
+  readonly dataset: Dataset;
+  readonly sample: Sample;
+  /** On every column that varies. */
+  readonly design: Design;
+  readonly random: Random;
+  readonly dims: number | undefined;
+  readonly sparse: boolean;
+}
+
+export interface Estimate extends Fit {
+  /** The search that led here, with the rows that it ran on. */
+  readonly path: Path & { readonly problem: Problem };
+  /** Null at dimension 0. */
+  readonly posterior: Posterior | null;
+  /** The posterior before any column dropped out, if all were fitted together. */
+  readonly unselected: Posterior | null;
+  readonly leftOut: number;
+}
+
+const POLISH: Effort = { rounds: TUNE.pol ?? 10, tolerance: 0.02 };
+/** The log posterior by which leaving columns out must win. */
+const SPARSE_MARGIN = 3;
+/** With fewer rows than this for each column, a search among all of them may miss a sparse truth. */
+const SCARCE_ROWS = 12;
+const MOST_SCREENINGS = 6;
+
+/** The first `count` rows, unless they are most of them anyway. */
+function firstRows(problem: Problem, count: number): Problem {
+  return problem.block.x.rows > 1.5 * count ? { ...problem, block: blockRange(problem.block, 0, count) } : problem;
+}
+
+/** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
+async function searchPath({ dataset, random, dims }: Job, design: Design): Promise<Estimate["path"]> {
+  const { cols } = design.block.x;
+  const choices = lawChoices(dataset.schema.responses, design.block);
+  let path: Path | undefined;
+  let problem: Problem = design;
+  for (const stage of new Set(
+    [Math.max(1200, 30 * cols), 250 * (cols + 20)].map((count) => firstRows(design, count)),
+  )) {
+    problem = stage;
+    const constants = await constantModels(problem, choices, random);
+    const candidates = [constants.reduce((best, other) => (other.evidence > best.evidence ? other : best))];
+    for (let dimension = 1; path && dimension <= path.chosen; dimension++) {
+      const effort = dimension === path.chosen ? CONVERGE : { rounds: 1, tolerance: 0 };
+      candidates.push(await optimise(problem, path.candidates[dimension], effort));
+    }
+    path = await growPath({ problem, constants, random, dims }, { candidates, chosen: path?.chosen ?? 0 });
+  }
+  return { ...(path as Path), problem };
+}
+
+/** Runs a candidate to convergence on every row. */
+async function completed(
+  { dataset, sample }: Job,
+  design: Design,
+  start: Candidate,
+  path: Estimate["path"],
+): Promise<Estimate> {
+  design.task.begin("Refining the directions");
+  const held = { design, candidate: await optimise(design, start, POLISH), coverage: 1, leftOut: sample.leftOut };
+  const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
+  return { ...fit, path, posterior: start.link.dimension > 0 ? posteriorOf(fit) : null, unselected: null };
+}
+
+async function estimateIn(job: Job, design: Design): Promise<Estimate> {
+  const path = await searchPath(job, design);
+  return completed(job, design, path.candidates[path.chosen], path);
+}
+
+function logPosterior(job: Job, { design, candidate }: Estimate): number {
+  return (
+    candidate.evidence +
+    (candidate.link.dimension > 0 ? logSubsetPrior(design.columns.length, job.design.columns.length) : 0)
+  );
+}
+
+/** The estimate with its irrelevant columns left out, if the evidence favours that. */
+async function pruned(job: Job, full: Estimate): Promise<Estimate> {
+  const { columns, task, block } = full.design;
+  if (!full.posterior || columns.length > block.x.rows / 2) return full;
+  const subset = bestSubset(full.posterior, columns, job.design.columns.length);
+  if (!(subset.gain > (full.design === job.design ? SPARSE_MARGIN : 0))) return full;
+  const design = designOf(job.sample.block, subset.columns, task);
+  if (design.axes.rows < full.candidate.link.dimension) return full;
+  const sparse = await completed(
+    job,
+    design,
+    withDirections(full.candidate, fromColumns(design, subset.weights)),
+    full.path,
+  );
+  return logPosterior(job, sparse) > logPosterior(job, full) ? sparse : full;
+}
+
+/** Grows a small set of columns by screening what the fit so far has left unexplained. */
+async function screened(job: Job, constant: Candidate): Promise<Estimate | null> {
+  const { block } = job.sample;
+  const { task } = job.design;
+  const batch = Math.max(3, Math.min(16, Math.floor(block.x.rows / 20)));
+  let best: Estimate | null = null;
+  for (let round = 0; round < MOST_SCREENINGS; round++) {
+    task.begin("Screening columns");
+    const fit: Pick<Fit, "design" | "candidate"> = best ?? { design: job.design, candidate: constant };
+    const columns: number[] = best ? [...best.design.columns] : [];
+    const factors = rowsOf(transpose(evaluateLink(fit.candidate.link, fit.design.block.x).coordinates));
+    const residuals = residualsOf(fit.design.block, fit.candidate);
+    for (const values of residuals) {
+      // Clipping keeps a polynomial link polynomial for most rows, where ranks would bend it.
+      const scores = normalScores(values, block.weights);
+      const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + (TUNE.sc ?? 0.5) * scores[i]);
+      columns.push(...screenColumns(block.x, target, columns, factors, Math.ceil(batch / residuals.length)));
+    }
+    if (columns.length < Math.max(1, job.dims ?? 1)) break;
+    let next = await pruned(job, await estimateIn(job, designOf(block, columns, task)));
+    // Columns picked by chance can prop up a direction, so search again without them.
+    if (next.design.columns.length < columns.length) {
+      const again = await pruned(job, await estimateIn(job, next.design));
+      if (logPosterior(job, again) > logPosterior(job, next)) next = again;
+    }
+    if (TUNE.v)
+      console.log(
+        "screen",
+        columns.join(),
+        "->",
+        next.design.columns.join(),
+        next.candidate.link.dimension,
+        logPosterior(job, next),
+      );
+    if (next.candidate.link.dimension === 0 || (best && !(logPosterior(job, next) > logPosterior(job, best)))) break;
+    const isSettled = best !== null && next.design.columns.every((j) => fit.design.columns.includes(j));
+    best = next;
+    if (isSettled) break;
+  }
+  return best;
+}
+
+export async function estimate(job: Job): Promise<Estimate> {
+  const dense = await estimateIn(job, job.design);
+  const { columns, block } = job.design;
+  const unselected = dense.posterior;
+  if (!job.sparse) return { ...dense, unselected };
+  const best = { ...(await pruned(job, dense)), unselected };
+  if (columns.length <= 12 || block.x.rows >= SCARCE_ROWS * columns.length || job.dims === 0) return best;
+  const rival = await screened(job, dense.path.candidates[0]);
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN ? rival : best;
+}

@@ -1,0 +1,221 @@
+/** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
+import { evaluateLink, type Link } from "../model/link.ts";
+import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../numeric/cholesky.ts";
+import { type DampedProblem, minimiseDamped, type Point, type Solver } from "../numeric/gauss-newton.ts";
+import { diagonal, type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
+import { totalWeight } from "../numeric/statistics.ts";
+import { addScaled, sum } from "../numeric/vector.ts";
+import type { Task } from "../passes/task.ts";
+import type { Block } from "../table/block.ts";
+import { familyOf, fittedResponses, type Law } from "./laws/law.ts";
+import { type CurvatureRequest, likelihood } from "./likelihood.ts";
+import { type Prior, precisionsOf, retunePrior } from "./prior.ts";
+
+/** Rows in whitened principal coordinates, in random order. */
+export interface Problem {
+  readonly block: Block;
+  /** The variance that each coordinate had before whitening. */
+  readonly spectrum: Float64Array;
+  readonly task: Task;
+}
+
+export interface Candidate {
+  readonly link: Link;
+  readonly laws: readonly Law[];
+  readonly prior: Prior;
+  /** The effective number of parameters. */
+  readonly freedom: number;
+  readonly damping: number;
+  /** dimension x dimension: how sharply the likelihood responds to each coordinate. */
+  readonly information: Matrix;
+  /** The log marginal likelihood of the rows it was last optimised on. */
+  readonly evidence: number;
+}
+
+export interface Effort {
+  readonly rounds: number;
+  /** Stop when a round gains less log posterior than this. */
+  readonly tolerance: number;
+  /** Rounds before the prior is retuned: a fresh link says nothing about it yet. */
+  readonly settle?: number;
+  /** Leaves the laws and the prior as they are, and does not work out the evidence. */
+  readonly fixed?: boolean;
+}
+
+export const FIRST_DAMPING = 1;
+export const TUNE = (globalThis as any).TUNE ?? {};
+
+export function curvatureFor(
+  { block }: Problem,
+  { link, laws, prior }: Pick<Candidate, "link" | "laws" | "prior">,
+): CurvatureRequest {
+  const weight = totalWeight(block.x.rows, block.weights);
+  const sharpest = Math.max(
+    ...laws.map((law) =>
+      law.kind === "continuous"
+        ? (law.varying ? 4 : 1) / (law.floor + Math.exp(law.logScale)) ** 2
+        : law.kind === "count"
+          ? Math.exp(law.logMean)
+          : 1,
+    ),
+  );
+  // Single precision's rounding must stay well below the prior, or it would count as information.
+  const single = weight * sharpest < 4e5 * Math.min(1, prior.hidden, ...prior.heads);
+  return { rows: Math.max(TUNE.crows ?? 800, (TUNE.cmul ?? 4) * link.parameters.length), single };
+}
+
+/** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
+export function posteriorFactor(fisher: Matrix, precisions: Float64Array, single: boolean, damping = 0): Matrix | null {
+  const information = diagonal(fisher);
+  for (let slack = single ? 1e-7 : 1e-15; slack < 1; slack *= 30) {
+    const factor = cholesky(
+      fisher,
+      precisions.map((precision, i) => precision + damping + slack * information[i]),
+    );
+    if (factor) return factor;
+  }
+  return null;
+}
+
+export function dampedSolver(
+  fisher: Matrix,
+  precisions: Float64Array,
+  single: boolean,
+): (damping: number) => Solver | null {
+  return (damping) => {
+    const factor = posteriorFactor(fisher, precisions, single, damping);
+    return factor && ((vector) => choleskySolve(factor, vector));
+  };
+}
+
+export function penalised(
+  parameters: Float64Array,
+  precisions: Float64Array,
+  data: { loss: number; gradient: Float64Array },
+): Point {
+  const gradient = data.gradient.slice();
+  let value = data.loss;
+  for (let i = 0; i < parameters.length; i++) {
+    value += 0.5 * precisions[i] * parameters[i] ** 2;
+    gradient[i] += precisions[i] * parameters[i];
+  }
+  return { parameters, value, gradient };
+}
+
+export function retuneLaws(block: Block, laws: readonly Law[], heads: Matrix, freedom: number): Law[] {
+  const spent = freedom / laws.length / totalWeight(block.x.rows, block.weights);
+  return fittedResponses(laws, block, heads).map((fitted, i) => familyOf(laws[i]).retune(laws[i], fitted, spent));
+}
+
+/** The mean of the diagonal of each pair of directions' block. */
+function coordinateInformation({ dimension, inputs }: Link, fisher: Matrix): Matrix {
+  const information = matrix(dimension, dimension);
+  for (let l = 0; l < dimension; l++) {
+    for (let k = 0; k <= l; k++) {
+      for (let j = 0; j < inputs; j++)
+        information.data[l * dimension + k] += fisher.data[(l * inputs + j) * fisher.cols + k * inputs + j] / inputs;
+    }
+  }
+  return mirrorLower(information);
+}
+
+type RidgePoint = Point & { readonly heads: Matrix };
+
+export async function optimise(
+  problem: Problem,
+  start: Candidate,
+  { rounds, tolerance, settle = 0, fixed }: Effort,
+): Promise<Candidate> {
+  const { block, spectrum, task } = problem;
+  let { laws, prior, freedom, information } = start;
+  let precisions = precisionsOf(start.link, laws, prior, spectrum);
+  let occam = Number.POSITIVE_INFINITY;
+  const linkAt = (parameters: Float64Array): Link => ({ ...start.link, parameters });
+
+  const objective: DampedProblem<RidgePoint> = {
+    evaluate(parameters) {
+      const data = likelihood(block, linkAt(parameters), laws);
+      TUNE.work += block.x.rows * (data.gradient.length * 0.35 + start.link.units * 4 + 15) + 6000;
+      return { ...penalised(parameters, precisions, data), heads: data.heads };
+    },
+    async linearise({ parameters, heads }, round) {
+      await task.checkpoint();
+      const link = linkAt(parameters);
+      if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
+      const curvature = curvatureFor(problem, { link, laws, prior });
+      const data = likelihood(block, link, laws, { curvature });
+      const P = parameters.length;
+      TUNE.work +=
+        block.x.rows * (P * 0.35 + start.link.units * 4 + 45) +
+        25000 +
+        Math.min(block.x.rows, curvature.rows) * link.heads * P * (0.4 + P / (curvature.single ? 45 : 22)) +
+        P ** 3 / 11 +
+        10 * P * P;
+      const factor = fixed ? null : posteriorFactor(data.fisher, precisions, curvature.single);
+      if (factor) {
+        information = coordinateInformation(link, data.fisher);
+        const variances = inverseDiagonal(factor);
+        const determined = variances.map((variance, i) => Math.max(0, 1 - precisions[i] * variance));
+        freedom = sum(determined);
+        occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(Math.log)));
+        if (round >= settle) {
+          prior = retunePrior(prior, link, determined, variances, spectrum);
+          const next = precisionsOf(link, laws, prior, spectrum);
+          // The factor is the old prior's; carry its determinant over one parameter at a time.
+          for (let i = 0; i < next.length; i++)
+            occam += 0.5 * Math.log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
+          precisions = next;
+        }
+      }
+      return {
+        point: { ...penalised(parameters, precisions, data), heads },
+        solver: dampedSolver(data.fisher, precisions, curvature.single),
+      };
+    },
+  };
+
+  // The first linearisation fills in the value and the gradient.
+  const { parameters } = start.link;
+  const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
+  const { point, damping } = await minimiseDamped(objective, first, {
+    rounds,
+    stepsPerRound: TUNE.steps ?? 3,
+    damping: start.damping,
+    leastDamping: 1e-3,
+    isDone: (gain, _, round) => round > settle && gain < tolerance,
+  });
+  const normalisers = fittedResponses(laws, block, point.heads).map((fitted, i) =>
+    familyOf(laws[i]).normaliser(laws[i], fitted),
+  );
+  const evidence = -(point.value + sum(normalisers) + occam);
+  return {
+    link: linkAt(point.parameters),
+    laws,
+    prior,
+    freedom,
+    damping,
+    information,
+    evidence: Number.isNaN(evidence) ? Number.NEGATIVE_INFINITY : evidence,
+  };
+}
+
+/** One step on the heads' weights alone. A full step from zero weights would only shrink the units. */
+export function fitHeads(problem: Problem, start: Candidate): Candidate {
+  const { link, laws, prior } = start;
+  const curvature = { ...curvatureFor(problem, start), headsOnly: true };
+  const data = likelihood(problem.block, link, laws, { curvature });
+  const precisions = precisionsOf(link, laws, prior, problem.spectrum);
+  const before = penalised(link.parameters, precisions, data);
+  const shared = link.parameters.length - link.heads * (link.units + link.dimension + 1);
+  const step = dampedSolver(data.fisher, precisions, curvature.single)(0.1)?.(before.gradient.fill(0, 0, shared)) as
+    | Float64Array
+    | undefined;
+  for (let length = 1; step && length > 0.01; length /= 3) {
+    const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
+    const after = likelihood(problem.block, moved, laws);
+    if (penalised(moved.parameters, precisions, after).value < before.value) {
+      return { ...start, link: moved, laws: retuneLaws(problem.block, laws, after.heads, start.freedom) };
+    }
+  }
+  return start;
+}

@@ -1,0 +1,57 @@
+/** What the Laplace approximation says about the directions' errors. */
+import { partsOf } from "../model/link.ts";
+import { cholesky, choleskySolve, invertLower, logDeterminant } from "../numeric/cholesky.ts";
+import { column, type Matrix, matrix, selectColumns } from "../numeric/matrix.ts";
+import { offSpan } from "../numeric/subspace.ts";
+import { dot, range, scale } from "../numeric/vector.ts";
+import { type Design, toColumns } from "./design.ts";
+import { likelihood } from "./likelihood.ts";
+import { type Candidate, curvatureFor, posteriorFactor } from "./optimise.ts";
+import { precisionsOf } from "./prior.ts";
+
+/** A candidate with the design that it was fitted in. */
+export interface Fit {
+  readonly design: Design;
+  readonly candidate: Candidate;
+  /** The weight of all the rows it was fitted on, over that of the design's. */
+  readonly coverage: number;
+}
+
+export interface Posterior {
+  /** dimension x standardised columns. */
+  readonly weights: Matrix;
+  /**
+   * The error in `weights` is a sum of independent modes, each of the same shape and with a standard
+   * normal coefficient. They are stacked, so mode i is rows i x dimension onward.
+   */
+  readonly modes: Matrix;
+}
+
+const LEAST_CURVATURE_ROWS = 4000;
+
+export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {
+  const { link, laws, prior } = candidate;
+  const { directions } = partsOf(link);
+  const usual = curvatureFor(design, candidate);
+  const curvature = { rows: Math.max(LEAST_CURVATURE_ROWS, 4 * usual.rows), single: usual.single && coverage === 1 };
+  const { fisher } = likelihood(design.block, link, laws, { curvature });
+  scale(fisher.data, coverage);
+  const factor = posteriorFactor(fisher, precisionsOf(link, laws, prior, design.spectrum), curvature.single);
+  if (!factor) throw new RangeError("the fit's information is not finite");
+  const roots = selectColumns(invertLower(factor), range(directions.data.length));
+  // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.
+  const modes = offSpan(matrix(factor.rows * link.dimension, link.inputs, roots.data), directions);
+  return { weights: toColumns(design, directions), modes: toColumns(design, modes) };
+}
+
+/** The modes of one column's weights: modes x dimension. */
+export function columnModes({ weights, modes }: Posterior, index: number): Matrix {
+  return matrix(modes.rows / weights.rows, weights.rows, column(modes, index));
+}
+
+/** The Wald statistic of a column's weights, and the log determinant of their covariance. */
+export function waldTest(weights: Float64Array, covariance: Matrix): { statistic: number; logVolume: number } {
+  const factor = cholesky(covariance, 1e-12 * Math.max(...covariance.data) + 1e-30);
+  if (!factor) return { statistic: Number.POSITIVE_INFINITY, logVolume: 0 };
+  return { statistic: dot(weights, choleskySolve(factor, weights)), logVolume: logDeterminant(factor) };
+}

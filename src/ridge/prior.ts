@@ -1,0 +1,89 @@
+/** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
+import { type Link, partsOf } from "../model/link.ts";
+import { scale, sum } from "../numeric/vector.ts";
+import { familyOf, type Law } from "./laws/law.ts";
+
+export interface Prior {
+  /** Along a principal axis of the inputs, a direction's prior variance goes as the axis's variance to this power. */
+  readonly power: number;
+  /** The precision of the units' weights and biases. */
+  readonly hidden: number;
+  /** The precision of each head's weights. */
+  readonly heads: readonly number[];
+}
+
+const POWERS = [0, 0.25, 0.5, 0.75, 1];
+
+export function firstPrior(laws: readonly Law[]): Prior {
+  return {
+    power: 0.5,
+    hidden: 0.3,
+    heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
+  };
+}
+
+/** They sum to 1, so that a coordinate has unit variance under any power. */
+export function axisVariances(spectrum: Float64Array, power: number): Float64Array {
+  const variances = spectrum.map((value) => value ** power);
+  return scale(variances, 1 / sum(variances));
+}
+
+/** The prior precision of each parameter. */
+export function precisionsOf(link: Link, laws: readonly Law[], prior: Prior, spectrum: Float64Array): Float64Array {
+  const precisions = new Float64Array(link.parameters.length);
+  const { directions, hidden, output } = partsOf({ ...link, parameters: precisions });
+  const alongAxes = axisVariances(spectrum, prior.power).map((variance) => 1 / variance);
+  for (let l = 0; l < link.dimension; l++) directions.data.set(alongAxes, l * link.inputs);
+  hidden.data.fill(prior.hidden);
+  for (const [head, { intercept }] of laws.flatMap((law) => familyOf(law).priors(law)).entries()) {
+    output.data.fill(prior.heads[head], head * output.cols, (head + 1) * output.cols);
+    output.data[(head + 1) * output.cols - 1] = intercept;
+  }
+  return precisions;
+}
+
+/** The power under which the directions, with their shrinkage undone, are likeliest. */
+function likeliestPower(link: Link, determined: Float64Array, variances: Float64Array, spectrum: Float64Array): number {
+  const costs = POWERS.map((power) => {
+    const prior = axisVariances(spectrum, power);
+    let cost = 0;
+    for (let i = 0; i < link.dimension * link.inputs; i++) {
+      const share = Math.max(determined[i], 1e-9);
+      const total = prior[i % link.inputs] + variances[i] / share;
+      cost += Math.log(total) + (link.parameters[i] / share) ** 2 / total;
+    }
+    return cost;
+  });
+  return POWERS[costs.indexOf(Math.min(...costs))];
+}
+
+/**
+ * `variances` are the parameters' posterior ones, and `determined` the share of each that the data
+ * fixes. A group's new precision is its determined count over its squared norm, damped by a geometric mean.
+ */
+export function retunePrior(
+  prior: Prior,
+  link: Link,
+  determined: Float64Array,
+  variances: Float64Array,
+  spectrum: Float64Array,
+): Prior {
+  const retune = (precision: number, start: number, length: number): number => {
+    let count = 1;
+    let squares = 0.1;
+    for (let i = start; i < start + length; i++) {
+      count += determined[i];
+      squares += link.parameters[i] ** 2;
+    }
+    return Math.max(1e-3, Math.min(1e3, Math.sqrt((precision * count) / squares)));
+  };
+  const { directions, hidden, output } = partsOf(link);
+  const outputStart = directions.data.length + hidden.data.length;
+  return {
+    power: link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
+    hidden: link.units > 0 ? retune(prior.hidden, directions.data.length, hidden.data.length) : prior.hidden,
+    heads: prior.heads.map((precision, head) =>
+      output.cols > 1 ? retune(precision, outputStart + head * output.cols, output.cols - 1) : precision,
+    ),
+  };
+}

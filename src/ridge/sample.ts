@@ -1,0 +1,137 @@
+/** The rows that a fit holds in memory, in a form that depends on neither their order nor their units. */
+import { InputError } from "../numeric/errors.ts";
+import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
+import { apply, combineRows } from "../numeric/products.ts";
+import { midRanks } from "../numeric/statistics.ts";
+import { addScaled, dot, orderOf, range, scale, sum } from "../numeric/vector.ts";
+import { isConstant } from "../numeric/whitening.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
+import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
+import { weightsOf } from "./laws/law.ts";
+
+export interface Sample {
+  /** Standardised inputs in random order, with repeated rows merged. Any run of rows is a fair fold. */
+  readonly block: Block;
+  readonly centre: Float64Array;
+  /** 0 for a constant column. */
+  readonly deviations: Float64Array;
+  readonly fences: Fences;
+  /** Rows outside the fences. */
+  readonly leftOut: number;
+  /** What a row's own weight is multiplied by, to count independent observations. */
+  readonly weightScale: number;
+  /** True if these are all of the table's rows. */
+  readonly isWhole: boolean;
+}
+
+const MOST_CELLS = 3e6;
+const MOST_ROWS = 60_000;
+const ROWS_ALWAYS_HELD = 10_000;
+
+function standardise(block: Block): { x: Matrix; centre: Float64Array; deviations: Float64Array } {
+  const { rows, cols } = block.x;
+  const shares = weightsOf(block).slice();
+  scale(shares, 1 / sum(shares));
+  // Measuring from the first row makes a constant column exactly zero, however many rows are summed.
+  const first = row(block.x, 0);
+  const x = matrix(rows, cols);
+  const { data } = x;
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) data[i * cols + j] = block.x.data[i * cols + j] - first[j];
+  }
+  const offset = combineRows(x, shares);
+  const squares = new Float64Array(cols);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) squares[j] += shares[i] * (data[i * cols + j] - offset[j]) ** 2;
+  }
+  const centre = addScaled(offset.slice(), first);
+  const deviations = squares.map((square, j) => (isConstant(centre[j], Math.sqrt(square)) ? 0 : Math.sqrt(square)));
+  const factors = deviations.map((deviation) => (deviation > 0 ? 1 / deviation : 0));
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) data[i * cols + j] = (data[i * cols + j] - offset[j]) * factors[j];
+  }
+  return { x, centre, deviations };
+}
+
+/**
+ * A hash of each row's content, and of its inputs alone. It is a rapidly wrapping linear function,
+ * so rounding barely moves it, and its coefficients follow each column's correlation with y, not its place.
+ */
+function contentKeys(block: Block): { keys: Float64Array; inputKeys: Float64Array } {
+  const { x, y, weights } = block;
+  const ranks = new Float64Array(x.rows);
+  for (let q = 0; q < y.cols; q++) addScaled(ranks, midRanks(column(y, q), weights), Math.sqrt(q + 2));
+  const covariances = combineRows(
+    x,
+    weightsOf(block).map((weight, i) => weight * ranks[i]),
+  );
+  const coefficients = new Float64Array(x.cols);
+  orderOf(covariances.map((value) => -Math.abs(value))).forEach((j, rank) => {
+    coefficients[j] = (covariances[j] < 0 ? -100 : 100) * Math.cbrt(Math.log(rank + 2.5));
+  });
+  const inputKeys = apply(x, coefficients);
+  const wrap = (value: number): number => value - Math.floor(value);
+  return { inputKeys, keys: inputKeys.map((key, i) => wrap(key + 317.1 * ranks[i])) };
+}
+
+/** Sorts by key and merges equal rows. */
+function shuffleAndMerge(block: Block): { merged: Block; weightScale: number } {
+  const { keys, inputKeys } = contentKeys(block);
+  const given = weightsOf(block);
+  const kept: number[] = [];
+  const totals: number[] = [];
+  for (const i of orderOf(keys)) {
+    const last = kept.length - 1;
+    if (last >= 0 && keys[i] === keys[kept[last]] && inputKeys[i] === inputKeys[kept[last]]) {
+      totals[last] += given[i];
+    } else {
+      kept.push(i);
+      totals.push(given[i]);
+    }
+  }
+  const merged = selectBlockRows({ ...block, weights: null }, kept);
+  if (totals.every((total) => total === 1)) return { merged, weightScale: 1 };
+  // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere
+  // they are copies, or weights of importance, and are worth only their effective number (Kish 1965).
+  const areObservations = totals.every(Number.isInteger) && new Set(inputKeys).size < 0.9 * kept.length;
+  const weightScale = areObservations ? 1 : sum(totals) / dot(totals, totals);
+  return { merged: { ...merged, weights: scale(Float64Array.from(totals), weightScale) }, weightScale };
+}
+
+export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
+  const held = thinBlock(
+    sample,
+    Math.max(ROWS_ALWAYS_HELD, Math.min(MOST_ROWS, Math.floor(MOST_CELLS / sample.x.cols))),
+  );
+  const fences = fencesOf(held);
+  const inside = withinFences(held, fences);
+  const { x, centre, deviations } = standardise(inside);
+  const { merged, weightScale } = shuffleAndMerge({ ...inside, x });
+  const flat = range(merged.y.cols).find((q) => column(merged.y, q).every((value) => value === merged.y.data[q]));
+  if (flat !== undefined) {
+    throw new InputError(
+      `the response "${schema.responses[flat].name}" has one value on all of the ${inside.x.rows} rows that the fit can use`,
+    );
+  }
+  const leftOut = held.x.rows - inside.x.rows;
+  return { block: merged, centre, deviations, fences, leftOut, weightScale, isWhole: isWhole && held === sample };
+}
+
+/** Weights on standardised columns as weights in the table's own units, or a gradient the other way. */
+export function perDeviation({ rows, cols, data }: Matrix, deviations: Float64Array): Matrix {
+  return matrix(
+    rows,
+    cols,
+    data.map((value, i) => (deviations[i % cols] > 0 ? value / deviations[i % cols] : 0)),
+  );
+}
+
+/** Weights in the table's own units as weights on the standardised columns. */
+export function standardisedWeights({ rows, cols, data }: Matrix, deviations: Float64Array): Matrix {
+  return matrix(
+    rows,
+    cols,
+    data.map((value, i) => value * deviations[i % cols]),
+  );
+}

@@ -1,0 +1,32 @@
+import type { PredictiveLaw } from "../model/laws.ts";
+import { partsOf } from "../model/link.ts";
+import { createModel, type ModelFile } from "../model/model.ts";
+import type { Model } from "../model/predictions.ts";
+import { type Matrix, toRows } from "../numeric/matrix.ts";
+import type { Schema } from "../table/schema.ts";
+import { rebased } from "./candidates.ts";
+import { toColumns } from "./design.ts";
+import type { Fit } from "./posterior.ts";
+import { type Sample, standardisedWeights } from "./sample.ts";
+import { mixingBetween } from "./uncertainty.ts";
+
+/** The fit as a model whose coordinates lie along `directions`, which span the fit's subspace in the table's own units. */
+export function toModel(
+  schema: Schema,
+  sample: Sample,
+  { design, candidate }: Fit,
+  laws: PredictiveLaw[],
+  directions: Matrix,
+): Model<ModelFile> {
+  const own = toColumns(design, partsOf(candidate.link).directions);
+  const mixing = mixingBetween(standardisedWeights(directions, sample.deviations), own);
+  const { hidden, output } = partsOf(rebased(candidate.link, directions, mixing));
+  const ridge = {
+    centre: Array.from(sample.centre),
+    directions: toRows(directions),
+    hidden: toRows(hidden),
+    output: toRows(output),
+    laws,
+  };
+  return createModel(schema, { kind: "ridge", ridge });
+}

@@ -1,0 +1,159 @@
+/** Standard errors, tests of each column, and the angle within which the true subspace lies. */
+import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../numeric/cholesky.ts";
+import { symmetricEigen } from "../numeric/eigen.ts";
+import { addToDiagonal, column, diagonal, type Matrix, matrix, row, rowRange, transpose } from "../numeric/matrix.ts";
+import { congruence, gram, multiply, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
+import { Random } from "../numeric/random.ts";
+import { chiSquareTail } from "../numeric/special.ts";
+import { mean, totalWeight, variance } from "../numeric/statistics.ts";
+import { offSpan } from "../numeric/subspace.ts";
+import { addScaled, dot, norm, range, scale } from "../numeric/vector.ts";
+import type { Design } from "./design.ts";
+import type { Estimate } from "./estimator.ts";
+import { weightsOf } from "./laws/law.ts";
+import { likelihood } from "./likelihood.ts";
+import { columnModes, type Posterior, waldTest } from "./posterior.ts";
+import { perDeviation, type Sample, standardisedWeights } from "./sample.ts";
+
+export interface Uncertainty {
+  /** dimension x columns. */
+  readonly standardErrors: Matrix;
+  readonly pValues: number[];
+  /** In degrees. */
+  readonly angle: number;
+}
+
+interface ColumnEvidence {
+  readonly pValue: number;
+  /** Of the column's weights, on the fit's own directions. */
+  readonly covariance: Matrix;
+}
+
+/** The matrix M that brings M `from` nearest to `to`. */
+export function mixingBetween(from: Matrix, to: Matrix): Matrix {
+  const inner = multiplyTransposed(from, from);
+  const factor = cholesky(
+    inner,
+    diagonal(inner).map((square) => 1e-15 * from.rows * square + 1e-300),
+  ) as Matrix;
+  return multiply(multiplyTransposed(to, from), choleskyInverse(factor));
+}
+
+/** The prior variance of a column's weights that the rows cannot reduce, because other columns can stand in for it. */
+function unseenVariance({ axes, spectrum, columns }: Design, index: number): number {
+  if (axes.rows === axes.cols || !columns.includes(index)) return 0;
+  const seen = dot(
+    column(axes, columns.indexOf(index)).map((value) => value * value),
+    spectrum,
+  );
+  return seen < 1 - 1e-8 ? (1 - seen) / columns.length : 0;
+}
+
+function waldEvidence(posterior: Posterior, index: number, unseen: number): ColumnEvidence {
+  const covariance = gram(columnModes(posterior, index));
+  addToDiagonal(covariance, unseen);
+  return {
+    covariance,
+    pValue: chiSquareTail(waldTest(column(posterior.weights, index), covariance).statistic, covariance.rows),
+  };
+}
+
+/** Score tests of columns that were never fitted, each less its regression on those that were. */
+function scoreEvidence(
+  { design, candidate, coverage }: Estimate,
+  standardised: Matrix,
+): (index: number) => ColumnEvidence {
+  const { block } = design;
+  const slopes = transpose(likelihood(block, candidate.link, candidate.laws, { slopes: true }).slopes);
+  const weights = weightsOf(block);
+  const weighted = matrix(
+    block.x.rows,
+    block.x.cols,
+    block.x.data.map((value, i) => value * weights[Math.floor(i / block.x.cols)]),
+  );
+  const fitted = multiply(block.x, transposeMultiply(weighted, standardised));
+  const rest = transpose(
+    matrix(
+      fitted.rows,
+      fitted.cols,
+      addScaled(scale(fitted.data, -1 / totalWeight(block.x.rows, weights)), standardised.data),
+    ),
+  );
+  return (index) => {
+    const values = row(rest, index);
+    const score = transposeMultiply(matrix(values.length, 1, values), slopes).data;
+    const factor = cholesky(
+      gram(slopes, { weights: values.map((value, i) => (value * value) / weights[i]) }),
+      1,
+    ) as Matrix;
+    const covariance = choleskyInverse(factor);
+    scale(covariance.data, 1 / coverage);
+    return { covariance, pValue: chiSquareTail(dot(score, choleskySolve(factor, score)), score.length) };
+  };
+}
+
+const ANGLE_DRAWS = 60;
+
+/** The 95% point of the largest principal angle between the estimate and a draw from its posterior. */
+function angleOfUncertainty({ weights, modes }: Posterior, unseen: number): number {
+  const { rows: dimension, cols } = weights;
+  const count = modes.rows / dimension;
+  const inner = multiplyTransposed(weights, weights);
+  const normaliser = invertLower(cholesky(inner, 1e-14 * norm(inner.data) + 1e-300) as Matrix);
+  const draws = multiply(new Random().normalMatrix(ANGLE_DRAWS, count), matrix(count, dimension * cols, modes.data));
+  const errors = offSpan(matrix(ANGLE_DRAWS * dimension, cols, draws.data), weights);
+  const tangents = range(ANGLE_DRAWS).map((draw) => {
+    const error = rowRange(errors, draw * dimension, (draw + 1) * dimension);
+    const squares = multiplyTransposed(error, error);
+    addToDiagonal(squares, unseen);
+    return Math.sqrt(Math.max(0, symmetricEigen(congruence(normaliser, squares)).values[0]));
+  });
+  return (180 / Math.PI) * Math.atan(mean(tangents) + 1.75 * Math.sqrt(variance(tangents)));
+}
+
+/** `directions` are the reported ones, in the table's own units. */
+export function uncertaintyOf(
+  estimate: Estimate,
+  posterior: Posterior,
+  directions: Matrix,
+  sample: Sample,
+  whole: Design,
+): Uncertainty {
+  const { design, unselected } = estimate;
+  const { deviations } = sample;
+  const { rows: dimension, cols } = directions;
+  const standardised = standardisedWeights(directions, deviations);
+  const mixing = mixingBetween(posterior.weights, standardised);
+
+  // Each mode in the reported axes and units, less what lies along the directions, which aligning the truth removes.
+  const errors = offSpan(perDeviation(posterior.modes, deviations), directions);
+  const used = new Set(design.columns);
+  const scored = unselected ? null : scoreEvidence(estimate, sample.block.x);
+  const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
+  const standardErrors = matrix(dimension, cols);
+  let unseenTotal = 0;
+  const pValues = range(cols).map((j) => {
+    if (deviations[j] === 0) return 1;
+    const unseen = unseenVariance(design, j);
+    unseenTotal += unseen;
+    let evidence: ColumnEvidence;
+    let covariance: Matrix;
+    if (used.has(j)) {
+      // A test among the survivors alone would flatter them.
+      evidence = unselected
+        ? waldEvidence(unselected, j, unseenVariance(whole, j))
+        : waldEvidence(posterior, j, unseen);
+      const own = gram(columnModes({ weights: directions, modes: errors }, j));
+      addToDiagonal(own, unseen / deviations[j] ** 2);
+      covariance = congruence(mixing, own);
+    } else {
+      evidence = scored ? scored(j) : waldEvidence(unselected as Posterior, j, unseenVariance(whole, j));
+      covariance = congruence(unselectedMixing ?? mixing, evidence.covariance);
+      scale(covariance.data, deviations[j] ** -2);
+    }
+    for (let l = 0; l < dimension; l++)
+      standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, covariance.data[l * dimension + l]));
+    return evidence.pValue;
+  });
+  return { standardErrors, pValues, angle: angleOfUncertainty(posterior, unseenTotal) };
+}
