@@ -1,0 +1,51 @@
+/** Pieces that several Gaussian experiments share. */
+
+import type { Activation } from "../../gaussian/activations.ts";
+import { withoutLinearPart } from "../../gaussian/stein.ts";
+import { forward } from "../../hardness/layers.ts";
+import type { Sample } from "../../hardness/target.ts";
+import type { BaselineResult } from "../../network/baselines/index.ts";
+import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
+import { apply } from "../../numeric/products.ts";
+import type { Random } from "../../numeric/random.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { normalise } from "../../numeric/vector.ts";
+import { filteredEigen } from "../../spectral/starts.ts";
+import { type Estimate, estimateMean } from "../claims.ts";
+
+export function randomUnitRows(rows: number, columns: number, random: Random): Matrix {
+  const result = random.normalMatrix(rows, columns);
+  rowsOf(result).forEach(normalise);
+  return result;
+}
+
+/** The mean of (y - its mean) f(u·x). */
+export function momentAlong({ x, y }: Sample, u: Float64Array, f: (t: number) => number): Estimate {
+  const centre = mean(y);
+  return estimateMean(apply(x, u).map((t, i) => (y[i] - centre) * f(t)));
+}
+
+export const secondHermite = (t: number): number => t * t - 1;
+
+/** The top eigenvectors, by magnitude, of E[y (x x' - I)]. */
+export function plainPca({ x, y }: Sample, count: number): Matrix {
+  return filteredEigen(x, withoutLinearPart(x, y), count, { order: "magnitude" }).vectors;
+}
+
+/** The mean squared error on these rows, as a share of their variance. */
+export function unexplainedShare(
+  { neurons, intercept }: BaselineResult,
+  activation: Activation,
+  { x, y }: Sample,
+): number {
+  const layer = {
+    weights: fromRows(
+      neurons.map(({ weights }) => weights),
+      x.cols,
+    ),
+    biases: Float64Array.from(neurons, ({ bias }) => bias),
+  };
+  const outputs = Float64Array.from(neurons, ({ output }) => output);
+  const predictions = neurons.length > 0 ? forward(activation, [layer], outputs, x) : new Float64Array(x.rows);
+  return mean(y.map((value, i) => (value - intercept - predictions[i]) ** 2)) / variance(y);
+}

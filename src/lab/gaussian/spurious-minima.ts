@@ -1,0 +1,68 @@
+import { significant } from "../../numeric/format.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { range, sum } from "../../numeric/vector.ts";
+import { estimateRate } from "../claims.ts";
+import type { Findings, Lab } from "../experiment.ts";
+import { descend, publishedRate, publishedRateClaim, randomStart, STUCK } from "./plain-descent.ts";
+
+export const methods = { descend };
+
+export async function run(lab: Lab<"from" | "to" | "runs", typeof methods>): Promise<Findings> {
+  const { parameters, methods, random, task } = lab;
+  const { from, to, runs } = parameters;
+  const widths = range(Math.abs(to - from) + 1).map((i) => Math.min(from, to) + i);
+  const trial = async (width: number, extra: number) => {
+    task.begin(`k = ${width}, ${width + extra} student neurons`);
+    const stuck: number[] = [];
+    for (let run = 0; run < runs; run++) {
+      await task.checkpoint(run / runs);
+      const half = methods.descend(randomStart(width + extra, width, random));
+      if (!(half < STUCK)) stuck.push(half);
+    }
+    const predicted = publishedRate(width, extra) ?? Number.NaN;
+    const statement = `With ${width + extra} student and ${width} teacher neurons, the published share of runs sticks`;
+    return {
+      stuck,
+      claim: publishedRateClaim(statement, predicted, stuck.length, runs),
+      point: { x: width, predicted, ...estimateRate(stuck.length, runs) },
+    };
+  };
+  const exact = [];
+  for (const width of widths) exact.push(await trial(width, 0));
+  const widest = widths.findLast((width) => publishedRate(width, 1) !== null);
+  const wider = widest === undefined ? [] : [await trial(widest, 1)];
+
+  const stuck = exact.flatMap((result) => result.stuck);
+  const overall = sum(exact.map(({ point }) => point.predicted)) / widths.length;
+  const pooled = publishedRateClaim(
+    "So it does over all these widths",
+    overall,
+    stuck.length,
+    runs * widths.length,
+    widths.length,
+  );
+  return {
+    claims: [
+      ...exact.map(({ claim }) => claim),
+      ...(widths.length > 1 ? [pooled] : []),
+      ...wider.map(({ claim }) => claim),
+    ],
+    curves: [
+      {
+        title: "Runs that end in a spurious minimum",
+        xLabel: "teacher width k",
+        yLabel: "share of runs",
+        series: [
+          { label: "k student neurons", points: exact.map(({ point }) => point) },
+          { label: "k + 1 student neurons", points: wider.map(({ point }) => point) },
+        ].filter(({ points }) => points.length > 0),
+      },
+    ],
+    notes:
+      stuck.length > 0
+        ? [
+            `Half the risk of the stuck runs averages ${significant(mean(stuck), 2)}. The published means are 0.020 to 0.033.`,
+          ]
+        : [],
+  };
+}

@@ -1,0 +1,61 @@
+import { describe, expect, test } from "vitest";
+import { expectedHessian, populationRisk, riskByOrder } from "../../src/gaussian/public.ts";
+import { gaussianExperiments } from "../../src/lab/gaussian/index.ts";
+import { perform } from "../../src/lab/run.ts";
+import { designedObjective } from "../../src/network/baselines/public.ts";
+import { filteredEigen } from "../../src/spectral/starts.ts";
+
+/** For each experiment: small sizes, broken methods, and the claims that those must break. */
+const CASES = {
+  stein: [
+    { rows: 50_000 },
+    { expectedHessian: (rows) => expectedHessian(rows).map((row) => row.map((v) => v / 2)) },
+    [/mean Hessian/, /8A²/],
+  ],
+  "hermite-risk": [
+    { rows: 20_000 },
+    {
+      riskByOrder: (...inputs) => riskByOrder(...inputs).slice(1),
+      populationRisk: (...inputs) => ({ value: 1.2 * populationRisk(...inputs).value }),
+    },
+    [/relu, the series/, /erf, Monte Carlo/],
+  ],
+  "spurious-minima": [{ from: 8, to: 9, runs: 10 }, { descend: () => 0.02 }, [/8 student/, /all these widths/]],
+  "landscape-design": [
+    { width: 10, runs: 10 },
+    {
+      descend: () => 0,
+      designedObjective: (name, teacher) => designedObjective(name, { ...teacher, outputs: Array(10).fill(-1) }),
+    },
+    [/G always/],
+  ],
+  "nonnegative-pca": [{ rows: 20_000 }, { pca: async () => ({ neurons: [], intercept: 0 }) }, [/leaves little/]],
+  "spectral-threshold": [
+    { columns: 100, runs: 8 },
+    {
+      filteredEigen: (x, filter) =>
+        filteredEigen(
+          x,
+          filter.map((v) => -v),
+          1,
+        ),
+    },
+    [/4.00, the best filter/],
+  ],
+};
+
+describe.each(gaussianExperiments)("$name", (experiment) => {
+  const [sizes, methods, broken] = CASES[experiment.name];
+  const failures = ({ claims }) => claims.filter(({ holds }) => !holds).map(({ statement }) => statement);
+
+  test("holds, and has a curve", async () => {
+    const result = await perform(experiment, { ...sizes, seed: 301 });
+    expect(failures(result)).toEqual([]);
+    expect(result.curves[0].series[0].points.length).toBeGreaterThan(1);
+  });
+
+  test("fails when its method is broken", async () => {
+    const failed = failures(await perform(experiment, { ...sizes, seed: 301, methods })).join("\n");
+    for (const pattern of broken) expect(failed).toMatch(pattern);
+  });
+});
