@@ -1,7 +1,8 @@
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { setFlagsFromString } from "node:v8";
 import { csvChunks, npyChunks } from "../hardness/generate/encode.ts";
-import { generator, type TableGenerator } from "../hardness/generate/generate.ts";
+import { generator } from "../hardness/generate/generate.ts";
 import type { GenerateOptions } from "../hardness/generate/options.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
@@ -22,10 +23,13 @@ function encoderFor(path: string | undefined): typeof csvChunks {
   throw new InputError(`cannot write ${path}: generate writes .csv and .npy files`);
 }
 
-async function* withCheckpoints(chunks: Iterable<Uint8Array>, task: Task, done: () => number) {
+/** A chunk is the header or a block of rows, so their count measures progress. */
+async function* withCheckpoints(chunks: Iterable<Uint8Array>, blocks: number, task: Task) {
+  task.begin("writing rows");
+  let written = 0;
   for (const chunk of chunks) {
     yield chunk;
-    await task.checkpoint(done());
+    await task.checkpoint(written++ / blocks);
   }
 }
 
@@ -33,34 +37,20 @@ export async function writeGenerated(family: string, { out, truth, ...options }:
   const encode = encoderFor(out);
   checkOutputs([out, truth]);
   const source = generator(family, options);
-  const { rows, columns } = source.truth;
-  let drawn = 0;
-  const counting: TableGenerator = {
-    ...source,
-    *blocks() {
-      for (const block of source.blocks()) {
-        drawn += block.y.length;
-        yield block;
-      }
-    },
-  };
+  // A young generation that stays small is collected often, so written blocks do not pile up.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  const chunks = (task: Task) => withCheckpoints(encode(source), source.blockCount, task);
   const writeTruth = async (): Promise<void> => {
     if (truth !== undefined) await writeFileWhole(truth, `${JSON.stringify(source.truth)}\n`);
   };
   if (out === undefined) {
     // A reader that closes the pipe early ends the run, so the truth goes first.
     await writeTruth();
-    return pipeline(withCheckpoints(encode(source), new Task(), Number), process.stdout, { end: false });
+    return pipeline(chunks(new Task()), process.stdout, { end: false });
   }
-  await withProgress((onProgress) => {
-    const task = new Task({ onProgress });
-    task.begin("writing rows");
-    return writeFileWhole(
-      out,
-      withCheckpoints(encode(counting), task, () => drawn / rows),
-    );
-  });
+  await withProgress((onProgress) => writeFileWhole(out, chunks(new Task({ onProgress }))));
   await writeTruth();
+  const { rows, columns } = source.truth;
   process.stderr.write(
     `wrote ${counted(rows, "row")} of ${counted(columns.length, "input")} and y to ${printable(out)}\n`,
   );

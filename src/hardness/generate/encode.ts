@@ -10,7 +10,8 @@ const encoder = new TextEncoder();
 const BYTES_BESIDE_DECIMALS = 5;
 
 function csvRows({ x, y }: Sample, decimals: number): Uint8Array {
-  const labels = `${y.join("\n")}\n`;
+  // Unlike join, this makes no string for each number; V8 would cache those, and memory would grow.
+  const labels = `${JSON.stringify(Array.from(y)).slice(1, -1)},`;
   const most = x.data.length * (decimals + BYTES_BESIDE_DECIMALS) + labels.length;
   return withWorkspace(x.data.length + (most + labels.length) / 8, (space) => {
     const endings = space.bytes(labels.length);

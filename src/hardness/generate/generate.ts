@@ -31,11 +31,12 @@ export interface TableGenerator {
   readonly truth: Truth;
   /** The target without its noise, for oracles and for scoring a learner. */
   readonly target: Target;
+  readonly blockCount: number;
   /** The rows, a block at a time. Each call gives the same ones. */
   blocks(): Iterable<Sample>;
 }
 
-export interface GeneratedTable extends Omit<TableGenerator, "blocks"> {
+export interface GeneratedTable extends Pick<TableGenerator, "truth" | "target"> {
   readonly x: Float64Array[];
   readonly y: Float64Array;
 }
@@ -55,11 +56,10 @@ function requireApplicable(family: FamilyName, options: GenerateOptions): void {
   if (options.gain !== undefined && !options.boolean) throw new InputError("gain applies to Boolean labels only");
 }
 
-function* drawBlocks(target: Target, { rows, rowSeed, decimals, noise }: Truth): Iterable<Sample> {
+function* drawBlocks(target: Target, { rows, rowSeed, decimals, noise }: Truth, blockRows: number): Iterable<Sample> {
   // With a stream each, x does not change with the noise, and a longer table begins with a shorter one.
   const inputStream = new Random(rowSeed, 1);
   const labelStream = new Random(rowSeed, 2);
-  const blockRows = Math.ceil(BLOCK_VALUES / target.columns);
   for (let left = rows; left > 0; left -= blockRows) {
     const x = drawInputs(target, Math.min(left, blockRows), inputStream);
     roundInPlace(x.data, decimals);
@@ -104,7 +104,8 @@ export function generator(familyName: string, options: GenerateOptions = {}): Ta
     directions: toRows(target.directions),
     ...instance.details,
   });
-  return { truth, target, blocks: () => drawBlocks(target, truth) };
+  const blockRows = Math.ceil(BLOCK_VALUES / columns);
+  return { truth, target, blockCount: Math.ceil(rows / blockRows), blocks: () => drawBlocks(target, truth, blockRows) };
 }
 
 /** The same table in memory. Pass it to `fit`, `recover` or `diagnose` as it is. */

@@ -17,7 +17,7 @@ class Digits {
 }
 
 /**
- * Writes each row's values with a comma after each, then the next line of `endings` with its line feed.
+ * Writes each row's values with a comma after each, then the text up to the next comma of `endings`, and a line feed.
  * Values must be below 100 in size, and rounded to `decimals` places, at most 12. Returns the bytes written.
  */
 export function writeDecimalRows(
@@ -47,8 +47,8 @@ export function writeDecimalRows(
       }
       store<u8>(at++, 44); // ","
     }
-    do store<u8>(at++, load<u8>(endings));
-    while (load<u8>(endings++) !== 10);
+    for (let byte = load<u8>(endings++); byte !== 44; byte = load<u8>(endings++)) store<u8>(at++, byte);
+    store<u8>(at++, 10);
   }
   return <i32>(at - target);
 }
