@@ -1,0 +1,102 @@
+/** The default filtered PCA: learns directions one after another while they stand above the noise. */
+import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
+import { combineRows, multiply } from "../numeric/products.ts";
+import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
+import { dot } from "../numeric/vector.ts";
+import { type ImplicitSlices, MOST_DENSE, withImplicitSlices } from "./implicit.ts";
+import {
+  beginSearch,
+  gainOf,
+  given,
+  learnedSliceCount,
+  nextDirection,
+  refine,
+  remainder,
+  type Search,
+  strongestFirst,
+  variancesAlong,
+} from "./learned.ts";
+import { inflation, kurtoses, wishartEdge } from "./noise.ts";
+import { asRow, eigenCount, type Finding, type Frame, MOST_DIRECTIONS, type Problem } from "./problem.ts";
+import { affordableSlices, readSlices } from "./read-slices.ts";
+import { type Slices, slicesAlong } from "./slices.ts";
+
+/** Slices in orthonormal whitened coordinates, which the rows of `axes` give in the table's units. */
+interface Space {
+  readonly slices: Slices;
+  readonly axes: Matrix;
+}
+
+interface Selection {
+  readonly start: Search;
+  /** Those above the noise come first. */
+  readonly directions: Float64Array[];
+  readonly significant: number;
+}
+
+function select(problem: Problem, frame: Frame, { slices, axes }: Space, checkTails: boolean): Selection {
+  const { dims } = problem;
+  const start = beginSearch(slices, frame.rows, frame.rank);
+  const most = Math.min(axes.rows, Math.max(MOST_DIRECTIONS, dims ?? 0));
+  const real: boolean[] = [];
+  let directions: Float64Array[] = [];
+  while (directions.length < most && real.filter(Boolean).length < (dims ?? most)) {
+    const found = directions.length;
+    const search = directions.reduce(given, start);
+    const direction = nextDirection(search, 20);
+    // Each slice has its own mean, variance and slopes on y and on the directions found.
+    const degrees = (slices.shares.length - 1) * (2 + found) + slices.slopes;
+    const edge = wishartEdge(1.5 * (frame.rank - found - 1), degrees, 1) / frame.rows;
+    const gain = gainOf(search, direction);
+    if (gain <= edge && found >= (dims ?? 0)) break;
+    // Heavy tails disturb the slices' variances, but not their means.
+    const fromMeans = -Math.log(dot(slices.shares, variancesAlong(search, direction)));
+    const tails = (): number => inflation(kurtoses(problem, frame.leftOut, asRow(combineRows(axes, direction)))[0]);
+    real.push(gain > edge && (!checkTails || fromMeans > edge || fromMeans + (gain - fromMeans) / tails() > edge));
+    // An error left in one direction would show up as another.
+    directions = refine(start, [...directions, direction], 1e-3, 3);
+  }
+  const above = directions.filter((_, k) => real[k]);
+  return { start, directions: [...above, ...directions.filter((_, k) => !real[k])], significant: above.length };
+}
+
+/** A small space that holds the directions: leading eigenvectors, widened by the slices' action on the estimates. */
+function narrow(problem: Problem, frame: Frame, implicit: ImplicitSlices): Space {
+  const count = eigenCount(problem, frame.rank);
+  const { slices, transform, explained, meanSquare, images } = implicit;
+  const basis: Float64Array[] = [];
+  extendBasis(basis, rowsOf(topEigen(explained, count, { steps: 2 }).vectors));
+  let guesses = rowsOf(topEigen(meanSquare, 4, { steps: 8, tolerance: 1e-2 }).vectors);
+  for (let round = 0; ; round++) {
+    extendBasis(basis, guesses);
+    const axes = multiply(fromRows(basis), transform);
+    const space = { axes, slices: slicesAlong(slices, axes) };
+    if (round === 3) return space;
+    const { start, directions } = select(problem, frame, space, false);
+    const next = round === 0 && directions.length < basis.length ? [nextDirection(directions.reduce(given, start), 4)] : [];
+    if (directions.length + next.length === 0) return space;
+    const estimates = multiply(fromRows([...directions, ...next]), fromRows(basis));
+    guesses = images(estimates).flatMap(rowsOf);
+    // Restarting from the estimates keeps the space small.
+    const spare = basis.splice(0).slice(0, count);
+    extendBasis(basis, [...rowsOf(estimates), ...spare]);
+  }
+}
+
+export async function learnedFilters(problem: Problem, wanted?: number): Promise<Finding> {
+  const { cols } = problem.dataset.sample.x;
+  const count = wanted ?? affordableSlices(learnedSliceCount(problem.rows, cols), cols);
+  const { frame, slices } = await readSlices(problem, count, "covariances given y");
+  const space =
+    frame.rank <= MOST_DENSE
+      ? { axes: frame.transform, slices: slicesAlong(slices, frame.transform) }
+      : withImplicitSlices(slices, frame.transform, (implicit) => narrow(problem, frame, implicit));
+  await problem.task.checkpoint();
+  const { start, directions, significant } = select(problem, frame, space, true);
+  const kept = directions.slice(0, problem.dims ?? significant);
+  const { values, vectors } = strongestFirst(start, refine(start, kept, frame.rank <= 32 ? 1e-11 : 1e-6, 60));
+  const search = rowsOf(vectors).reduce(given, start);
+  const more = Math.min(space.axes.rows, MOST_DIRECTIONS) - kept.length;
+  const rest = more > 0 ? remainder(search, nextDirection(search, 0), more).values : [];
+  return { frame, axes: multiply(vectors, space.axes), significant, eigenvalues: [...values, ...rest] };
+}

@@ -1,0 +1,82 @@
+/** Noise edges: how large an eigenvalue can get, in about 99 tables of 100, when y has nothing to do with x. */
+import { column, type Matrix } from "../numeric/matrix.ts";
+import { multiplyTransposed } from "../numeric/products.ts";
+import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
+import { chiSquareTail } from "../numeric/special.ts";
+import { range } from "../numeric/vector.ts";
+import { withinFences } from "../table/fences.ts";
+import type { ChiSquareTest, Problem } from "./problem.ts";
+
+/** For the largest squared singular value of a standard normal matrix of this shape. */
+export function wishartEdge(rows: number, cols: number, margin = 0.8): number {
+  return (Math.sqrt(rows) + Math.sqrt(cols) + margin) ** 2;
+}
+
+/**
+ * For the top eigenvalue of the mean of filter z z', when the centred filter's values are shuffled
+ * over rows of whitened z. By free probability the spectrum ends at the least value of
+ * t - (1 - size/rows) / E[1/(t - filter)], over t above the filter's largest value.
+ */
+export function filterEdge(filter: Float64Array, weights: Weights, size: number, rows: number): number {
+  const top = filter.reduce((a, b) => Math.max(a, b));
+  const ratio = (Math.sqrt(size) + 1.5) ** 2 / rows;
+  if (!(top > 0 && ratio < 1)) return top;
+  // A histogram stands in for the values, each moved to the mean of its bin.
+  const bottom = filter.reduce((a, b) => Math.min(a, b));
+  const [masses, moments] = [new Float64Array(1025), new Float64Array(1025)];
+  const total = totalWeight(filter.length, weights);
+  for (let i = 0; i < filter.length; i++) {
+    const bin = Math.floor((1024 * (filter[i] - bottom)) / (top - bottom));
+    masses[bin] += (weights ? weights[i] : 1) / total;
+    moments[bin] += ((weights ? weights[i] : 1) * filter[i]) / total;
+  }
+  const edgeAt = (t: number): number =>
+    t - (1 - ratio) / masses.reduce((all, mass, bin) => (mass > 0 ? all + mass / (t - moments[bin] / mass) : all), 0);
+  return Math.min(...range(160).map((step) => edgeAt(top + (top - bottom) * 1e-5 * 1.15 ** step)));
+}
+
+/**
+ * The kurtosis of the inputs along each axis, which must have unit variance over all the rows.
+ * The edges hold for normal inputs; second moments of heavier-tailed ones are noisier in proportion.
+ */
+export function kurtoses({ dataset, fences }: Problem, leftOut: number, axes: Matrix): number[] {
+  const { x, weights } = leftOut > 0 ? withinFences(dataset.sample, fences) : dataset.sample;
+  const scores = multiplyTransposed(x, axes);
+  return range(axes.rows).map((axis) => {
+    const values = column(scores, axis);
+    const kurtosis = kurtosisOf(values, weights);
+    // Variance that the sample lacks lies in rare rows outside it.
+    const missing = 1 - mean(values, weights) - 4 * Math.sqrt(kurtosis / x.rows);
+    return kurtosis + Math.max(0, missing) ** 2 * x.rows;
+  });
+}
+
+/** Leaves the squared deviations in `values`. */
+export function kurtosisOf(values: Float64Array, weights: Weights): number {
+  const centre = mean(values, weights);
+  let fourth = 0;
+  for (let i = 0; i < values.length; i++) {
+    values[i] = (values[i] - centre) ** 2;
+    fourth += (weights ? weights[i] : 1) * values[i] * values[i];
+  }
+  return fourth / totalWeight(values.length, weights) / mean(values, weights) ** 2 || 3;
+}
+
+/** How much noisier than for normal inputs a variance along an axis is. */
+export function inflation(kurtosis: number): number {
+  return Math.max(1, (kurtosis - 1) / 2);
+}
+
+/** Tests of dimension 0, 1, ..., as far as they have degrees of freedom. */
+export function chiSquareTests(count: number, test: (dimension: number) => [number, number]): ChiSquareTest[] {
+  return range(count).flatMap((dimension) => {
+    const [value, degrees] = test(dimension);
+    const statistic = Math.max(0, value);
+    return degrees > 0 ? [{ dimension, statistic, degrees, pValue: chiSquareTail(statistic, degrees) }] : [];
+  });
+}
+
+/** The length of the run of true values at the start. */
+export function leadingCount(flags: readonly boolean[]): number {
+  return flags.includes(false) ? flags.indexOf(false) : flags.length;
+}

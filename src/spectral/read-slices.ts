@@ -1,0 +1,36 @@
+import { InputError } from "../numeric/errors.ts";
+import { type Frame, frameOf, type Problem } from "./problem.ts";
+import { type Slices, slicedMomentsPass, slicesOf } from "./slices.ts";
+import { MOST_SLICED_RESPONSES, sliceResponses } from "./slicing.ts";
+
+/** Of the doubles in all the slices' squares: 1 GiB. */
+const MOST_CELLS = 2 ** 27;
+
+/** No more slices than fit in 128 MiB, where there is a choice. */
+export function affordableSlices(wanted: number, columns: number): number {
+  return Math.min(wanted, Math.max(3, Math.floor(2 ** 24 / columns ** 2)));
+}
+
+/** The one pass of a sliced method. The slices come back in the table's own units. */
+export async function readSlices(
+  problem: Problem,
+  count: number,
+  keep: "means" | "covariances" | "covariances given y",
+): Promise<{ frame: Frame; slices: Slices; warnings: string[] }> {
+  const { dataset, centre, fences, classes, task } = problem;
+  const { x, y, weights } = dataset.sample;
+  const slicing = sliceResponses(y, weights, count, classes);
+  const pooled = keep === "means";
+  if ((pooled ? 1 : slicing.count) * x.cols ** 2 > MOST_CELLS) {
+    throw new InputError(
+      `${slicing.count} slices of ${x.cols} columns need too much memory. Use fewer slices or columns, or the method sir.`,
+    );
+  }
+  const sums = await dataset.run(slicedMomentsPass, { centre, fences, slicing, pooled }, task);
+  const someIgnored = keep !== "covariances given y" && y.cols > MOST_SLICED_RESPONSES;
+  return {
+    frame: frameOf(problem, sums),
+    slices: slicesOf(sums, x.cols, keep === "covariances given y"),
+    warnings: someIgnored ? [`Only the first ${MOST_SLICED_RESPONSES} responses were sliced; filtered-pca uses them all.`] : [],
+  };
+}

@@ -1,0 +1,45 @@
+/** Responses as numbers to regress on, for the methods that do not slice. */
+import { column, type Matrix, matrix } from "../numeric/matrix.ts";
+import { counted } from "../numeric/format.ts";
+import { range, sum } from "../numeric/vector.ts";
+import { type Block, selectBlockRows } from "../table/block.ts";
+import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
+
+/** A number stays as it is, two classes are 0 and 1, and more get an indicator each. */
+export function targetsOf(y: Matrix, classes: readonly number[]): Matrix {
+  const widths = classes.map((count) => (count > 2 ? count : 1));
+  if (sum(widths) === y.cols) return y;
+  const targets = matrix(y.rows, sum(widths));
+  for (let i = 0, at = 0; i < y.rows; i++) {
+    for (let j = 0; j < y.cols; at += widths[j++]) {
+      const value = y.data[i * y.cols + j];
+      if (widths[j] > 1) targets.data[at + value] = 1;
+      else targets.data[at] = value;
+    }
+  }
+  return targets;
+}
+
+export function columnsOf(a: Matrix): Float64Array[] {
+  return range(a.cols).map((j) => column(a, j));
+}
+
+/** Least squares would follow a gross error in y, so such rows are left out. */
+export function responseFences({ y, weights }: Block, classes: readonly number[]): Fences {
+  const { low, high } = fencesOf({ x: y, y, weights });
+  return {
+    low: low.map((value, j) => (classes[j] ? -1 : value)),
+    high: high.map((value, j) => classes[j] || value),
+  };
+}
+
+export function withinResponseFences(block: Block, fences: Fences): Block {
+  const { rows } = block.y;
+  const indices = matrix(rows, 1, new Float64Array(rows).map((_, i) => i));
+  const kept = withinFences({ x: block.y, y: indices, weights: null }, fences).y;
+  return kept.rows === rows ? block : selectBlockRows(block, kept.data);
+}
+
+export function wildResponseWarnings(rows: number): string[] {
+  return rows > 0 ? [`Left out ${counted(rows, "row")} whose response is far beyond all the others.`] : [];
+}
