@@ -97,15 +97,22 @@ function runMethod(problem: Problem, { method, slices, filter = "learned" }: Spe
   const needed = method === "filtered-pca" || method === "peeling" ? 1.5 * columns : columns + 2;
   if (rows < needed) return fewRows(problem, filter === "learned" ? null : filter);
   if (columns > MOST_COLUMNS) {
-    throw new InputError(`With this many rows, the spectral methods take at most ${MOST_COLUMNS} columns, not ${columns}.`);
+    throw new InputError(
+      `With this many rows, the spectral methods take at most ${MOST_COLUMNS} columns, not ${columns}.`,
+    );
   }
-  if (method === "filtered-pca") return filter === "learned" ? learnedFilters(problem, slices) : fixedFilter(problem, filter);
+  if (method === "filtered-pca")
+    return filter === "learned" ? learnedFilters(problem, slices) : fixedFilter(problem, filter);
   if (method === "peeling") return peeling(problem);
   if (method === "phd") return phd(problem);
   return method === "sir" ? sir(problem, slices) : secondOrder(problem, method, slices);
 }
 
-export async function estimateSubspace(dataset: Dataset, options: SpectralOptions, task: Task): Promise<SpectralEstimate> {
+export async function estimateSubspace(
+  dataset: Dataset,
+  options: SpectralOptions,
+  task: Task,
+): Promise<SpectralEstimate> {
   checkOptions(options);
   task.begin(`Finding directions by ${options.method}`);
   const finding = await runMethod(pose(dataset, options, task), options);

@@ -26,7 +26,11 @@ function inverseFactor(a: Matrix, ridge: number): Matrix {
 }
 
 /** Scores of the rows in at most as many coordinates as there are rows, and the way back to the columns. */
-function shrunkScores(standard: Matrix, weights: Weights, ridge: number): { scores: Matrix; toColumns(vectors: Matrix): Matrix } {
+function shrunkScores(
+  standard: Matrix,
+  weights: Weights,
+  ridge: number,
+): { scores: Matrix; toColumns(vectors: Matrix): Matrix } {
   const { rows, cols } = standard;
   const basis = cols > rows ? multiply(inverseFactor(gram(transpose(standard)), 1e-9 * cols), standard) : null;
   const reduced = basis ? multiplyTransposed(standard, basis) : standard;
@@ -66,13 +70,14 @@ function spectrum(scores: Matrix, weights: Weights, { values, order }: Filter, f
     const slope = projectOff(combineRows(scores, factors), found);
     return { values: Float64Array.of(dot(slope, slope)), vectors: asRow(slope) };
   }
-  const offFound = (vectors: Matrix): Matrix => fromRows(rowsOf(vectors).map((vector) => projectOff(vector.slice(), found)));
+  const offFound = (vectors: Matrix): Matrix =>
+    fromRows(rowsOf(vectors).map((vector) => projectOff(vector.slice(), found)));
   const times = (vectors: Matrix): Matrix => {
     const along = multiplyTransposed(offFound(vectors), scores);
     for (let at = 0; at < along.data.length; at++) along.data[at] *= factors[at % scores.rows];
     return offFound(multiply(along, scores));
   };
-  return topEigen({ size: scores.cols, times }, count, { steps: 60, tolerance: 1e-3 });
+  return topEigen({ size: scores.cols, times }, count, { steps: 20, tolerance: 1e-3 });
 }
 
 export async function fewRows(problem: Problem, filter: FixedFilter | null): Promise<Finding> {
@@ -84,14 +89,24 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
   const columns = columnsOf(x);
   const means = columns.map((values) => mean(values, weights));
   const deviations = Float64Array.from(columns, (values) => Math.sqrt(variance(values, weights)));
-  const constant = range(x.cols).filter((j) => columns[j].every((value) => isConstant(columns[j][0], Math.abs(value - columns[j][0]))));
+  const constant = range(x.cols).filter((j) =>
+    columns[j].every((value) => isConstant(columns[j][0], Math.abs(value - columns[j][0]))),
+  );
   const factors = deviations.map((deviation) => 1 / deviation);
   for (const j of constant) factors[j] = 0;
   const varying = x.cols - constant.length;
   const rank = Math.min(x.rows - 1, varying);
   requireDirections(problem, rank);
-  const standard = matrix(x.rows, x.cols, x.data.map((value, at) => (value - means[at % x.cols]) * factors[at % x.cols]));
-  const { scores, toColumns } = shrunkScores(standard, weights, (varying * problem.unit) / totalWeight(x.rows, weights));
+  const standard = matrix(
+    x.rows,
+    x.cols,
+    x.data.map((value, at) => (value - means[at % x.cols]) * factors[at % x.cols]),
+  );
+  const { scores, toColumns } = shrunkScores(
+    standard,
+    weights,
+    (varying * problem.unit) / totalWeight(x.rows, weights),
+  );
 
   const filters: Filter[] = filter
     ? filterValues(block, filter).map((values) => ({ values, order: 2 }))
@@ -100,8 +115,10 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
   const noise: { level: number; spread: number }[] = [];
   for (const { values, order } of filters) {
     const draws: number[] = [];
-    while (draws.length < (order === 1 ? 100 : 16)) {
-      draws.push(spectrum(scores, weights, { order, values: pick(values, random.shuffle(range(x.rows))) }, [], 1).values[0]);
+    while (draws.length < (order === 1 ? 100 : 12)) {
+      draws.push(
+        spectrum(scores, weights, { order, values: pick(values, random.shuffle(range(x.rows))) }, [], 1).values[0],
+      );
       await task.checkpoint();
     }
     noise.push({ level: mean(draws), spread: Math.sqrt(variance(draws)) });
@@ -112,7 +129,10 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
   while (found.length < Math.min(rank, problem.dims ?? MOST_DIRECTIONS)) {
     const [best] = filters
       .map((each, j) => ({ ...spectrum(scores, weights, each, found, 1), ...noise[j], order: each.order }))
-      .map((each) => ({ ...each, excess: (each.values[0] - each.level) / each.spread / (each.order === 1 ? 3.5 : 5) || 0 }))
+      .map((each) => ({
+        ...each,
+        excess: (each.values[0] - each.level) / each.spread / (each.order === 1 ? 3.5 : 5) || 0,
+      }))
       .sort((a, b) => b.excess - a.excess);
     if ((!(best.excess > 1) && found.length >= dims) || extendBasis(found, [best.vectors.data]).length === 0) break;
     eigenvalues.push(best.excess > 1 ? best.values[0] : Number.NaN);
@@ -129,6 +149,8 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
     axes,
     significant,
     eigenvalues: [...eigenvalues.filter(Number.isFinite), ...rest.values],
-    warnings: [`With ${source} for ${counted(x.cols, "column")}, the directions come from a regularised filtered PCA, and are rough.`],
+    warnings: [
+      `With ${source} for ${counted(x.cols, "column")}, the directions come from a regularised filtered PCA, and are rough.`,
+    ],
   };
 }

@@ -27,7 +27,15 @@ function whitened(problem: Problem, frame: Frame, moments: MomentSums): Matrix {
 function bothEnds(a: Matrix, count: number): Eigen {
   if (a.rows <= Math.max(MOST_DENSE, 4 * count)) return symmetricEigen(a);
   const high = topEigen(a, count, { steps: 30 });
-  const low = topEigen(matrix(a.rows, a.cols, a.data.map((value) => -value)), count, { steps: 30 });
+  const low = topEigen(
+    matrix(
+      a.rows,
+      a.cols,
+      a.data.map((value) => -value),
+    ),
+    count,
+    { steps: 30 },
+  );
   return {
     values: Float64Array.of(...high.values, ...low.values.map((value) => -value)),
     vectors: fromRows([...rowsOf(high.vectors), ...rowsOf(low.vectors)]),
@@ -41,13 +49,26 @@ interface Spectrum extends Eigen {
 
 function oneFilter(a: Matrix, values: Float64Array, weights: Weights, { rank, rows }: Frame, count: number): Spectrum {
   const level = mean(values, weights);
-  const [upper, lower] = [1, -1].map((sign) => filterEdge(values.map((value) => sign * (value - level)), weights, rank, rows));
+  const [upper, lower] = [1, -1].map((sign) =>
+    filterEdge(
+      values.map((value) => sign * (value - level)),
+      weights,
+      rank,
+      rows,
+    ),
+  );
   const eigen = bothEnds(a, count);
   return { ...eigen, heights: eigen.values.map((value) => (value > 0 ? value / upper : -value / lower) || 0) };
 }
 
 /** The filters are joined by the sum of their matrices' squares, each in units of its own edge. */
-function severalFilters(matrices: Matrix[], values: Float64Array[], weights: Weights, frame: Frame, count: number): Spectrum {
+function severalFilters(
+  matrices: Matrix[],
+  values: Float64Array[],
+  weights: Weights,
+  frame: Frame,
+  count: number,
+): Spectrum {
   const joined = matrix(frame.rank, frame.rank);
   matrices.forEach((a, j) => {
     const spread = variance(values[j], weights);
@@ -59,14 +80,22 @@ function severalFilters(matrices: Matrix[], values: Float64Array[], weights: Wei
   return { ...eigen, heights: eigen.values.map((value) => Math.sqrt(Math.max(0, value) / edge)) };
 }
 
-function conclude(problem: Problem, frame: Frame, matrices: Matrix[], values: Float64Array[], weights: Weights, rankBy: "height" | "magnitude"): Finding {
+function conclude(
+  problem: Problem,
+  frame: Frame,
+  matrices: Matrix[],
+  values: Float64Array[],
+  weights: Weights,
+  rankBy: "height" | "magnitude",
+): Finding {
   const count = eigenCount(problem, frame.rank);
   const spectrum =
     matrices.length === 1
       ? oneFilter(matrices[0], values[0], weights, frame, count)
       : severalFilters(matrices, values, weights, frame, count);
   const byMagnitude = orderOf(spectrum.values.map((value) => -Math.abs(value))).slice(0, count);
-  const order = rankBy === "magnitude" ? byMagnitude : orderOf(spectrum.heights.map((height) => -height)).slice(0, count);
+  const order =
+    rankBy === "magnitude" ? byMagnitude : orderOf(spectrum.heights.map((height) => -height)).slice(0, count);
   const axes = multiply(selectRows(spectrum.vectors, order), frame.transform);
   const heights = pick(spectrum.heights, order);
   const above = heights.findLastIndex((height) => height > 1) + 1;
@@ -85,7 +114,9 @@ export async function fixedFilter(problem: Problem, filter: FixedFilter): Promis
   const values = filterValues(dataset.sample, filter);
   if (values.every((column) => column.every((value) => value === column[0]))) {
     const remedy = "threshold" in filter ? "Choose a threshold within the range of |y|." : "It must vary with y.";
-    throw new InputError(`The filter has the same value in every row${dataset.isWhole ? "" : " of the sample"}. ${remedy}`);
+    throw new InputError(
+      `The filter has the same value in every row${dataset.isWhole ? "" : " of the sample"}. ${remedy}`,
+    );
   }
   const pass = { ...filteredMomentsPass, local: typeof filter === "function" };
   const { moments } = await dataset.run(pass, { centre, fences, filter, responseFences: null, plain: true }, task);
@@ -98,7 +129,11 @@ export async function fixedFilter(problem: Problem, filter: FixedFilter): Promis
 function lines(problem: Problem, sums: MomentSums, centre: Float64Array, { transform }: Frame): Residual {
   const { mean, covariance } = totalMoments(sums, centre);
   const inputs = transform.cols;
-  const crossed = fromRows(rowsOf(covariance).slice(inputs).map((values) => values.subarray(0, inputs)));
+  const crossed = fromRows(
+    rowsOf(covariance)
+      .slice(inputs)
+      .map((values) => values.subarray(0, inputs)),
+  );
   const slopes = multiply(multiplyTransposed(crossed, transform), transform);
   return { classes: problem.classes, slopes, meanInputs: mean.slice(0, inputs), meanTargets: mean.slice(inputs) };
 }
@@ -137,7 +172,8 @@ export async function phd(problem: Problem): Promise<Finding> {
   const values = filterValues(sample, filter);
   const frame = dataset.isWhole ? sampleFrame : frameOf(problem, moments[values.length]);
   const matrices = values.map((_, j) => whitened(problem, frame, moments[j]));
-  if (!dataset.isWhole) for (const [j, a] of matrices.entries()) removeLinearPart(problem, frame, sample, moments[j], a);
+  if (!dataset.isWhole)
+    for (const [j, a] of matrices.entries()) removeLinearPart(problem, frame, sample, moments[j], a);
 
   const finding = conclude(problem, frame, matrices, values, sample.weights, "magnitude");
   const { rank, rows } = frame;

@@ -1,6 +1,7 @@
 /** Moments of x weighted by a given filter of y. */
-import { type Matrix, matrix, row } from "../numeric/matrix.ts";
+
 import { InputError } from "../numeric/errors.ts";
+import { type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, dot } from "../numeric/vector.ts";
 import { type MomentParameters, type MomentSums, mergeMoments, sumMoments } from "../passes/moments.ts";
@@ -66,7 +67,11 @@ export function signedMoments(block: Block, values: Float64Array, parameters: Mo
 }
 
 /** The sum of filter ((x - mean)(x - mean)'), and of the filter, over `weight`. `offset` is the mean less the centre. */
-export function aboutMean(moments: MomentSums, offset: Float64Array, weight: number): { square: Matrix; level: number } {
+export function aboutMean(
+  moments: MomentSums,
+  offset: Float64Array,
+  weight: number,
+): { square: Matrix; level: number } {
   const size = offset.length;
   const level = (moments.weights[0] - moments.weights[1]) / weight;
   const first = addScaled(row(moments.sums, 0).slice(), row(moments.sums, 1), -1);

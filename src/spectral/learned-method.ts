@@ -1,6 +1,6 @@
 /** The default filtered PCA: learns directions one after another while they stand above the noise. */
 import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
-import { combineRows, multiply } from "../numeric/products.ts";
+import { apply, combineRows, multiply } from "../numeric/products.ts";
 import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
 import { dot } from "../numeric/vector.ts";
 import { type ImplicitSlices, MOST_DENSE, withImplicitSlices } from "./implicit.ts";
@@ -14,7 +14,6 @@ import {
   remainder,
   type Search,
   strongestFirst,
-  variancesAlong,
 } from "./learned.ts";
 import { inflation, kurtoses, wishartEdge } from "./noise.ts";
 import { asRow, eigenCount, type Finding, type Frame, MOST_DIRECTIONS, type Problem } from "./problem.ts";
@@ -34,12 +33,16 @@ interface Selection {
   readonly significant: number;
 }
 
+/** The search goes on past this many directions that heavy tails account for. */
+const MOST_FAKES = 3;
+
 function select(problem: Problem, frame: Frame, { slices, axes }: Space, checkTails: boolean): Selection {
   const { dims } = problem;
   const start = beginSearch(slices, frame.rows, frame.rank);
   const most = Math.min(axes.rows, Math.max(MOST_DIRECTIONS, dims ?? 0));
   const real: boolean[] = [];
   let directions: Float64Array[] = [];
+  let noisiest = 1;
   while (directions.length < most && real.filter(Boolean).length < (dims ?? most)) {
     const found = directions.length;
     const search = directions.reduce(given, start);
@@ -50,9 +53,15 @@ function select(problem: Problem, frame: Frame, { slices, axes }: Space, checkTa
     const gain = gainOf(search, direction);
     if (gain <= edge && found >= (dims ?? 0)) break;
     // Heavy tails disturb the slices' variances, but not their means.
-    const fromMeans = -Math.log(dot(slices.shares, variancesAlong(search, direction)));
-    const tails = (): number => inflation(kurtoses(problem, frame.leftOut, asRow(combineRows(axes, direction)))[0]);
-    real.push(gain > edge && (!checkTails || fromMeans > edge || fromMeans + (gain - fromMeans) / tails() > edge));
+    const shifts = apply(slices.means, direction).map((shift) => shift * shift);
+    const doubtful = checkTails && gain > edge && dot(slices.shares, shifts) <= edge;
+    const [kurtosis] = doubtful ? kurtoses(problem, frame.leftOut, asRow(combineRows(axes, direction))) : [3];
+    const tails = doubtful ? Math.max(noisiest, inflation(kurtosis)) : 1;
+    const isReal = gain > edge * tails;
+    if (!isReal && real.filter((each) => !each).length >= MOST_FAKES && found >= (dims ?? 0)) break;
+    real.push(isReal);
+    // Wild rows that faked one direction also disturb the next.
+    if (!isReal) noisiest = Math.max(noisiest, tails);
     // An error left in one direction would show up as another.
     directions = refine(start, [...directions, direction], 1e-3, 3);
   }
@@ -73,7 +82,8 @@ function narrow(problem: Problem, frame: Frame, implicit: ImplicitSlices): Space
     const space = { axes, slices: slicesAlong(slices, axes) };
     if (round === 3) return space;
     const { start, directions } = select(problem, frame, space, false);
-    const next = round === 0 && directions.length < basis.length ? [nextDirection(directions.reduce(given, start), 4)] : [];
+    const next =
+      round === 0 && directions.length < basis.length ? [nextDirection(directions.reduce(given, start), 4)] : [];
     if (directions.length + next.length === 0) return space;
     const estimates = multiply(fromRows([...directions, ...next]), fromRows(basis));
     guesses = images(estimates).flatMap(rowsOf);

@@ -1,8 +1,8 @@
 /** Noise edges: how large an eigenvalue can get, in about 99 tables of 100, when y has nothing to do with x. */
 import { column, type Matrix } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
-import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
 import { chiSquareTail } from "../numeric/special.ts";
+import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
 import { range } from "../numeric/vector.ts";
 import { withinFences } from "../table/fences.ts";
 import type { ChiSquareTest, Problem } from "./problem.ts";

@@ -40,11 +40,21 @@ function features(z: Matrix, { slopes, biases }: Units): Matrix {
 }
 
 export function weighRows(a: Matrix, weights: Weights): Matrix {
-  return weights ? matrix(a.rows, a.cols, a.data.map((value, at) => value * weights[Math.floor(at / a.cols)])) : a;
+  return weights
+    ? matrix(
+        a.rows,
+        a.cols,
+        a.data.map((value, at) => value * weights[Math.floor(at / a.cols)]),
+      )
+    : a;
 }
 
 function residualsFrom(all: Matrix, targets: Matrix, coefficients: Matrix): Matrix {
-  return matrix(targets.rows, targets.cols, addScaled(targets.data.slice(), multiplyTransposed(all, coefficients).data, -1));
+  return matrix(
+    targets.rows,
+    targets.cols,
+    addScaled(targets.data.slice(), multiplyTransposed(all, coefficients).data, -1),
+  );
 }
 
 export function fitLink(z: Matrix, targets: Matrix, weights: Weights, units: Units): { link: Link; residuals: Matrix } {
@@ -59,7 +69,12 @@ export function fitLink(z: Matrix, targets: Matrix, weights: Weights, units: Uni
 }
 
 /** For each row, the sum over targets of residual x gradient; and the sum over rows of the gradients' squares. */
-export function linkScores(z: Matrix, targets: Matrix, weights: Weights, link: Link): { scores: Matrix; curvature: Matrix } {
+export function linkScores(
+  z: Matrix,
+  targets: Matrix,
+  weights: Weights,
+  link: Link,
+): { scores: Matrix; curvature: Matrix } {
   const all = features(z, link);
   const residuals = residualsFrom(all, targets, link.coefficients);
   const units = link.biases.length;

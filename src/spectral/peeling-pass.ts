@@ -17,7 +17,11 @@ export interface Standardiser {
 
 export function standardTargets(y: Matrix, { classes, means, deviations }: Standardiser): Matrix {
   const { rows, cols, data } = targetsOf(y, classes);
-  return matrix(rows, cols, data.map((value, at) => (value - means[at % cols]) / (deviations[at % cols] || 1)));
+  return matrix(
+    rows,
+    cols,
+    data.map((value, at) => (value - means[at % cols]) / (deviations[at % cols] || 1)),
+  );
 }
 
 export interface PolishParameters {
@@ -47,8 +51,17 @@ export const polishPass: Pass<PolishParameters, PolishSums> = {
     const tame = withinResponseFences(all, responseFences);
     const moments = sumMoments(tame, { centre, fences });
     const { x, y, weights } = moments.leftOut > 0 ? withinFences(tame, fences) : tame;
-    const { scores, curvature } = linkScores(coordinates(x, origin, axes), standardTargets(y, standardiser), weights, link);
-    const centred = matrix(x.rows, x.cols, x.data.map((value, at) => value - centre[at % x.cols]));
+    const { scores, curvature } = linkScores(
+      coordinates(x, origin, axes),
+      standardTargets(y, standardiser),
+      weights,
+      link,
+    );
+    const centred = matrix(
+      x.rows,
+      x.cols,
+      x.data.map((value, at) => value - centre[at % x.cols]),
+    );
     return {
       moments,
       crossed: transposeMultiply(scores, centred),

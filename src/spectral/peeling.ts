@@ -3,7 +3,16 @@
  * valid filter, and a large residual of a fit along those coordinates points to a further direction.
  */
 import { cholesky, choleskyInverse } from "../numeric/cholesky.ts";
-import { addToDiagonal, diagonal, fromRows, identity, type Matrix, matrix, rowRange, rowsOf } from "../numeric/matrix.ts";
+import {
+  addToDiagonal,
+  diagonal,
+  fromRows,
+  identity,
+  type Matrix,
+  matrix,
+  rowRange,
+  rowsOf,
+} from "../numeric/matrix.ts";
 import { combineRows, congruence, gram, multiply, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
 import { Random } from "../numeric/random.ts";
 import { mean, quantiles, totalWeight, variance, type Weights } from "../numeric/statistics.ts";
@@ -87,21 +96,40 @@ function candidates({ z, weights, count }: Rows, residual: Float64Array, found: 
     const filter = sizes.map((size) => +(size > threshold + 1e-9));
     const edge = 2 * Math.sqrt((variance(filter, weights) * (free + 1)) / count);
     if (!(edge > 0)) return [];
-    const { square, level } = aboutMean(signedMoments({ x: z, y: z, weights }, filter, { centre: origin }), origin, total);
+    const { square, level } = aboutMean(
+      signedMoments({ x: z, y: z, weights }, filter, { centre: origin }),
+      origin,
+      total,
+    );
     addToDiagonal(square, -level);
-    const { values, vectors } = topEigen(congruence(complement, square), Math.min(free, 10), { order: "magnitude", steps: 20 });
+    const { values, vectors } = topEigen(congruence(complement, square), Math.min(free, 10), {
+      order: "magnitude",
+      steps: 20,
+    });
     const first = rowRange(vectors, 0, 1);
     const tails = inflation(kurtosisOf(multiplyTransposed(z, first).data, weights));
-    return [{ direction: first.data, score: Math.abs(values[0]) / edge / Math.sqrt(tails), eigenvalues: scale(values, 1 / edge) }];
+    return [
+      {
+        direction: first.data,
+        score: Math.abs(values[0]) / edge / Math.sqrt(tails),
+        eigenvalues: scale(values, 1 / edge),
+      },
+    ];
   });
-  const slope = projectOff(combineRows(z, weights ? residual.map((value, i) => value * weights[i]) : residual), rowsOf(found));
+  const slope = projectOff(
+    combineRows(z, weights ? residual.map((value, i) => value * weights[i]) : residual),
+    rowsOf(found),
+  );
   const spread = Math.max(1e-6, Math.sqrt(variance(residual, weights)));
   const score = (LEAST_SCORE * Math.sqrt(count) * norm(slope)) / (total * spread * (Math.sqrt(free) + 2.3));
   return [...seconds, { direction: normalise(slope), score, eigenvalues: new Float64Array() }];
 }
 
 /** One more polishing step, on all the rows of a stream. */
-async function finishOnStream(problem: Problem, parameters: PolishParameters): Promise<{ frame: Frame; axes: Matrix; wild: number }> {
+async function finishOnStream(
+  problem: Problem,
+  parameters: PolishParameters,
+): Promise<{ frame: Frame; axes: Matrix; wild: number }> {
   const { moments, crossed, scores, curvature, wild } = await problem.dataset.run(polishPass, parameters, problem.task);
   const frame = frameOf(problem, moments);
   const offset = addScaled(frame.centre.slice(), problem.centre, -1);
@@ -127,7 +155,8 @@ export async function peeling(problem: Problem): Promise<Finding> {
   };
   const z = coordinates(x, frame.centre, frame.transform);
   const rows = { z, targets: standardTargets(y, standardiser), weights, count: frame.rows };
-  const unitsFor = (k: number): Units => randomUnits(Math.min(20 * k, Math.floor(frame.rows / 10)), k, new Random(seed, k));
+  const unitsFor = (k: number): Units =>
+    randomUnits(Math.min(20 * k, Math.floor(frame.rows / 10)), k, new Random(seed, k));
 
   let fit = fitAlong(rows, matrix(0, frame.rank), unitsFor(0));
   const spread = fit.error;
@@ -146,14 +175,27 @@ export async function peeling(problem: Problem): Promise<Finding> {
     if (isReal) significant++;
     eigenvalues.push(best.score);
     // Tying the sign to the data keeps the random features the same when columns are reordered.
-    const lean = dot(multiplyTransposed(z, asRow(best.direction)).data, raw[0].map((value, i) => (value - standardiser.means[0]) * (weights?.[i] ?? 1)));
+    const lean = dot(
+      multiplyTransposed(z, asRow(best.direction)).data,
+      raw[0].map((value, i) => (value - standardiser.means[0]) * (weights?.[i] ?? 1)),
+    );
     const spares = rowsOf(new Random(seed).normalMatrix(1, frame.rank));
-    const extended = orthonormalise(fromRows([...rowsOf(fit.directions), scale(best.direction, lean < 0 ? -1 : 1), ...spares]));
+    const extended = orthonormalise(
+      fromRows([...rowsOf(fit.directions), scale(best.direction, lean < 0 ? -1 : 1), ...spares]),
+    );
     fit = polish(rows, fitAlong(rows, rowRange(extended, 0, k + 1), unitsFor(k + 1)));
   }
 
   const axes = multiply(fit.directions, frame.transform);
-  const parameters = { centre, fences, responseFences: limits, standardiser, origin: frame.centre, axes, link: fit.link };
+  const parameters = {
+    centre,
+    fences,
+    responseFences: limits,
+    standardiser,
+    origin: frame.centre,
+    axes,
+    link: fit.link,
+  };
   const { wild, ...ending } = dataset.isWhole
     ? { frame, axes, wild: dataset.sample.x.rows - tame.x.rows }
     : await finishOnStream(problem, parameters);

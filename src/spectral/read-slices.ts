@@ -31,6 +31,8 @@ export async function readSlices(
   return {
     frame: frameOf(problem, sums),
     slices: slicesOf(sums, x.cols, keep === "covariances given y"),
-    warnings: someIgnored ? [`Only the first ${MOST_SLICED_RESPONSES} responses were sliced; filtered-pca uses them all.`] : [],
+    warnings: someIgnored
+      ? [`Only the first ${MOST_SLICED_RESPONSES} responses were sliced; filtered-pca uses them all.`]
+      : [],
   };
 }

@@ -66,7 +66,8 @@ function implicitEigen(slices: Slices, transform: Matrix, count: number, directi
   const { shares, means, covariances } = slices;
   if (directional) {
     covariances.forEach((covariance, slice) => {
-      for (const [i, values] of rowsOf(covariance).entries()) addScaled(values, row(means, slice), row(means, slice)[i]);
+      for (const [i, values] of rowsOf(covariance).entries())
+        addScaled(values, row(means, slice), row(means, slice)[i]);
     });
   }
   const scaled = multiplyTransposed(means, transform);

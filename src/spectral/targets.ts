@@ -1,6 +1,7 @@
 /** Responses as numbers to regress on, for the methods that do not slice. */
-import { column, type Matrix, matrix } from "../numeric/matrix.ts";
+
 import { counted } from "../numeric/format.ts";
+import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { range, sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows } from "../table/block.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
@@ -35,7 +36,11 @@ export function responseFences({ y, weights }: Block, classes: readonly number[]
 
 export function withinResponseFences(block: Block, fences: Fences): Block {
   const { rows } = block.y;
-  const indices = matrix(rows, 1, new Float64Array(rows).map((_, i) => i));
+  const indices = matrix(
+    rows,
+    1,
+    new Float64Array(rows).map((_, i) => i),
+  );
   const kept = withinFences({ x: block.y, y: indices, weights: null }, fences).y;
   return kept.rows === rows ? block : selectBlockRows(block, kept.data);
 }
