@@ -2,7 +2,9 @@
 import { symmetricEigen } from "../numeric/eigen.ts";
 import { InputError, requireInteger } from "../numeric/errors.ts";
 import { column, type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
-import type { InputLaw } from "./target.ts";
+import type { Random } from "../numeric/random.ts";
+import { sum } from "../numeric/vector.ts";
+import { drawInputs, type InputLaw, requireColumns } from "./target.ts";
 
 /** Any rows with weights that sum to 1 will do, such as those of your own table. */
 export interface Grid {
@@ -18,7 +20,7 @@ function productGrid(columns: number, nodes: ArrayLike<number>, nodeWeights: Arr
   const size = base ** requireInteger("columns", columns, 1);
   if (size > MOST_POINTS) {
     throw new InputError(
-      `a grid of ${base}^${columns} points is past the limit of 2^20; use fewer columns, or samples`,
+      `a grid of ${base}^${columns} points is past the limit of 2^20; use fewer columns, or randomGrid`,
     );
   }
   const x = matrix(size, columns);
@@ -53,12 +55,21 @@ export function gaussianGrid(columns: number, nodes: number): Grid {
   );
 }
 
+/** Random rows of equal weight, for when there are too many columns for a product grid. */
+export function randomGrid(law: InputLaw, rows: number, random: Random): Grid {
+  const x = drawInputs(law, requireInteger("rows", rows, 1, MOST_POINTS), random);
+  return { x, weights: new Float64Array(rows).fill(1 / rows) };
+}
+
 /** The caller's grid, or else the whole cube. No one grid suits every function of Gaussian inputs. */
 export function gridFor({ columns, inputs }: InputLaw, given?: Grid): Grid {
-  if (given && given.x.cols !== columns) throw new InputError(`the grid has ${given.x.cols} columns, not ${columns}`);
-  if (given) return given;
+  if (given) {
+    requireColumns(given.x, columns);
+    if (given.weights?.length === given.x.rows && Math.abs(sum(given.weights) - 1) < 1e-9) return given;
+    throw new InputError("a grid needs a weight for each row, and they must sum to 1");
+  }
   if (inputs === "signs") return cubeGrid(columns);
-  throw new InputError("an exact mean over Gaussian inputs needs a grid, such as gaussianGrid(columns, nodes)");
+  throw new InputError("an exact mean over Gaussian inputs needs a grid, from gaussianGrid or randomGrid");
 }
 
 /** E[a b], from their values on the grid. */

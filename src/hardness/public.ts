@@ -21,7 +21,7 @@ export { ringFamily, ringNetwork, ringSquaredNorm } from "./families/ring-family
 export { signFamily, signNetwork, signSquaredNorm } from "./families/sign-family.ts";
 export { type GeneratedTable, generate, generator, type Truth } from "./generate/generate.ts";
 export type { GenerateOptions } from "./generate/options.ts";
-export { cubeGrid, type Grid, gaussianGrid } from "./grid.ts";
+export { cubeGrid, type Grid, gaussianGrid, randomGrid } from "./grid.ts";
 export { networkTarget } from "./layers.ts";
 export { type Adversary, familyAdversary } from "./queries/adversary.ts";
 export { type QueryBound, queryBound } from "./queries/bound.ts";

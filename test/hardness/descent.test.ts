@@ -10,11 +10,13 @@ import {
   gaussianTotalVariation,
   linearModel,
   maximalCoupling,
+  networkTarget,
   noisyDescent,
   parity,
   parityAccuracyBound,
   partingBound,
   Random,
+  randomGrid,
   shallowModel,
   simulatedDescent,
   simulationTolerance,
@@ -115,6 +117,17 @@ describe("noisy descent", () => {
     const simulated = simulatedDescent(oracle, { ...options, random: new Random(5) }).parameters;
     for (const j of range(12)) expect(simulated[j]).toBeCloseTo(real[j], 12);
     expect(oracle.queries).toBe(120);
+  });
+
+  test("on a random grid, descent finds a Gaussian target's linear part", () => {
+    const random = new Random(8);
+    const unit = networkTarget({ activation: "relu", weights: [range(30).map((j) => Number(j === 2))], outputs: [1] });
+    const options = { model: linearModel, start: new Float64Array(30), steps: 8, stepSize: 0.4, noise: 0, random };
+    const grid = randomGrid(unit, 8000, random);
+    const { parameters } = noisyDescent(unit, { ...options, grid });
+    for (const j of range(30)) expect(parameters[j]).toBeCloseTo(j === 2 ? 0.5 : 0, 1);
+    expect(() => noisyDescent(unit, options)).toThrow(/needs a grid/);
+    expect(() => noisyDescent(unit, { ...options, grid: { ...grid, weights: [1] } })).toThrow(/weight for each row/);
   });
 
   test("an oracle that hides the target parts the runs, and the simulation learns nothing", () => {
