@@ -1,0 +1,112 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { hermite } from "../../src/gaussian/public.ts";
+import { diagnose } from "../../src/hardness/diagnosis/public.ts";
+import { toRows } from "../../src/numeric/matrix.ts";
+import { Random } from "../../src/numeric/random.ts";
+
+/** The columns differ in units and offset, and so does y. */
+function table(link, { rows = 800, seed = 41, noise = 0.05, input = (random) => random.normal() } = {}) {
+  const random = new Random(seed);
+  const z = Array.from({ length: rows }, () => Array.from({ length: 5 }, () => input(random)));
+  return {
+    x: z.map((row) => row.map((value, j) => (value + 50 * j) * 1000 ** (j - 2))),
+    y: z.map(([a, b, c]) => 1e6 - 250 * (link(0.6 * a + 0.8 * b, c) + noise * random.normal())),
+  };
+}
+
+const he3 = (t) => hermite(3, t);
+const reading = ({ dimension, informationExponent, generativeExponent }) => [
+  dimension,
+  informationExponent,
+  generativeExponent,
+];
+
+test.each([
+  ["atan", Math.atan, 1, 1],
+  ["cos", Math.cos, 2, 2],
+  ["He_3", he3, 3, 1],
+  ["He_4", (t) => hermite(4, t), 4, 2],
+])("%s is read in any units", async (_, link, information, generative) => {
+  const result = await diagnose(table(link));
+  expect(reading(result)).toEqual([1, information, generative]);
+  expect(result.spectrum[information - 1].size).toBeGreaterThan(0.85);
+  expect(result.transform?.informationExponent).toBe(information > generative ? generative : undefined);
+  expect([result.gaussianInputs, result.warnings]).toEqual([true, []]);
+  expect(result.implications[0].includes("will stall")).toBe(information > 2);
+});
+
+test("the formula, typed as printed, gives the curve and lowers the exponent", async () => {
+  const { x, y } = table(he3);
+  const { transform } = await diagnose({ x, y });
+  const typed = new Function("y", `return ${transform.formula.replace("tanh", "Math.tanh").replace("^", "**")}`);
+  for (const [label, value] of transform.curve) expect(typed(label)).toBe(value);
+  expect((await diagnose({ x, y: y.map((label) => typed(label)) })).informationExponent).toBe(1);
+});
+
+test("noise, and too few rows, leave the exponents undetermined", async () => {
+  expect(reading(await diagnose(table(() => 0, { noise: 1 })))).toEqual([0, null, null]);
+  expect(
+    reading(
+      await diagnose(
+        table(() => 0, { noise: 1 }),
+        { dims: 1 },
+      ),
+    ),
+  ).toEqual([1, null, null]);
+  const few = await diagnose(table(Math.atan, { rows: 30 }));
+  expect([reading(few), few.warnings.join()]).toEqual([[1, null, null], expect.stringContaining("30 distinct rows")]);
+});
+
+test("with several directions it names the easiest, and the hard remainder", async () => {
+  const result = await diagnose(table((a, b) => a + he3(b), { rows: 1500 }));
+  expect(reading(result)).toEqual([2, 1, 1]);
+  expect(result.implications.join(" ")).toMatch(/About [3-6]\d% of the variance lies at orders 3 and up/);
+});
+
+test("two classes have equal exponents; more classes are refused", async () => {
+  const { x, y } = table(Math.abs);
+  expect(reading(await diagnose({ x, y: y.map((value) => (value < 1e6 - 170 ? "far" : "near")) }))).toEqual([1, 2, 2]);
+  await expect(diagnose({ x, y: y.map((_, i) => "abc"[i % 3]) })).rejects.toThrow(/two classes.*has 3/);
+});
+
+test("copies of rows are no evidence, and count as weights do", async () => {
+  const { x, y } = table(he3, { rows: 400 });
+  const records = x.map((row, i) => ({ ...Object.fromEntries(row.map((value, j) => [`x${j}`, value])), y: y[i] }));
+  const counts = records.map((_, i) => 10 + (i % 3) * 5);
+  const copied = await diagnose(
+    records.flatMap((record, i) => Array(counts[i]).fill(record)),
+    { target: "y" },
+  );
+  const weighted = await diagnose(
+    records.map((record, i) => ({ ...record, w: counts[i] })),
+    { target: "y", weights: "w" },
+  );
+  expect([reading(copied), reading(weighted)]).toEqual([
+    [1, 3, 1],
+    [1, 3, 1],
+  ]);
+  expect(copied.spectrum[1].standardError).toBeCloseTo(weighted.spectrum[1].standardError, 2);
+});
+
+test.each([
+  [(random) => random.uniform(-2, 2), /kurtosis -1/],
+  [(random) => -Math.log(random.uniform()), /skewness/],
+])("inputs far from Gaussian draw a warning (%#)", async (input, cause) => {
+  const result = await diagnose(table(Math.atan, { input, rows: 1200 }));
+  expect(result.gaussianInputs).toBe(false);
+  expect(result.warnings.join()).toMatch(cause);
+});
+
+test("the command prints the diagnosis as text and as JSON", () => {
+  const rows = toRows(new Random(5).normalMatrix(500, 3)).map((row) => [...row, he3(row[0])]);
+  const run = (...flags) =>
+    spawnSync(process.execPath, ["dist/cli.js", "diagnose", "-", ...flags], {
+      input: ["a,b,c,y", ...rows].join("\n"),
+      encoding: "utf8",
+    });
+  expect(run().stdout).toMatch(/Information exponent: 3\nGenerative exponent: 1\n[\s\S]*Training on tanh/);
+  const json = JSON.parse(run("--json").stdout);
+  expect([reading(json), json.warnings, json.sample]).toEqual([[1, 3, 1], [], undefined]);
+  expect(run("--dims", "7")).toMatchObject({ status: 2, stderr: expect.stringContaining("from 1 to 6") });
+});
