@@ -1,3 +1,4 @@
 import type { AnyPass } from "../passes/pass.ts";
+import { errorPass } from "./error-pass.ts";
 
-export const networkPasses: readonly AnyPass[] = [];
+export const networkPasses: readonly AnyPass[] = [errorPass];

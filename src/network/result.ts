@@ -5,6 +5,8 @@ import type { Reading, Response } from "../table/schema.ts";
 export const RECOVER_METHODS = ["auto", "landscape", "truncated", "pca", "sgd"] as const;
 export type RecoverMethod = (typeof RECOVER_METHODS)[number];
 
+export const DEFAULT_MAX_WIDTH = 64;
+
 /**
  * Only the first two are recoveries.
  * - `exact`: the network reproduces the response up to rounding, and the data determine it.

@@ -1,0 +1,23 @@
+import type { Measured } from "./polish.ts";
+import type { WidthStep } from "./result.ts";
+import type { RowSource, Rows } from "./rows.ts";
+import type { Fit } from "./train.ts";
+
+/** What a method hands over to be judged and reported. */
+export interface Findings extends Measured {
+  /** The rows that it worked on, and where they came from. */
+  readonly rows: Rows;
+  readonly source: RowSource;
+  readonly path?: readonly WidthStep[];
+  /** Fits with other activations. */
+  readonly others?: readonly Fit[];
+  /** The width that the search chose, which is not the network's if the caller asked for another. */
+  readonly foundWidth?: number;
+  /** The search reached its largest width. */
+  readonly isCutShort?: boolean;
+  /** Some neurons could face the other way. */
+  readonly isAmbiguous?: boolean;
+  /** Training would still lower the error by much. */
+  readonly isUnfinished?: boolean;
+  readonly warnings?: readonly string[];
+}

@@ -1,0 +1,64 @@
+/** Between the table's own units and the whitened ones in which networks are fitted. */
+import type { NetworkParameters } from "../model/network.ts";
+import { InputError } from "../numeric/errors.ts";
+import { diagonal, fromRows, row, toRows } from "../numeric/matrix.ts";
+import { multiply } from "../numeric/products.ts";
+import { mean, variance } from "../numeric/statistics.ts";
+import { isConstant, type Whitening, whitening } from "../numeric/whitening.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import { columnMoments } from "../passes/moments.ts";
+import type { Task } from "../passes/task.ts";
+import { type Block, thinBlock } from "../table/block.ts";
+import { fencesOf, withinFences } from "../table/fences.ts";
+import { hasLinear, type Network, weightsOf } from "./network.ts";
+
+export interface Scaling extends Whitening {
+  readonly deviations: Float64Array;
+  readonly responseCentre: number;
+  readonly responseScale: number;
+}
+
+/** A network in the table's own units, about the inputs' mean. */
+export type TableNetwork = Omit<NetworkParameters, "errors">;
+
+/** The most rows that a search draws on. The passes that follow it use every row. */
+const searchRows = (columns: number): number => Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
+
+const swapped = ({ x, y, weights }: Block): Block => ({ x: y, y: x, weights });
+
+/** The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response. */
+export async function prepareRows(dataset: Dataset, task: Task): Promise<{ scaling: Scaling; pool: Block }> {
+  const sample = thinBlock(dataset.sample, searchRows(dataset.schema.columns.length));
+  const few = thinBlock(sample, 500);
+  const fences = fencesOf(few);
+  const moments = await columnMoments(dataset, task, fences);
+  const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
+  const pool = swapped(withinFences(swapped(inside), fencesOf(swapped(few))));
+  const responseCentre = mean(pool.y.data, pool.weights);
+  const responseScale = Math.sqrt(variance(pool.y.data, pool.weights));
+  if (pool.y.data.every((value) => value === pool.y.data[0]) || isConstant(responseCentre, responseScale)) {
+    throw new InputError(
+      `the response "${dataset.schema.responses[0].name}" is constant, so there is nothing to recover`,
+    );
+  }
+  const whitened = whitening(moments.mean, moments.covariance);
+  if (whitened.transform.rows === 0) throw new InputError("every input column is constant");
+  const deviations = diagonal(moments.covariance).map(Math.sqrt);
+  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool };
+}
+
+export function inTableUnits(network: Network, scaling: Scaling): TableNetwork {
+  const { transform, responseCentre, responseScale } = scaling;
+  const { activation, inner, affine, outputs } = network;
+  const mapped = (weights: Float64Array[]): number[][] =>
+    toRows(multiply(fromRows(weights, transform.rows), transform));
+  return {
+    activation: activation.name,
+    centre: Array.from(scaling.centre),
+    weights: mapped(weightsOf(network)),
+    biases: Array.from(outputs, (_, i) => row(inner, i)[inner.cols - 1]),
+    outputs: Array.from(outputs, (output) => responseScale * output),
+    intercept: responseCentre + responseScale * affine[affine.length - 1],
+    linear: hasLinear(network) ? mapped([affine.slice(0, -1).map((weight) => responseScale * weight)])[0] : null,
+  };
+}

@@ -1,0 +1,26 @@
+/** From a nearly exact fit to an exact one, where neurons that are almost equal make ordinary steps crawl. */
+import { widthOf } from "../network.ts";
+import type { Rows } from "../rows.ts";
+import { type Fit, train, type Workshop } from "../train.ts";
+import { dropBelowGap, prune } from "./prune.ts";
+import { splitNeuron } from "./split.ts";
+
+/** The error below which the endgame is worth trying. */
+export const NEARLY_EXACT = 1e-4;
+
+export const isExact = ({ mse }: Fit): boolean => mse < 1e-22;
+
+const CAREFUL = { steps: 40, tolerance: 0.02, careful: true };
+const MOST_SPLITS = 4;
+
+export async function finishNearlyExact(workshop: Workshop, rows: Rows, start: Fit, widest: number): Promise<Fit> {
+  let fit = await train(workshop, rows, start.network, { steps: 8, tolerance: 0.3 });
+  if (!isExact(fit)) fit = await train(workshop, rows, fit.network, CAREFUL);
+  for (let splits = 0; splits < MOST_SPLITS && !isExact(fit) && widthOf(fit.network) < widest; splits++) {
+    const split = await train(workshop, rows, splitNeuron(rows, fit.network), CAREFUL);
+    if (split.mse > fit.mse / 3) break;
+    fit = split;
+  }
+  fit = await dropBelowGap(workshop, rows, fit);
+  return isExact(fit) ? prune(workshop, rows, fit, 1) : fit;
+}

@@ -1,0 +1,85 @@
+/** From the search's last fit to the network that is reported. */
+import { toActivation } from "../../gaussian/activations.ts";
+import { row } from "../../numeric/matrix.ts";
+import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
+import { copyNetwork, hasLinear, type Network, widthOf, withLinear } from "../network.ts";
+import { OuterLayer } from "../outer-layer.ts";
+import type { Rows } from "../rows.ts";
+import { type Fit, train, type Workshop } from "../train.ts";
+import { findLeads, grow } from "./grow.ts";
+import { orient } from "./orient.ts";
+import { removeNeuron } from "./prune.ts";
+import { better, scoreOf } from "./score.ts";
+import { affineFit, ROUNDING } from "./width-search.ts";
+
+/** Until a step gains less than one row's worth. */
+export const trainFully = (workshop: Workshop, rows: Rows, network: Network): Promise<Fit> =>
+  train(workshop, rows, network, { steps: 20, tolerance: 1 / rows.count });
+
+/** The best of this fit and those without neurons. */
+export function orNoNeurons(rows: Rows, fit: Fit): Fit {
+  if (widthOf(fit.network) > 1) return fit;
+  const [constant, linear] = [false, true].map((isLinear) => affineFit(rows, fit.network.activation, isLinear));
+  // The search's own linear term may yet be absorbed, so it is not charged here.
+  const simplest = better(rows, constant, linear);
+  const hoped = { ...fit, network: withLinear(fit.network, false) };
+  return widthOf(fit.network) === 0 || better(rows, simplest, hoped) === simplest ? simplest : fit;
+}
+
+/** Grows or prunes to exactly this width. */
+export async function atWidth(workshop: Workshop, rows: Rows, start: Fit, width: number): Promise<Fit> {
+  let fit = start;
+  while (widthOf(fit.network) !== width) {
+    const missing = width - widthOf(fit.network);
+    let network: Network;
+    if (missing > 0) {
+      network = grow(rows, fit.network, findLeads(rows, fit, Math.max(4, missing)), missing, workshop.random);
+    } else {
+      const outer = new OuterLayer(rows, fit.network);
+      network = removeNeuron(rows, outer, orderOf(outer.deletionCosts(range(widthOf(fit.network))))[0]);
+    }
+    fit = await train(workshop, rows, network, { steps: 12 });
+  }
+  return fit;
+}
+
+/** The same function with another slope below zero: the difference goes to the outputs and the linear term. */
+function withLeak(network: Network, name: string): Network {
+  const activation = toActivation(name);
+  const [from, to] = [network.activation.leak ?? 0, activation.leak ?? 0];
+  const changed = { ...copyNetwork(network), activation };
+  scale(changed.outputs, (1 - from) / (1 - to));
+  changed.outputs.forEach((output, i) => {
+    addScaled(changed.affine, row(changed.inner, i), from * network.outputs[i] - to * output);
+  });
+  return changed;
+}
+
+/** ReLU's relatives, with the slopes that the common libraries use. */
+const KINKED = ["abs", "leaky-relu", "leaky-relu:0.1", "leaky-relu:0.2", "leaky-relu:0.3"];
+
+export interface Oriented {
+  readonly fit: Fit;
+  /** True if some neurons could face the other way with no change in the function. */
+  readonly isAmbiguous: boolean;
+}
+
+/** Turns the neurons, and drops the linear term if they then absorb it. `anyLeak` lets ReLU become a relative. */
+export async function absorbLinear(workshop: Workshop, rows: Rows, fit: Fit, anyLeak: boolean): Promise<Oriented> {
+  if (!hasLinear(fit.network) || widthOf(fit.network) === 0) return { fit, isAmbiguous: false };
+  const relatives = anyLeak && fit.network.activation.leak !== null ? KINKED : [];
+  const own = orient(fit.network);
+  let best: Oriented = { fit: { ...fit, network: own.turned }, isAmbiguous: false };
+  // Rounded data are noisy too, but differences at that level say nothing about the linear term.
+  const score = (one: Fit): number =>
+    scoreOf(rows, { ...one, mse: Math.max(one.mse, fit.mse < ROUNDING ? 2 * fit.mse : 0) });
+  for (const name of [null, ...relatives]) {
+    const { plain, isAmbiguous } = name === null ? own : orient(withLeak(fit.network, name));
+    const goal = Math.max(fit.mse, 1e-29);
+    const trained = await train(workshop, rows, plain, { steps: 10, tolerance: 1 / rows.count, goal, hope: 2 * goal });
+    // A relative has to fit clearly better than the plainer activation before it.
+    if (score(trained) < score(best.fit) - (hasLinear(best.fit.network) ? 0 : 10)) best = { fit: trained, isAmbiguous };
+    if (!hasLinear(best.fit.network) && best.fit.mse < ROUNDING) break;
+  }
+  return best;
+}

@@ -1,0 +1,98 @@
+/** Decides whether a fitted network may be called a recovery. */
+import { counted, significant } from "../numeric/format.ts";
+import type { Random } from "../numeric/random.ts";
+import { dot, normalise, pick, range } from "../numeric/vector.ts";
+import { spanAxes } from "./curvature.ts";
+import type { Findings } from "./findings.ts";
+import { precisionFor, residualsOf } from "./forward.ts";
+import { hasLinear, type Network, parameterCount, weightsOf, widthOf } from "./network.ts";
+import { CHANCE_EXCESS, excessOf, filteredSpectra, filtersOf } from "./residual-pca.ts";
+import type { RecoverStatus } from "./result.ts";
+import { firstRows, projectRows, type Rows } from "./rows.ts";
+import { ROUNDING } from "./search/width-search.ts";
+import type { NeuronErrors } from "./uncertainty.ts";
+
+export interface Verdict {
+  readonly status: RecoverStatus;
+  readonly verdict: string;
+}
+
+/** The cosine with the truth is then about 0.99. */
+const MOST_ANGLE = 0.14;
+const MOST_SIZE_ERROR = 0.3;
+
+/** Whether the residuals depend on the inputs more than shuffled ones do: overall, or along the neurons' weights. */
+function isStructured({ rows: all, network, mse }: Findings, random: Random): boolean {
+  const rows = firstRows(all, Math.max(20_000, 50 * all.cols));
+  const filters = filtersOf(rows, residualsOf(rows, network, precisionFor(mse)));
+  const order = random.shuffle(range(rows.count));
+  const shuffled = filters.map((filter) => pick(filter, order));
+  const exceedsChance = (space: Rows): boolean => {
+    const excess = (these: Float64Array[]): number => excessOf(space, filteredSpectra(space, these));
+    const found = excess(filters);
+    return found > CHANCE_EXCESS && found > CHANCE_EXCESS + excess(shuffled);
+  };
+  const axes = spanAxes(weightsOf(network), rows.cols);
+  return (axes.rows > 1 && axes.rows < rows.cols && exceedsChance(projectRows(rows, axes))) || exceedsChance(rows);
+}
+
+function sharesDirection(network: Network): boolean {
+  const units = weightsOf(network).map((weights) => normalise(weights.slice()));
+  return (
+    network.inner.cols > 2 &&
+    units.some((unit, i) => units.slice(0, i).some((other) => Math.abs(dot(unit, other)) > 0.999))
+  );
+}
+
+function whyUndetermined({ network, sums, foundWidth }: Findings, errors: NeuronErrors[] | null): string | null {
+  const width = widthOf(network);
+  if (network.activation.homogeneity === 2 && network.activation.symmetry?.parity === 1 && width > 1) {
+    return "a sum of squares fixes only the span of its neurons, and any rotation of them within it fits as well";
+  }
+  if (foundWidth !== undefined && foundWidth < width) return `the data support only ${counted(foundWidth, "neuron")}`;
+  if (sums.rows < 1.5 * parameterCount(network)) {
+    return `${counted(sums.rows, "row")} are too few to fix ${parameterCount(network)} parameters`;
+  }
+  return errors ? null : "the parameters can change together without changing any prediction";
+}
+
+function whyApproximate(findings: Findings, errors: NeuronErrors[], random: Random): string | null {
+  const { network, foundWidth = 0, isCutShort, sums } = findings;
+  if (foundWidth > widthOf(network)) return `the data call for at least ${foundWidth} neurons`;
+  if (sums.leftOut > Math.max(1, 0.02 * sums.rows)) return `it misses ${counted(sums.leftOut, "row")} by far`;
+  if (findings.mse < ROUNDING) return null;
+  if (isCutShort) return "the search reached the largest width that the limit and the rows allow";
+  if (isStructured(findings, random)) {
+    return "the residuals still depend on the inputs, as with another activation, a target that is no small network, or noise of varying size";
+  }
+  if (sharesDirection(network))
+    return "several neurons share a direction, as when they piece together another activation";
+  const loose = errors.filter(({ angle, size }) => !(angle < MOST_ANGLE && size < MOST_SIZE_ERROR)).length;
+  return loose > 0 ? `the noise leaves ${loose} of its ${counted(errors.length, "neuron")} poorly determined` : null;
+}
+
+export function judge(findings: Findings, errors: NeuronErrors[] | null, random: Random): Verdict {
+  const { network, mse } = findings;
+  const width = widthOf(network);
+  if (width === 0) {
+    const found = `No neurons were found${hasLinear(network) ? " beyond a linear term" : ""}`;
+    const rest =
+      mse >= ROUNDING && isStructured(findings, random) ? ", although the residuals depend on the inputs" : "";
+    return { status: "no-neurons", verdict: `${found}${rest}.` };
+  }
+  const subject = `a network of ${counted(width, `${network.activation.name} neuron`)}`;
+  const fits = mse < ROUNDING ? "fits to rounding" : `leaves ${significant(100 * mse, 2)}% of the variance`;
+  const failed = (status: RecoverStatus, reason: string): Verdict => ({
+    status,
+    verdict: `Not a recovery: ${subject} ${fits}, but ${reason}.`,
+  });
+  if (findings.isUnfinished) return failed("approximate", "the method did not bring it to a minimum of the error");
+  const undetermined = whyUndetermined(findings, errors);
+  // A poor fit is the first thing to say, whatever else is true of its neurons.
+  const approximate = whyApproximate(findings, errors ?? [], random);
+  if (approximate && !(undetermined && approximate.startsWith("the noise"))) return failed("approximate", approximate);
+  if (undetermined) return failed("not-identifiable", undetermined);
+  return mse < ROUNDING
+    ? { status: "exact", verdict: `Recovered ${subject}, which ${fits}.` }
+    : { status: "recovered", verdict: `Recovered ${subject}. It ${fits}, and that looks like noise.` };
+}
