@@ -46,7 +46,6 @@ function sumErrors(block: Block, parameters: ErrorParameters): ErrorSums {
     const [innerAt, affineAt, outputsAt, centreAt] = [inner, affine, network.outputs, network.centre].map(
       (values) => space.copy(values).byteOffset,
     );
-    const ones = space.uninitialised(cols).fill(1).byteOffset;
     const source = space.uninitialised(TILE * cols);
     const x = space.doubles(TILE * (cols + 1)).fill(1, TILE * cols).byteOffset;
     const values = space.uninitialised(TILE * width);
@@ -58,7 +57,7 @@ function sumErrors(block: Block, parameters: ErrorParameters): ErrorSums {
     for (let start = 0; start < rows; start += TILE) {
       const count = Math.min(TILE, rows - start);
       source.set(rowRange(block.x, start, start + count).data);
-      kernel.standardiseTransposed(x, TILE, source.byteOffset, count, cols, centreAt, ones);
+      kernel.centreTransposed(x, TILE, source.byteOffset, count, cols, centreAt);
       values.fill(0);
       kernel.addProduct64(valuesAt, TILE, innerAt, cols + 1, 1, x, TILE, width, count, cols + 1, 1, false);
       activation.fill(kernel, values, values, withGradient ? slopes : null);
