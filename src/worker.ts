@@ -1,1 +1,31 @@
-export {};
+/** What a worker thread or a Spark task runs. It alone knows every pass. */
+import { isMainThread } from "node:worker_threads";
+import { diagnosisPasses } from "./hardness/diagnosis/passes.ts";
+import { networkPasses } from "./network/passes.ts";
+import { type Job, type Leaf, type OpaquePass, type Outcome, sumLeaf } from "./passes/executors/job.ts";
+import { ridgePasses } from "./ridge/passes.ts";
+import { spectralPasses } from "./spectral/passes.ts";
+import { Scratch } from "./table/scratch.ts";
+
+const PASSES = [...spectralPasses, ...ridgePasses, ...networkPasses, ...diagnosisPasses];
+
+function passNamed(name: string): OpaquePass {
+  const pass = PASSES.find((known) => known.name === name);
+  if (!pass) throw new Error(`This worker has no pass "${name}". Is it the same version of fewdim?`);
+  return pass as OpaquePass;
+}
+
+const scratch = new Scratch();
+let latest: Promise<unknown> = Promise.resolve();
+
+/** One leaf at a time, because they share the scratch. */
+export default function sumInTurn({ job, leaf }: { job: Job; leaf: Leaf }): Promise<Outcome> {
+  const outcome = latest.then(() => sumLeaf(passNamed(job.pass), job, leaf, scratch));
+  latest = outcome.catch(() => {});
+  return outcome;
+}
+
+const step = process.argv[2];
+if (isMainThread && (step === "sum" || step === "merge")) {
+  await (await import("./passes/executors/spark-pipe.ts")).servePipe(step, passNamed);
+}

@@ -1,8 +1,10 @@
+import { range } from "../numeric/vector.ts";
 import { type Block, blockRange } from "../table/block.ts";
 import type { Reading, Schema } from "../table/schema.ts";
 import { type EncodedTable, encodeTable, type TableData, type TableOptions } from "../table/table.ts";
 import type { Pass } from "./pass.ts";
 import type { Task, TaskOptions } from "./task.ts";
+import { MergeTree } from "./tree.ts";
 
 /** Rows, wherever they are. A method sees nothing else, so it cannot know what runs its passes. */
 export interface Dataset {
@@ -21,29 +23,35 @@ export type Data = TableData | Dataset;
 
 const BLOCK_ROWS = 16384;
 
-export function datasetInMemory({ schema, reading, block }: EncodedTable): Dataset {
+/** Views of about equal length. */
+export function splitBlock(block: Block): Block[] {
   const { rows } = block.x;
+  const count = Math.max(1, Math.ceil(rows / BLOCK_ROWS));
+  return range(count).map((k) => blockRange(block, Math.floor((k * rows) / count), Math.floor(((k + 1) * rows) / count)));
+}
+
+export function datasetInMemory({ schema, reading, block }: EncodedTable): Dataset {
+  const blocks = splitBlock(block);
   return {
     schema,
     reading,
     sample: block,
     isWhole: true,
     async run(pass, parameters, task) {
-      let total = pass.sumBlock(blockRange(block, 0, Math.min(rows, BLOCK_ROWS)), parameters);
-      for (let start = BLOCK_ROWS; start < rows; start += BLOCK_ROWS) {
-        await task.checkpoint(start / rows);
-        total = pass.merge(
-          total,
-          pass.sumBlock(blockRange(block, start, Math.min(rows, start + BLOCK_ROWS)), parameters),
-        );
+      const tree = new MergeTree(pass.merge);
+      for (const [index, part] of blocks.entries()) {
+        if (index > 0) await task.checkpoint(index / blocks.length);
+        tree.add(pass.sumBlock(part, parameters));
       }
-      return total;
+      return tree.total();
     },
   };
 }
 
+export function isDataset(data: unknown): data is Dataset {
+  return typeof (data as Dataset | undefined)?.run === "function";
+}
+
 export function toDataset(data: Data, options: TableOptions & TaskOptions = {}): Dataset {
-  return typeof (data as Dataset | undefined)?.run === "function"
-    ? (data as Dataset)
-    : datasetInMemory(encodeTable(data as TableData, options));
+  return isDataset(data) ? data : datasetInMemory(encodeTable(data, options));
 }

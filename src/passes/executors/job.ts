@@ -1,0 +1,87 @@
+/** A pass as it travels to a thread or a machine, and what comes back. Nothing here knows any particular pass. */
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../../numeric/errors.ts";
+import type { Block } from "../../table/block.ts";
+import { type BlockDescriptor, type Plan, readBlock } from "../../table/files/blocks.ts";
+import type { Scratch } from "../../table/scratch.ts";
+import { emptyTally, mergeTallies, type Tally } from "../../table/tally.ts";
+import type { Pass } from "../pass.ts";
+import type { Task } from "../task.ts";
+
+/** A pass whose types do not matter to its executor. */
+export type OpaquePass = Pass<unknown, unknown>;
+
+export interface Job {
+  readonly pass: string;
+  readonly parameters: unknown;
+  /** Null if the leaves are rows in memory. */
+  readonly plan: Plan | null;
+}
+
+export type Leaf = Block | BlockDescriptor;
+
+export interface Subtotal {
+  /** Null if there was no row. */
+  readonly sum: unknown;
+  readonly tally: Tally;
+}
+
+/** Bad input travels as a value: its class would not survive the trip, and retrying would not mend it. */
+export type Outcome = Subtotal | { readonly refusal: string };
+
+export interface Executor {
+  /** The sum over all the leaves, merged along a `MergeTree`. */
+  run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal>;
+  close(): Promise<void>;
+}
+
+export async function sumLeaf(pass: OpaquePass, { parameters, plan }: Job, leaf: Leaf, scratch: Scratch): Promise<Outcome> {
+  try {
+    const { block, tally } = "x" in leaf ? { block: leaf, tally: emptyTally() } : await readBlock(plan as Plan, leaf, scratch);
+    return { sum: block.x.rows > 0 ? pass.sumBlock(block, parameters) : null, tally };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+/** The earliest refusal wins, so the message does not depend on the executor either. */
+export function mergeOutcomes(pass: OpaquePass, earlier: Outcome, later: Outcome): Outcome {
+  if ("refusal" in earlier) return earlier;
+  if ("refusal" in later) return later;
+  const sum = earlier.sum === null || later.sum === null ? (earlier.sum ?? later.sum) : pass.merge(earlier.sum, later.sum);
+  return { sum, tally: mergeTallies(earlier.tally, later.tally) };
+}
+
+export function accepted(outcome: Outcome): Subtotal {
+  if ("refusal" in outcome) throw new InputError(outcome.refusal);
+  return outcome;
+}
+
+/** A view would take all of its table along, so rows are copied first. */
+export function portable(leaf: Leaf): { leaf: Leaf; buffers: ArrayBuffer[] } {
+  if (!("x" in leaf)) return { leaf, buffers: [] };
+  const [x, y] = [leaf.x, leaf.y].map((part) => ({ ...part, data: part.data.slice() }));
+  return { leaf: { x, y, weights: leaf.weights?.slice() ?? null }, buffers: [x.data.buffer, y.data.buffer] };
+}
+
+/** The built worker, which lies beside this module. Null when run from source or from another bundle. */
+export function workerPath(): string | null {
+  const path = fileURLToPath(new URL("worker.js", import.meta.url));
+  return existsSync(path) ? path : null;
+}
+
+/** Awaits `work`, while `task` can still report progress and be cancelled. */
+export async function attending<T>(work: Promise<T>, task: Task, fraction?: number): Promise<T> {
+  const finished = work.then((value) => ({ value }));
+  for (;;) {
+    let timer: NodeJS.Timeout | undefined;
+    const tick = new Promise<undefined>((resolve) => {
+      timer = setTimeout(resolve, 100);
+    });
+    const result = await Promise.race([finished, tick]).finally(() => clearTimeout(timer));
+    if (result) return result.value;
+    await task.checkpoint(fraction);
+  }
+}

@@ -1,0 +1,105 @@
+/** Joins a table, in memory or on disk, to the executor that runs its passes. */
+import { availableParallelism } from "node:os";
+import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
+import { encodeTable, readingOf, type TableData } from "../../table/table.ts";
+import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
+import type { Pass } from "../pass.ts";
+import { Task, type TaskOptions } from "../task.ts";
+import type { Executor, OpaquePass } from "./job.ts";
+import { Threads } from "./threads.ts";
+
+export interface ScaleOptions extends Omit<SourceOptions, "stream">, TaskOptions {
+  /** A Spark master, such as "spark://host:7077", to run the passes on. */
+  readonly spark?: string;
+}
+
+/** Data in memory, or the path of a file or a folder of shards, or several. */
+export type DataOrPaths = Data | string | readonly string[];
+
+/** In megabytes: what this thread needs with its sample and search, and what each worker adds. */
+const OWN_MEMORY = 200;
+const WORKER_MEMORY = 64;
+const LEAST_MEMORY = 1;
+/** With this many blocks to parse, workers are sure to pay. */
+const MANY_BLOCKS = 16;
+
+function threadCount({ threads, memory = DEFAULT_MEMORY }: ScaleOptions, isStreamed: boolean): number {
+  const affordable = isStreamed ? Math.max(2, 1 + Math.floor((memory - OWN_MEMORY) / WORKER_MEMORY)) : 8;
+  return Math.min(threads ?? availableParallelism(), affordable);
+}
+
+function datasetOn(source: Source, executor: Executor, unusedNotes: readonly string[]): Dataset {
+  const { schema, sample, leaves, plan } =
+    source.kind === "whole"
+      ? { schema: source.table.schema, sample: source.table.block, leaves: splitBlock(source.table.block), plan: null }
+      : { ...source, leaves: source.blocks };
+  let { reading } = source.kind === "whole" ? source.table : source;
+  let notes = unusedNotes;
+  return {
+    schema,
+    sample,
+    isWhole: plan === null,
+    get reading() {
+      return { ...reading, notes: [...reading.notes, ...notes] };
+    },
+    async run<Parameters, Sum>(pass: Pass<Parameters, Sum>, parameters: Parameters, task: Task) {
+      const { sum, tally } = await executor.run(pass as OpaquePass, { pass: pass.name, parameters, plan }, leaves, task);
+      if (plan) reading = readingOf(plan.recipe, tally);
+      notes = [];
+      return sum as Sum;
+    },
+  };
+}
+
+function pathsIn(data: DataOrPaths): readonly string[] | null {
+  if (typeof data === "string") return [data];
+  return Array.isArray(data) && data.length > 0 && data.every((item) => typeof item === "string") ? data : null;
+}
+
+async function connectSpark(master: string, options: ScaleOptions): Promise<Executor> {
+  if (typeof master !== "string" || !/^\w/.test(master)) {
+    throw new InputError(`spark must name a master, such as spark://host:7077 or local[2]; got "${master}"`);
+  }
+  const spark = new (await import("./spark.ts")).Spark(master);
+  try {
+    await spark.connect(new Task(options));
+    return spark;
+  } catch (error) {
+    await spark.close();
+    throw error;
+  }
+}
+
+async function executorFor(source: Source, options: ScaleOptions): Promise<Executor> {
+  const isStreamed = source.kind === "streamed";
+  if (options.spark !== undefined) {
+    if (isStreamed && source.spooled && !/^local(\[|$)/.test(options.spark)) {
+      throw new InputError("Spark's workers cannot read standard input or a gzip file; unpack the table to shared storage.");
+    }
+    return connectSpark(options.spark, options);
+  }
+  const threads = new Threads(threadCount(options, isStreamed));
+  if (isStreamed && source.blocks.length >= MANY_BLOCKS) threads.start();
+  return threads;
+}
+
+/** Runs `work` on the data, and then releases its threads, its Spark driver and its temporary files. */
+export async function withDataset<T>(data: DataOrPaths, options: ScaleOptions, work: (dataset: Dataset) => Promise<T>): Promise<T> {
+  if (isDataset(data)) return work(data);
+  if (options.threads !== undefined) requireInteger("threads", options.threads, 1);
+  if (options.memory !== undefined) requireInteger("memory", options.memory, LEAST_MEMORY);
+  options.signal?.throwIfAborted();
+  const paths = pathsIn(data);
+  if (paths) options.onProgress?.({ stage: "Reading the table" });
+  const source: Source = paths
+    ? await openSource(paths, options)
+    : { kind: "whole", table: encodeTable(data as TableData, options), close() {} };
+  try {
+    const executor = await executorFor(source, options);
+    const unused = options.spark === undefined ? [] : ["The table is small, so nothing had to be sent to Spark."];
+    return await work(datasetOn(source, executor, unused)).finally(() => executor.close());
+  } finally {
+    source.close();
+  }
+}
