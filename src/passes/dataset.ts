@@ -27,7 +27,9 @@ const BLOCK_ROWS = 16384;
 export function splitBlock(block: Block): Block[] {
   const { rows } = block.x;
   const count = Math.max(1, Math.ceil(rows / BLOCK_ROWS));
-  return range(count).map((k) => blockRange(block, Math.floor((k * rows) / count), Math.floor(((k + 1) * rows) / count)));
+  return range(count).map((k) =>
+    blockRange(block, Math.floor((k * rows) / count), Math.floor(((k + 1) * rows) / count)),
+  );
 }
 
 export function datasetInMemory({ schema, reading, block }: EncodedTable): Dataset {

@@ -36,9 +36,15 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-export async function sumLeaf(pass: OpaquePass, { parameters, plan }: Job, leaf: Leaf, scratch: Scratch): Promise<Outcome> {
+export async function sumLeaf(
+  pass: OpaquePass,
+  { parameters, plan }: Job,
+  leaf: Leaf,
+  scratch: Scratch,
+): Promise<Outcome> {
   try {
-    const { block, tally } = "x" in leaf ? { block: leaf, tally: emptyTally() } : await readBlock(plan as Plan, leaf, scratch);
+    const { block, tally } =
+      "x" in leaf ? { block: leaf, tally: emptyTally() } : await readBlock(plan as Plan, leaf, scratch);
     return { sum: block.x.rows > 0 ? pass.sumBlock(block, parameters) : null, tally };
   } catch (error) {
     if (error instanceof InputError) return { refusal: error.message };
@@ -50,7 +56,8 @@ export async function sumLeaf(pass: OpaquePass, { parameters, plan }: Job, leaf:
 export function mergeOutcomes(pass: OpaquePass, earlier: Outcome, later: Outcome): Outcome {
   if ("refusal" in earlier) return earlier;
   if ("refusal" in later) return later;
-  const sum = earlier.sum === null || later.sum === null ? (earlier.sum ?? later.sum) : pass.merge(earlier.sum, later.sum);
+  const sum =
+    earlier.sum === null || later.sum === null ? (earlier.sum ?? later.sum) : pass.merge(earlier.sum, later.sum);
   return { sum, tally: mergeTallies(earlier.tally, later.tally) };
 }
 
@@ -76,7 +83,7 @@ export function workerPath(): string | null {
 export async function attending<T>(work: Promise<T>, task: Task, fraction?: number): Promise<T> {
   const finished = work.then((value) => ({ value }));
   for (;;) {
-    let timer: NodeJS.Timeout | undefined;
+    let timer: ReturnType<typeof setTimeout> | number | undefined;
     const tick = new Promise<undefined>((resolve) => {
       timer = setTimeout(resolve, 100);
     });

@@ -44,7 +44,12 @@ function datasetOn(source: Source, executor: Executor, unusedNotes: readonly str
       return { ...reading, notes: [...reading.notes, ...notes] };
     },
     async run<Parameters, Sum>(pass: Pass<Parameters, Sum>, parameters: Parameters, task: Task) {
-      const { sum, tally } = await executor.run(pass as OpaquePass, { pass: pass.name, parameters, plan }, leaves, task);
+      const { sum, tally } = await executor.run(
+        pass as OpaquePass,
+        { pass: pass.name, parameters, plan },
+        leaves,
+        task,
+      );
       if (plan) reading = readingOf(plan.recipe, tally);
       notes = [];
       return sum as Sum;
@@ -75,7 +80,9 @@ async function executorFor(source: Source, options: ScaleOptions): Promise<Execu
   const isStreamed = source.kind === "streamed";
   if (options.spark !== undefined) {
     if (isStreamed && source.spooled && !/^local(\[|$)/.test(options.spark)) {
-      throw new InputError("Spark's workers cannot read standard input or a gzip file; unpack the table to shared storage.");
+      throw new InputError(
+        "Spark's workers cannot read standard input or a gzip file; unpack the table to shared storage.",
+      );
     }
     return connectSpark(options.spark, options);
   }
@@ -85,7 +92,11 @@ async function executorFor(source: Source, options: ScaleOptions): Promise<Execu
 }
 
 /** Runs `work` on the data, and then releases its threads, its Spark driver and its temporary files. */
-export async function withDataset<T>(data: DataOrPaths, options: ScaleOptions, work: (dataset: Dataset) => Promise<T>): Promise<T> {
+export async function withDataset<T>(
+  data: DataOrPaths,
+  options: ScaleOptions,
+  work: (dataset: Dataset) => Promise<T>,
+): Promise<T> {
   if (isDataset(data)) return work(data);
   if (options.threads !== undefined) requireInteger("threads", options.threads, 1);
   if (options.memory !== undefined) requireInteger("memory", options.memory, LEAST_MEMORY);

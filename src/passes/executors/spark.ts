@@ -28,7 +28,9 @@ const LEAST_TASKS = 9;
 /** The lines of a Java or Python trace that name a cause. */
 function causes(log: string): string {
   const lines = log.split("\n").map((line) => line.trim());
-  const named = lines.filter((line) => /\w(Error|Exception)\b|ERROR|JAVA/.test(line) && !/^(at |raise |File )/.test(line));
+  const named = lines.filter(
+    (line) => /\w(Error|Exception)\b|ERROR|JAVA/.test(line) && !/^(at |raise |File )/.test(line),
+  );
   return [...new Set(named.length > 0 ? named : lines)].slice(0, 3).join(" ").slice(0, 800);
 }
 
@@ -72,7 +74,8 @@ export class Spark implements Executor {
       if (reply.error?.includes("JAVA_GATEWAY_EXITED")) {
         throw new InputError(`Spark could not start Java: ${causes(this.log)} ${HOW_TO_INSTALL}`);
       }
-      if (reply.error !== undefined) throw new InputError(`Spark at ${this.master} failed: ${causes(`${reply.error}\n${this.log}`)}`);
+      if (reply.error !== undefined)
+        throw new InputError(`Spark at ${this.master} failed: ${causes(`${reply.error}\n${this.log}`)}`);
       this.isIdle = true;
       return reply.sums;
     }

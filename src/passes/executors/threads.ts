@@ -58,7 +58,8 @@ export class Threads implements Executor {
   async run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal> {
     const [first] = leaves;
     const cells = "x" in first ? first.x.data.length : 0;
-    let shared = cells === 0 ? this.pool !== undefined : "x" in first && cells * first.x.cols * leaves.length > LARGE_GRAM;
+    let shared =
+      cells === 0 ? this.pool !== undefined : "x" in first && cells * first.x.cols * leaves.length > LARGE_GRAM;
     const scratch = this.scratches.pop() ?? new Scratch();
     const tree = new MergeTree<Outcome>((earlier, later) => mergeOutcomes(pass, earlier, later));
     // Sums that wait for an earlier one. A worker's defect is thrown when its turn comes.
