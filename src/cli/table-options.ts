@@ -11,7 +11,7 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 export function addFormatOptions(command: Command): Command {
   return command
-    .option("--sheet <name>", "the sheet of a workbook, by name or number (default: the first)")
+    .option("--sheet <name>", "the sheet of a workbook, by name or number (default: the first table)")
     .addOption(new Option("--dates <order>", "whether 01/02/2024 has the day or month first").choices(["dmy", "mdy"]))
     .addOption(new Option("--decimal <mark>", "the decimal mark, if 1,234 is ambiguous").choices(["point", "comma"]));
 }

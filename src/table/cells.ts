@@ -45,6 +45,12 @@ export function parseNumber(text: string, decimal: DecimalMark): number {
 export const isNumeric = (text: string): boolean =>
   !Number.isNaN(parseNumber(text, "point")) || !Number.isNaN(parseNumber(text, "comma"));
 
+export function ambiguousMark(name: string, text: string): InputError {
+  return new InputError(
+    `${name}: ${quoted(text)} may mark decimals or thousands; name the decimal mark with --decimal comma or --decimal point`,
+  );
+}
+
 const DECISIVE_LEAD = 20;
 
 /** The mark that most cells require, if any does. `likely` settles cells such as 1,234 when no other cell does. */
@@ -63,7 +69,5 @@ export function chooseDecimal(name: string, texts: Iterable<string>, likely?: De
   if (commas + points > 0) return commas > points ? "comma" : "point";
   if (ambiguous === undefined) return undefined;
   if (likely) return likely;
-  throw new InputError(
-    `${name}: the comma in ${quoted(ambiguous)} may mark decimals or thousands; say which with --decimal comma or --decimal point`,
-  );
+  throw ambiguousMark(name, ambiguous);
 }

@@ -40,6 +40,8 @@ export interface SplitData {
 export interface Origin {
   readonly name: string;
   readonly decimal?: DecimalMark;
+  /** Names by which to know the header, even if they look like data. */
+  readonly expected?: readonly string[];
 }
 
 type List = ArrayLike<unknown>;
@@ -173,14 +175,16 @@ export function joinParts(name: string, x: Grid, y: Grid, weights?: Grid): Grid 
   return { ...joined, name, named: x.named, given, place: rowPlace(name) };
 }
 
-function gridOfSplit(origin: Origin, { x, y, weights, columns }: Fields, flatWidth?: number): Grid {
+function gridOfSplit(origin: Origin, { x, y, weights, columns, ...others }: Fields, flatWidth?: number): Grid {
   const part = (name: string, rows: unknown, width: number): Grid => gridOfRows({ ...origin, name }, rows, width);
   const count = isList(y) ? y.length : isRecord(y) ? part("y", y, 1).rows : 0;
   const width = isList(columns) ? columns.length : (flatWidth ?? (isList(x) && count > 0 ? x.length / count : 1));
   const bare = part("x", x, width);
   const lone = isFlat(x) && width === 1 && flatWidth === undefined ? ["x"] : undefined;
   const inputs = (columns ?? lone) ? withNames(bare, columns ?? lone) : bare;
-  if (y === undefined || flatWidth !== undefined) return inputs;
+  if (flatWidth !== undefined) return inputs;
+  if (y === undefined && Object.keys(others).length > 0) throw new InputError(`${origin.name} has x but no y`);
+  if (y === undefined) return inputs;
   const responses = part("y", y, count > inputs.rows && count % inputs.rows === 0 ? count / inputs.rows : 1);
   return joinParts(origin.name, inputs, responses, weights ? part("weights", weights, 1) : undefined);
 }

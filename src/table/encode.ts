@@ -54,35 +54,46 @@ interface Target {
   readonly tally: Tally;
 }
 
-function numberWriter(grid: Grid, column: Column, input: MeasuredInput, first: number, target: Target): Writer {
-  const [least, most] = nearRange(input);
-  const unusual = (row: number): number => {
-    const value = checkedNumber(grid, column, row);
-    if (value < least || value > most) target.far[row] = 1;
-    if (!Number.isNaN(value)) return value;
-    countFilled(target.tally, input.name, 1);
-    return input.fill;
-  };
-  return (start, end) => copyNumbers(column, start, end, least, most, target.x, first, unusual);
+/** Inputs that are numbers in one array, so that one loop can go along each row. */
+interface Run {
+  readonly inputs: MeasuredInput[];
+  readonly columns: Column[];
+  /** The place of the first in an encoded row; the others follow. */
+  readonly first: number;
 }
 
 function copyNumbers(
-  { data, offset, stride }: Column,
+  { data, stride }: Column,
+  offsets: Int32Array,
+  bounds: Float64Array,
   start: number,
   end: number,
-  least: number,
-  most: number,
   { data: x, cols }: Matrix,
   first: number,
-  unusual: (row: number) => number,
+  unusual: (row: number, k: number) => void,
 ): void {
-  for (let i = start, from = offset + start * stride, to = first + start * cols; i < end; i++) {
-    const value = data[from];
-    if (value >= least && value <= most) x[to] = value;
-    else x[to] = unusual(i);
-    from += stride;
-    to += cols;
+  const count = offsets.length;
+  for (let i = start; i < end; i++) {
+    const from = i * stride;
+    const to = i * cols + first;
+    for (let k = 0; k < count; k++) {
+      const value = data[from + offsets[k]];
+      x[to + k] = value;
+      if (!(value >= bounds[2 * k] && value <= bounds[2 * k + 1])) unusual(i, k);
+    }
   }
+}
+
+function numberWriter(grid: Grid, { inputs, columns, first }: Run, { x, far, tally }: Target): Writer {
+  const offsets = Int32Array.from(columns, ({ offset }) => offset);
+  const bounds = Float64Array.from(inputs.flatMap(nearRange));
+  const unusual = (row: number, k: number): void => {
+    const value = checkedNumber(grid, columns[k], row);
+    if (value < bounds[2 * k] || value > bounds[2 * k + 1]) far[row] = 1;
+    if (Number.isNaN(value)) countFilled(tally, inputs[k].name, 1);
+    x.data[row * x.cols + first + k] = Number.isNaN(value) ? inputs[k].fill : value;
+  };
+  return (start, end) => copyNumbers(columns[0], offsets, bounds, start, end, x, first, unusual);
 }
 
 function categoryWriter(column: Column, input: CategoryInput, first: number, { x, tally }: Target): Writer {
@@ -116,14 +127,23 @@ export function encodeInputs(
   const { rows } = grid;
   const width = inputs.reduce((total, input) => total + widthOf(input), 0);
   const target = { x: matrix(rows, width, doubles(scratch, "x", rows * width)), far: new Uint8Array(rows), tally };
-  let next = 0;
-  const writers = inputs.map((input, j) => {
-    const first = next;
-    next += widthOf(input);
-    if (input.kind === "category") return categoryWriter(columns[j], input, first, target);
-    const column = input.kind === "date" ? daysOf(grid, columns[j], dates ?? input.order) : columns[j];
-    return numberWriter(grid, column, input, first, target);
-  });
+  const writers: Writer[] = [];
+  const runs: Run[] = [];
+  let first = 0;
+  for (const [j, input] of inputs.entries()) {
+    if (input.kind === "category") writers.push(categoryWriter(columns[j], input, first, target));
+    else {
+      const column = input.kind === "date" ? daysOf(grid, columns[j], dates ?? input.order) : columns[j];
+      const run = runs.at(-1);
+      const isNext = run && run.first + run.inputs.length === first && run.columns[0].stride === column.stride;
+      if (isNext && run.columns[0].data === column.data) {
+        run.inputs.push(input);
+        run.columns.push(column);
+      } else runs.push({ inputs: [input], columns: [column], first });
+    }
+    first += widthOf(input);
+  }
+  for (const run of runs) writers.push(numberWriter(grid, run, target));
   const step = tileRows(width);
   for (let start = 0; start < rows; start += step) {
     for (const write of writers) write(start, Math.min(rows, start + step));

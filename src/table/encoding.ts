@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { type Matrix, matrix } from "../numeric/matrix.ts";
-import { type Cell, gridOf, isList, isRecord, type Rows, type SplitData } from "./data.ts";
+import { type Cell, gridOf, isList, isRecord, type Rows, type SplitData, Table } from "./data.ts";
 import { encodeInputs, indicatorsOf, inputSchema, nearRange, widthOf } from "./encode.ts";
 import { type Column, type Grid, namesOf, quoted } from "./grid.ts";
 import { columnFinder, noSuchColumn } from "./names.ts";
@@ -73,10 +73,11 @@ export function matchColumns({ inputs, layout }: Encoding, grid: Grid): Column[]
     });
   }
   const columns = grid.given ? grid.columns.slice(0, grid.given.responses[0]) : grid.columns;
-  if (columns.length === inputs.length) return [...columns];
+  const renamed = (column: Column, j: number): Column => ({ ...column, name: inputs[j].name });
+  if (columns.length === inputs.length) return columns.map(renamed);
   const withoutResponses = layout.filter((part) => part === "input" || part === "unused");
   const parts = [withoutResponses, layout].find(({ length }) => length === columns.length);
-  if (parts) return columns.filter((_, j) => parts[j] === "input");
+  if (parts) return columns.filter((_, j) => parts[j] === "input").map(renamed);
   throw new InputError(
     `${grid.name} has ${counted(columns.length, "column")} and no column names, but the model takes ${counted(inputs.length, "input")}`,
   );
@@ -134,7 +135,8 @@ function quickEncoder({ inputs }: Encoding): (rows: readonly unknown[]) => Matri
 export function inputEncoder(encoding: Encoding): (rows: InputRows) => EncodedRows {
   const quick = quickEncoder(encoding);
   return (rows) => {
-    const plain = Array.isArray(rows) ? quick(rows) : undefined;
+    // What is not a list of rows may be one row.
+    const plain = rows instanceof Table ? undefined : (Array.isArray(rows) && quick(rows)) || quick([rows]);
     if (plain) return { x: plain, warnings: [], extrapolated: 0 };
     const grid = gridOf(rows, { name: "the data" }, encoding.inputs.length);
     const tally = emptyTally();

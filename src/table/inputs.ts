@@ -4,7 +4,8 @@ import { counted } from "../numeric/format.ts";
 import { quantiles, totalWeight, type Weights } from "../numeric/statistics.ts";
 import { pick, range, sum } from "../numeric/vector.ts";
 import type { CategoryInput, Input } from "./encode.ts";
-import { type Column, type Grid, numberAt, quoted, tileRows } from "./grid.ts";
+import { extentsOf } from "./extents.ts";
+import { type Column, type Grid, numberAt, quoted } from "./grid.ts";
 import { compareLabels, countLabels, kindOf } from "./kinds.ts";
 import { LARGEST_VALUE } from "./limits.ts";
 import { isUnnamed } from "./names.ts";
@@ -27,33 +28,6 @@ const FEW_LEVELS = 10;
 const MOST_LEVELS = 60;
 const LEAST_LEVEL_ROWS = 5;
 
-/** One sweep for every column's range and sum. A sum is NaN if a cell is not a number. */
-function sweep(rows: number, columns: readonly Column[], weights: Weights) {
-  const lows = new Float64Array(columns.length).fill(Number.POSITIVE_INFINITY);
-  const highs = new Float64Array(columns.length).fill(Number.NEGATIVE_INFINITY);
-  const sums = new Float64Array(columns.length);
-  const step = tileRows(columns.length);
-  const sweepTile = (start: number, end: number): void => {
-    for (let j = 0; j < columns.length; j++) {
-      const { data, offset, stride } = columns[j];
-      let low = lows[j];
-      let high = highs[j];
-      let total = 0;
-      for (let i = start, at = offset + start * stride; i < end; i++, at += stride) {
-        const value = data[at];
-        if (value < low) low = value;
-        if (value > high) high = value;
-        total += weights ? weights[i] * value : value;
-      }
-      lows[j] = low;
-      highs[j] = high;
-      sums[j] += total;
-    }
-  };
-  for (let start = 0; start < rows; start += step) sweepTile(start, Math.min(rows, start + step));
-  return { lows, highs, sums };
-}
-
 /** Undefined if every cell is missing. */
 function summarise(values: Float64Array, weights: Weights): { fill: number; low: number; high: number } | undefined {
   if (values.includes(Number.NaN)) {
@@ -65,11 +39,13 @@ function summarise(values: Float64Array, weights: Weights): { fill: number; low:
   return { fill, low, high };
 }
 
+/** A column that its name and its many whole numbers show to be an index. */
 function isRowNumber({ rows }: Grid, column: Column): boolean {
-  const unnamed = isUnnamed(column.name);
-  if (!unnamed && !/^(?:row[ _]?)?id$/i.test(column.name)) return false;
+  // "Index" may also name a measurement.
+  const isIndex = /^index$/i.test(column.name);
+  if (!isIndex && !isUnnamed(column.name) && !/^(?:row[ _]?)?id$/i.test(column.name)) return false;
   const values = range(rows).map((i) => numberAt(column, i));
-  return values.every(Number.isInteger) && new Set(values).size >= (unnamed ? Math.min(rows, 3) : 0.9 * rows);
+  return values.every(Number.isInteger) && new Set(values).size >= (isIndex ? rows : Math.min(0.9 * rows, FEW_LEVELS));
 }
 
 /** The encoding of a column of labels, or why it has none. */
@@ -110,10 +86,10 @@ function describe(inputs: readonly Input[]): { notes: string[]; warnings: string
 
 export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options: CellOptions): ChosenInputs {
   const columns = roles.inputs.map((position) => grid.columns[position]);
-  const { lows, highs, sums } = sweep(grid.rows, columns, weights);
+  const extents = extentsOf(grid.rows, columns, weights);
   const total = totalWeight(grid.rows, weights);
   const isComplete = (j: number): boolean =>
-    !Number.isNaN(sums[j]) && lows[j] >= -LARGEST_VALUE && highs[j] <= LARGEST_VALUE;
+    !Number.isNaN(extents[j].sum) && Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
 
   const choose = (column: Column, j: number): Input | string => {
     const { name } = column;
@@ -129,8 +105,9 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
     }
     if (!named && isRowNumber(grid, column)) return "it numbers the rows (to use it, name it in --columns)";
     if (isComplete(j) && Math.max(total, grid.rows) * columns.length > MOST_CELLS_SORTED) {
-      const fill = Math.min(highs[j], Math.max(lows[j], sums[j] / total));
-      return { kind, name, fill: fill + 0, low: lows[j] + 0, high: highs[j] + 0 };
+      const { low, high } = extents[j];
+      const fill = Math.min(high, Math.max(low, extents[j].sum / total));
+      return { kind, name, fill: fill + 0, low: low + 0, high: high + 0 };
     }
     const summary = summarise(checkedNumbers(grid, column), weights);
     return summary ? { kind, name, ...summary } : "it is empty";

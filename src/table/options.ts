@@ -11,7 +11,7 @@ export interface CellOptions {
 }
 
 export interface FormatOptions extends CellOptions {
-  /** A workbook's sheet, by name or by number from 1. The default is the first that holds anything. */
+  /** A workbook's sheet, by name or by number from 1. The default is the first that holds a table. */
   readonly sheet?: string | number;
 }
 

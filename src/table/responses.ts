@@ -85,7 +85,9 @@ export function describeResponse(
   const labels = new Set<string>();
   for (let i = 0; i < grid.rows && labels.size <= most; i++) labels.add(classAt(grid, column, i, numeric));
   const subject = `${grid.name}: the response ${quoted(name)}`;
-  if (labels.size === 1) {
+  const values = numeric ? [...labels].map(Number) : [];
+  const isRounding = (value: number): boolean => Math.abs(value - values[0]) <= 4 * Number.EPSILON * Math.abs(value);
+  if (labels.size === 1 || (numeric && values.every(isRounding) && checkedNumbers(grid, column).every(isRounding))) {
     throw new InputError(`${subject} is constant (always ${quoted([...labels][0])}), so there is nothing to learn`);
   }
   if (kind === "number" || (most === 2 && labels.size > 2)) return { name, classes: null };

@@ -4,8 +4,10 @@ const EXACT_POWERS = memory.data<f64>([
   1e21, 1e22,
 ]);
 const WHOLE_POWERS = memory.data<u32>([1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000]);
-/** The table of 128-bit powers runs from 10^-REACH to 10^REACH. */
-const REACH = 200;
+/** The table of 128-bit powers of ten has this many on each side of 1. */
+const POWER_REACH = 324;
+/** Within these exponents, a result is neither subnormal nor infinite. */
+const REACH = 285;
 /** Any number of this many digits fits in 64 bits. */
 const MOST_DIGITS = 19;
 
@@ -16,6 +18,10 @@ export class Decimal {
 
   @inline static twice(half: u32): u64 {
     return ((<u64>half) << 32) | <u64>half;
+  }
+
+  @inline static power(powers: usize, exponent: i32): usize {
+    return powers + ((<usize>(exponent + POWER_REACH)) << 4);
   }
 
   @inline static digitAt(at: usize): u32 {
@@ -49,7 +55,7 @@ export class Decimal {
   /** The Eisel-Lemire method (Lemire 2021). It gives up when the truncated product is too close to a tie. */
   @inline static approximate(digits: u64, exponent: i32, powers: usize): f64 {
     if (<u32>(exponent + REACH) > <u32>(2 * REACH)) return NaN;
-    const entry = powers + ((<usize>(exponent + REACH)) << 4);
+    const entry = Decimal.power(powers, exponent);
     const zeros = clz(digits);
     const scaled = digits << zeros;
     let high = Decimal.highProduct(scaled, load<u64>(entry, 8));

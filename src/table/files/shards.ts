@@ -1,18 +1,19 @@
 /** Files that can be read in pieces. A piece is a range of bytes in a text file, and of rows in any other. */
 
 import { range } from "../../numeric/vector.ts";
+import type { Origin } from "../data.ts";
 import { trimmedLength } from "../formats/csv.ts";
 import { type Dialect, detectDialect } from "../formats/csv-dialect.ts";
 import { locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
 import { decodeJsonLines, isJsonLines } from "../formats/json.ts";
 import { type NpyLayout, npyGrid, npyLayout } from "../formats/npy.ts";
 import type { ParquetFile, Span } from "../formats/parquet.ts";
-import { formatOf } from "../formats/read.ts";
+import { decodeGrid, formatOf } from "../formats/read.ts";
 import { decodeText } from "../formats/text.ts";
 import { columnsOver, type Grid, namesOf, rowPlace, stackGrids } from "../grid.ts";
-import { MEGABYTE, MOST_ROW_BYTES } from "../limits.ts";
+import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../limits.ts";
 import { madeUpNames, uniqueNames } from "../names.ts";
-import type { CellOptions } from "../options.ts";
+import type { CellOptions, FormatOptions } from "../options.ts";
 import { Scratch } from "../scratch.ts";
 import { alignGrid } from "./align.ts";
 import { readBytes, readInto, type TableFile } from "./bytes.ts";
@@ -34,6 +35,8 @@ export type Shard = TableFile &
     | { readonly format: "npy"; readonly layout: NpyLayout }
     | { readonly format: "parquet"; readonly groups: readonly Span[] }
   );
+
+type ShardOptions = FormatOptions & Pick<Origin, "expected">;
 
 const PIECE_CELLS = 4096;
 
@@ -67,7 +70,7 @@ async function parquetOf(file: TableFile): Promise<ParquetFile> {
 }
 
 /** Undefined for a format that can only be read whole. */
-export async function openShard(file: TableFile, { decimal }: CellOptions): Promise<Shard | undefined> {
+export async function openShard(file: TableFile, { decimal, expected }: ShardOptions): Promise<Shard | undefined> {
   const { name, size } = file;
   const format = formatOf(readBytes(file, 0, 256), name);
   if (format === "parquet") {
@@ -81,7 +84,7 @@ export async function openShard(file: TableFile, { decimal }: CellOptions): Prom
   }
   if (format === "csv") {
     const head = headLines(file);
-    const dialect = detectDialect(head, { name, decimal });
+    const dialect = detectDialect(head, { name, decimal, expected });
     const tail = Math.max(0, size - 4096);
     const start = Math.min(size, dialect.start);
     const span: Span = [start, Math.max(start, tail + trimmedLength(readBytes(file, tail, size)))];
@@ -171,4 +174,11 @@ export async function readShard(shard: Shard, spans: readonly Span[], scratch?: 
     return parquetGrid(await parquetOf(shard), spans, shard, scratch);
   }
   return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? scratch : undefined)));
+}
+
+/** `shard` is undefined for a format that cannot be read in pieces. */
+export async function readWhole(file: TableFile, shard: Shard | undefined, options: ShardOptions): Promise<Grid> {
+  if (shard) return readShard(shard, [shard.span]);
+  checkSize(file.name, file.size, MOST_UNPACKED_BYTES);
+  return decodeGrid(readBytes(file, 0, file.size), { ...options, name: file.name });
 }

@@ -2,19 +2,19 @@
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Block } from "../block.ts";
-import { decodeGrid } from "../formats/read.ts";
+
 import { type Grid, namesOf, stackGrids } from "../grid.ts";
-import { checkSize, MEGABYTE, MOST_UNPACKED_BYTES } from "../limits.ts";
+import { MEGABYTE } from "../limits.ts";
 import { checkTableOptions, type FormatOptions, type TableOptions } from "../options.ts";
 import type { Reading, Schema } from "../schema.ts";
 import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../table.ts";
 import { emptyTally } from "../tally.ts";
 import { alignGrid, alignNames } from "./align.ts";
 import { type BlockDescriptor, describeBlocks, type Plan } from "./blocks.ts";
-import { readBytes, type TableFile } from "./bytes.ts";
+import type { TableFile } from "./bytes.ts";
 import { openFiles } from "./paths.ts";
 import { sampleEvenly, withEveryClass } from "./sample.ts";
-import { cutShard, openShard, readShard, type Shard } from "./shards.ts";
+import { cutShard, openShard, readWhole, type Shard } from "./shards.ts";
 
 export { Scratch } from "../scratch.ts";
 export { type CountedBlock, readingOf } from "../table.ts";
@@ -59,13 +59,6 @@ const MOST_SAMPLE_CELLS = 2 ** 22;
 const rowsIn = (shards: readonly Shard[]): number =>
   shards.reduce((total, { span, density }) => total + (span[1] - span[0]) * density, 0);
 
-/** `shard` is undefined for a format that cannot be read in pieces. */
-export async function readWhole(file: TableFile, shard: Shard | undefined, options: FormatOptions): Promise<Grid> {
-  if (shard) return readShard(shard, [shard.span]);
-  checkSize(file.name, file.size, MOST_UNPACKED_BYTES);
-  return decodeGrid(readBytes(file, 0, file.size), { ...options, name: file.name });
-}
-
 async function streamShards(
   shards: readonly Shard[],
   name: string,
@@ -88,7 +81,11 @@ async function streamShards(
   let learnt = await learn(read);
   // Indicators can make the encoded rows much wider than those read.
   if (learnt.recipe.schema.columns.length > 2 * read) learnt = await learn(learnt.recipe.schema.columns.length);
-  const { recipe, share, encode } = learnt;
+  const { share, encode } = learnt;
+  const { warnings } = learnt.recipe;
+  const caveat =
+    warnings.length > 0 && share < 1 ? ["Columns and levels were judged from an even sample of the rows."] : [];
+  const recipe = { ...learnt.recipe, warnings: [...warnings, ...caveat] };
   const { schema, block } = encode();
   return {
     schema,

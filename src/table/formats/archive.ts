@@ -16,9 +16,9 @@ export function listArchive(bytes: Uint8Array, name: string): Map<string, number
   unpack(bytes, name, (entry, size) => {
     if (!/\/$|^__MACOSX\//.test(entry)) sizes.set(entry, size);
     total += size;
-    checkSize(`${name}, once unpacked,`, total, MOST_UNPACKED_BYTES);
     return false;
   });
+  checkSize(`${name}, once unpacked,`, total, MOST_UNPACKED_BYTES);
   return sizes;
 }
 

@@ -1,6 +1,6 @@
 /** Works out from its first rows how a delimited text file is written. */
 import { InputError } from "../../numeric/errors.ts";
-import { chooseDecimal, type DecimalMark, isNumeric } from "../cells.ts";
+import { ambiguousMark, chooseDecimal, type DecimalMark, isNumeric } from "../cells.ts";
 import type { Origin } from "../data.ts";
 import { checkShape, MOST_COLUMNS, MOST_ROW_BYTES } from "../limits.ts";
 import { madeUpNames, uniqueNames } from "../names.ts";
@@ -57,7 +57,9 @@ function score(rows: readonly string[][], delimiter: string): number {
   const cells = used.slice(-6).flatMap((row) => row.slice(0, 30).filter((cell) => cell !== ""));
   const regular = used.filter(({ length }) => length === width).length / used.length;
   const numeric = cells.filter(isNumeric).length / cells.length;
-  return regular + numeric - (width === 1 ? 1 : delimiter === " " ? 0.3 : 0);
+  // Spaces also stand between words.
+  const doubt = delimiter !== " " ? 0 : numeric > 0 ? 0.3 : 1.1;
+  return regular + numeric - (width === 1 ? 1 : doubt);
 }
 
 /** Enough whole lines to judge by, each with its line end. */
@@ -80,8 +82,16 @@ export function rowTooLong(place: string): InputError {
   return new InputError(`${place}: the row is longer than ${MOST_ROW_BYTES / 2 ** 20} MB; is a closing quote missing?`);
 }
 
+/** Where semicolons separate cells, a column such as 950, 1.200, 1.350 may well be in thousands. */
+function checkPoints(name: string, rows: readonly string[][], width: number): void {
+  for (let j = 0; j < width; j++) {
+    const dotted = rows.find((row) => /^-?\d+\.\d{3}$/.test(row[j]));
+    if (dotted && rows.some((row) => /^-?\d+$/.test(row[j]))) throw ambiguousMark(name, dotted[j]);
+  }
+}
+
 /** `bytes` is the file, or its start up to the end of a line. */
-export function detectDialect(bytes: Uint8Array, { name, decimal }: Origin): Dialect {
+export function detectDialect(bytes: Uint8Array, { name, decimal, expected }: Origin): Dialect {
   const whole = headText(bytes, name);
   // Excel reads and writes such a line.
   const hint = /^"?sep=(.)"?(?:\r\n?|\n)/i.exec(whole);
@@ -98,13 +108,13 @@ export function detectDialect(bytes: Uint8Array, { name, decimal }: Origin): Dia
   }
   for (const row of rows) checkShape(name, 0, row.length);
 
-  const { names, width, start, notes } = findHeading(rows);
+  const { names, width, start, notes } = findHeading(rows, expected);
   const data = rows.slice(start).filter((row) => row.some((cell) => cell !== ""));
   // NumPy writes the header as a comment.
   if (names?.[0].startsWith("# ")) names[0] = names[0].slice(2);
   else if (names?.[0] === "#" && names.length === width + 1) names.shift();
-  // R leaves the row names' place out of the header.
-  if (names?.length === width - 1 && data.some((row) => row[width - 1])) {
+  // R leaves the row names' place out of the header. One column with decimal commas looks the same.
+  if (names?.length === width - 1 && (width > 2 || delimiter !== ",") && data.some((row) => row[width - 1])) {
     const labels = data.map(([label]) => label);
     if (new Set(labels).size === labels.length && labels.every((label) => /^\d+$/.test(label) || !isNumeric(label))) {
       names.unshift("");
@@ -113,6 +123,7 @@ export function detectDialect(bytes: Uint8Array, { name, decimal }: Origin): Dia
   const before = whole.slice(0, whole.length - text.length + (ends[start - 1] ?? 0));
   const markBytes = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
   const mark = decimal ?? chooseDecimal(name, data.flat(), delimiter === ";" ? "comma" : undefined);
+  if (mark === undefined && delimiter === ";") checkPoints(name, data, width);
   return {
     delimiter,
     decimal: mark,

@@ -8,6 +8,7 @@ import { checkShape, MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../limits
 import { doubles, type Scratch } from "../scratch.ts";
 import { Texts } from "../texts.ts";
 import { type Dialect, endsLine, rowTooLong, unquote } from "./csv-dialect.ts";
+import { powersOfTen } from "./powers.ts";
 import { decodeText } from "./text.ts";
 
 /** Why the kernel stopped. */
@@ -17,22 +18,6 @@ const TEXT_AFTER_QUOTE = 2;
 
 const WINDOW_BYTES = 2 ** 17;
 const RECENT_TEXTS = 1024;
-const POWER_REACH = 200;
-
-let powers: Uint8Array | undefined;
-
-/** The leading 128 bits of each power of ten, rounded down, low half first. */
-function powersOfTen(): Uint8Array {
-  const table = new BigUint64Array(2 * (2 * POWER_REACH + 1));
-  for (let k = 0, power = 1n; k <= POWER_REACH; k++, power *= 10n) {
-    const bits = BigInt(power.toString(2).length);
-    const put = (exponent: number, value: bigint): void =>
-      table.set([value, value >> 64n], 2 * (POWER_REACH + exponent));
-    put(-k, (1n << (bits + 127n)) / power);
-    put(k, (power << 128n) >> bits);
-  }
-  return new Uint8Array(table.buffer);
-}
 
 /** The records at the start of a window. The arrays live only during the callback that gets them. */
 export interface Scanned {
@@ -91,8 +76,6 @@ export function scanWindows(
   locate: Locate,
   { take, isPartial }: { take?: (scanned: Scanned) => void; isPartial?: boolean },
 ): Position & { length: number } {
-  powers ??= powersOfTen();
-  const table = powers;
   const width = dialect.names.length;
   const delimiter = dialect.delimiter.charCodeAt(0);
   // A comma that separates cells is a decimal mark only within quotes, which the slow path reads.
@@ -116,8 +99,7 @@ export function scanWindows(
       const input = workspace.bytes(length);
       input[length - 1] = 10;
       input.set(window);
-      const scaled = workspace.bytes(table.length);
-      scaled.set(table);
+
       const [recent, report] = [integers(RECENT_TEXTS), integers(5)];
       const cells = workspace.uninitialised(length + width + 1);
       const [lines, texts] = [integers(length + 1), integers(2 * length + 4)];
@@ -127,7 +109,7 @@ export function scanWindows(
         width,
         delimiter,
         mark,
-        scaled.byteOffset,
+        powersOfTen(workspace),
         cells.byteOffset,
         lines.byteOffset,
         texts.byteOffset,

@@ -41,58 +41,75 @@ function isEvenScale(row: Row, body: readonly Row[]): boolean {
   return isEven(row) && !body.some(isEven);
 }
 
-/** `rows` holds trimmed cells, and some row is not blank. */
-export function findHeading(rows: readonly Row[]): Heading {
-  const used = range(rows.length).filter((i) => rows[i].some((cell) => cell !== ""));
-  const body = used.slice(Math.floor(used.length / 2)).map((i) => rows[i]);
+const isValue = (cell = ""): boolean => isNumeric(cell) || isDate(cell);
+const isWord = (cell = ""): boolean => !isMissing(cell) && !isGap(cell) && !isValue(cell);
+
+/** A row, compared with the later half of the rows, which is taken to be data. */
+interface Survey {
+  readonly index: number;
+  readonly cells: Row;
+  /** Of the columns in which the data has numbers or dates, those in which this row has too. */
+  readonly values: number;
+  /** Those in which it has words. */
+  readonly words: number;
+  /** False for a title or a line of details. */
+  readonly isFull: boolean;
+}
+
+function survey(rows: readonly Row[]): { surveys: Survey[]; width: number; numeric: number } {
+  const used = [...rows.entries()].filter(([, row]) => row.some((cell) => cell !== ""));
+  const body = used.slice(Math.floor(used.length / 2)).map(([, row]) => row);
   const width = commonest(body.map(({ length }) => length));
   const usualFill = commonest(body.map((row) => filledIn(row).length));
-  const isValue = (cell = ""): boolean => isNumeric(cell) || isDate(cell);
-  const isWord = (cell = ""): boolean => !isMissing(cell) && !isGap(cell) && !isValue(cell);
-  const numeric = range(width)
-    .filter((j) => j < COLUMNS_EXAMINED / 2 || j >= width - COLUMNS_EXAMINED / 2)
-    .filter((j) => {
-      const cells = body.slice(-8).map((row) => row[j]);
-      return cells.filter(isValue).length > cells.filter(isWord).length;
-    });
-  const values = (i: number): number => numeric.filter((j) => isValue(rows[i][j])).length;
-  const words = (i: number): number => numeric.filter((j) => isWord(rows[i][j])).length;
-  const isFull = (i: number): boolean => 2 * filledIn(rows[i]).length > usualFill && 2 * rows[i].length > width;
+  const numeric = range(width).filter((j) => {
+    if (j >= COLUMNS_EXAMINED / 2 && j < width - COLUMNS_EXAMINED / 2) return false;
+    const cells = body.slice(-8).map((row) => row[j]);
+    return cells.filter(isValue).length > cells.filter(isWord).length;
+  });
+  const surveys = used.map(([index, cells]) => ({
+    index,
+    cells,
+    values: numeric.filter((j) => isValue(cells[j])).length,
+    words: numeric.filter((j) => isWord(cells[j])).length,
+    isFull: 2 * filledIn(cells).length > usualFill && 2 * cells.length > width,
+  }));
+  return { surveys, width, numeric: numeric.length };
+}
 
-  const firstData = used.find((i) => isFull(i) && values(i) > words(i));
-  // Of the rows above the data, the header has the most names; titles, groups and units have fewer.
-  const above = used.filter((i) => (firstData === undefined || i < firstData) && isFull(i) && rows[i].some(isWord));
-  const variety = (i: number): number => new Set(filledIn(rows[i])).size;
-  const candidates = numeric.length === 0 ? above.slice(0, 1) : above;
-  let header = candidates.reduce<number | undefined>(
-    (best, i) => (best === undefined || variety(i) > variety(best) ? i : best),
-    undefined,
-  );
-  if (header === undefined && firstData !== undefined) {
-    // Most names may be numbers.
-    const later = used.filter((i) => i > firstData).map((i) => rows[i]);
-    if (words(firstData) > 0 || isEvenScale(rows[firstData], later)) header = firstData;
-  }
-  // A lone header may be narrower than the rows below it, but then it is no title to pass over.
-  if (header === undefined && firstData === used[1] && rows[used[0]].length > 1 && rows[used[0]].every(isWord))
-    header = used[0];
+function findHeader(surveys: readonly Survey[], numeric: number): Survey | undefined {
+  if (numeric === 0) return surveys.find(({ isFull, cells }) => isFull && cells.some(isWord));
+  const first = surveys.findIndex(({ isFull, values, words }) => isFull && values > words);
+  // Of the rows above the data, the header has the most names; groups and units have fewer.
+  const variety = ({ cells }: Survey): number => new Set(filledIn(cells)).size;
+  const above = surveys.slice(0, first < 0 ? undefined : first).filter(({ isFull, words }) => isFull && words > 0);
+  if (above.length > 0 || first < 0) return above.sort((a, b) => variety(b) - variety(a))[0];
+  // Most names may be numbers.
+  const later = surveys.slice(first + 1).map(({ cells }) => cells);
+  if (surveys[first].words > 0 || isEvenScale(surveys[first].cells, later)) return surveys[first];
+  // Names that are too few for the rows right below are a fault to report, not a title to pass over.
+  const { cells } = surveys[0];
+  return first === 1 && cells.length > 1 && cells.every(isWord) ? surveys[0] : undefined;
+}
 
-  const top =
-    header ?? used.find((i) => isFull(i) || (rows[i].length >= width && words(i) === 0 && values(i) > 0)) ?? used[0];
-  const skipped = used.filter((i) => i < top).length;
+/** `rows` holds trimmed cells, and some row is not blank. A first row with all `expected` names is the header. */
+export function findHeading(rows: readonly Row[], expected?: readonly string[]): Heading {
+  const { surveys, width, numeric } = survey(rows);
+  const names = new Set(expected);
+  const hasNames = ({ cells }: Survey): boolean => new Set(cells.filter((cell) => names.has(cell))).size === names.size;
+  const header = (expected && surveys.slice(0, 1).find(hasNames)) ?? findHeader(surveys, numeric);
+  const isData = ({ isFull, cells, values, words }: Survey): boolean =>
+    isFull || (cells.length >= width && words === 0 && (values > 0 || !cells.some(isWord)));
+  const top = header ?? surveys.find(isData) ?? surveys[0];
+  const skipped = surveys.indexOf(top);
   const notes = skipped > 0 ? [`Skipped ${counted(skipped, "row")} above the table.`] : [];
-  if (header === undefined) {
-    return {
-      names: null,
-      width,
-      start: top,
-      notes: [...notes, "The table has no header, so its columns are x1, x2 and so on."],
-    };
+  if (!header) {
+    notes.push("The table has no header, so its columns are x1, x2 and so on.");
+    return { names: null, width, start: top.index, notes };
   }
-  const next = used.find((i) => i > header);
-  const hasUnits = next !== undefined && values(next) === 0 && 2 * words(next) >= numeric.length && words(next) > 1;
+  const next = surveys[skipped + 1];
+  const hasUnits = next?.values === 0 && next.words > 1 && 2 * next.words >= numeric;
   if (hasUnits) notes.push("Skipped a row of units below the header.");
-  const names = [...rows[header]];
-  while (names.length > width && names.at(-1) === "") names.pop();
-  return { names, width, start: (hasUnits ? next : header) + 1, notes };
+  // Trailing separators make no columns.
+  const last = Math.max(width, header.cells.findLastIndex((cell) => cell !== "") + 1);
+  return { names: header.cells.slice(0, last), width, start: (hasUnits ? next : header).index + 1, notes };
 }

@@ -7,9 +7,11 @@ import { decodeText } from "./text.ts";
 
 function parse(text: string, place: () => string): unknown {
   try {
-    // Python writes a missing value as NaN, which JSON lacks.
-    const hasNaN = text.includes("NaN");
-    return JSON.parse(hasNaN ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|NaN/g, (_, string) => string ?? "null") : text);
+    // Python writes NaN and Infinity, which JSON lacks.
+    const standard = (word: string): string => (word === "NaN" ? "null" : word === "Infinity" ? "1e999" : word);
+    return JSON.parse(
+      /NaN|Infinity/.test(text) ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g, standard) : text,
+    );
   } catch (error) {
     throw new InputError(`${place()} is not valid JSON (${(error as Error).message.slice(0, 200)})`);
   }
@@ -84,7 +86,8 @@ export function isJsonLines(head: string): boolean {
 export function decodeJson(bytes: Uint8Array, origin: Origin): Grid {
   checkSize(origin.name, bytes.length, MOST_DOCUMENT_BYTES);
   const text = decodeText(bytes, origin.name);
-  if (isJsonLines(text) || /\.(?:jsonl|ndjson)$/i.test(origin.name)) return decodeJsonLines(text, origin);
+  if (isJsonLines(text) || (/\.(?:jsonl|ndjson)$/i.test(origin.name) && text[0] === "{"))
+    return decodeJsonLines(text, origin);
   return gridOfDocument(
     parse(text, () => origin.name),
     origin,

@@ -1,5 +1,12 @@
 /** Parquet, read a column of a row group at a time. */
-import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetScan, parquetSchema } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type ColumnData,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import type { Origin } from "../data.ts";
 import { type Column, type Grid, rowPlace } from "../grid.ts";
@@ -49,28 +56,42 @@ export async function parquetGrid(
   checkShape(name, rows, fields.length);
   const data = doubles(scratch, "cells", rows * fields.length);
   const texts = new Texts();
-  const parts = groups
-    .map(([from, to]) => spans.map(([start, end]): Span => [Math.max(from, start), Math.min(to, end)]))
-    .map((inGroup) => inGroup.filter(([start, end]) => start < end))
-    .filter((inGroup) => inGroup.length > 0);
+  const firstRows = [0];
+  for (const [start, end] of spans) firstRows.push(firstRows[firstRows.length - 1] + end - start);
+  const parts = groups.flatMap(([from, to]): Span[] => {
+    const inside = spans.filter(([start, end]) => Math.max(from, start) < Math.min(to, end));
+    return inside.length > 0 ? [[Math.max(from, inside[0][0]), Math.min(to, inside[inside.length - 1][1])]] : [];
+  });
   try {
     for (const [j, column] of fields.entries()) {
-      // A scan keeps what it last decoded, so each column gets its own.
-      const scan = await parquetScan({ file, metadata, compressors, columns: [column] });
-      let row = 0;
-      for (const inGroup of parts) {
-        const rowStart = inGroup[0][0];
-        const values = await scan.readColumn({ column, rowStart, rowEnd: inGroup[inGroup.length - 1][1] });
-        for (const [start, end] of inGroup) {
-          if (values.length < end - rowStart) throw new Error(`column ${column} is short`);
+      let copied = 0;
+      // Pages come as they were decoded, which spares joining them.
+      const onChunk = ({ columnData: values, rowStart, rowEnd }: ColumnData): void => {
+        for (const [k, [start, end]] of spans.entries()) {
+          const [from, to] = [Math.max(start, rowStart), Math.min(end, rowEnd)];
+          if (from >= to) continue;
+          const shift = firstRows[k] - start;
           if (values instanceof Float64Array || values instanceof Float32Array) {
-            data.set(values.subarray(start - rowStart, end - rowStart), j * rows + row);
-            row += end - start;
+            data.set(values.subarray(from - rowStart, to - rowStart), j * rows + shift + from);
           } else {
-            for (let i = start; i < end; i++, row++) data[j * rows + row] = texts.take(row, j, values[i - rowStart]);
+            for (let i = from; i < to; i++) data[j * rows + shift + i] = texts.take(shift + i, j, values[i - rowStart]);
           }
+          copied += to - from;
         }
+      };
+      for (const [rowStart, rowEnd] of parts) {
+        await parquetRead({
+          file,
+          metadata,
+          compressors,
+          columns: [column],
+          rowStart,
+          rowEnd,
+          useOffsetIndex: true,
+          onChunk,
+        });
       }
+      if (copied !== rows) throw new Error(`column ${column} has ${copied} values for ${rows} rows`);
     }
   } catch (error) {
     throw damaged(name, "Parquet", error);

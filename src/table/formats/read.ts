@@ -25,6 +25,7 @@ const SIGNATURES: readonly (readonly [string, Format])[] = [
 
 const UNREAD: readonly (readonly [string, string])[] = [
   ["\xd0\xcf\x11\xe0", "an old or password-protected Excel file"],
+
   ["ARROW1", "an Arrow file"],
   ["\x89HDF", "an HDF5 file"],
   ["MATLAB ", "a MATLAB file"],
@@ -37,8 +38,13 @@ export function formatOf(head: Uint8Array, name: string): Format {
   const start = String.fromCharCode(...head.subarray(0, 256));
   const unread = UNREAD.find(([signature]) => start.startsWith(signature));
   if (unread) throw new InputError(`${name} is ${unread[1]}; save it as CSV, xlsx or Parquet`);
+  if (start.startsWith("```"))
+    throw new InputError(`${name} starts with a Markdown code fence; remove the lines of backticks`);
   const isJson = /^(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*(?:[[\]{"]|[-\d][-+.\deE]*\s*,))/.test(start);
-  return SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1] ?? (isJson ? "json" : "csv");
+  return (
+    SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1] ??
+    (isJson || (/\.(?:jsonl?|ndjson)$/i.test(name) && start !== "") ? "json" : "csv")
+  );
 }
 
 async function gunzip(bytes: Uint8Array, name: string): Promise<Uint8Array> {

@@ -1,17 +1,43 @@
 import readWorkbook from "read-excel-file/universal";
 import { InputError, listNames } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
 import { gridOfCells, type Origin } from "../data.ts";
 import { dateText } from "../dates.ts";
 import { type Grid, quoted } from "../grid.ts";
+import { MOST_SHEET_CELLS } from "../limits.ts";
 import { columnFinder } from "../names.ts";
 import type { FormatOptions } from "../options.ts";
+import { unpack } from "./archive.ts";
 import { findHeading, HEAD_ROWS } from "./header.ts";
 import { damaged } from "./text.ts";
 
 const cellText = (cell: unknown): string => (cell instanceof Date ? dateText(cell) : String(cell ?? "").trim());
 const isBlank = (row: readonly unknown[]): boolean => row.every((cell) => cellText(cell) === "");
 
+/** The library fills in a sheet's whole rectangle, so one far cell in a tiny file could exhaust memory. */
+function checkExtents(bytes: Uint8Array, name: string): void {
+  for (const xml of Object.values(unpack(bytes, name, (entry) => entry.startsWith("xl/worksheets/")))) {
+    let [rows, columns] = [0, 0];
+    for (const [, letters, digits] of new TextDecoder().decode(xml).matchAll(/\br="([A-Z]+)(\d+)"[^<>/]*>/g)) {
+      let column = 0;
+      for (let k = 0; k < letters.length; k++) column = 26 * column + letters.charCodeAt(k) - 64;
+      columns = Math.max(columns, column);
+      rows = Math.max(rows, Number(digits));
+    }
+    if (rows * columns > MOST_SHEET_CELLS) {
+      throw new InputError(
+        `${name} has a sheet that spans ${counted(rows, "row")} and ${counted(columns, "column")}, more than ${counted(MOST_SHEET_CELLS, "cell")}; delete stray cells, or save the table as CSV`,
+      );
+    }
+  }
+}
+
+/** A cover sheet has only lines of text. */
+const isTable = (rows: readonly (readonly unknown[])[]): boolean =>
+  rows.slice(0, HEAD_ROWS).filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
+
 export async function decodeXlsx(bytes: Uint8Array, origin: Origin & FormatOptions): Promise<Grid> {
+  checkExtents(bytes, origin.name);
   const sheets = await readWorkbook(bytes).catch((error) => {
     throw damaged(origin.name, "a workbook", error);
   });
@@ -19,7 +45,7 @@ export async function decodeXlsx(bytes: Uint8Array, origin: Origin & FormatOptio
   const wanted = origin.sheet;
   let index = Math.max(
     0,
-    sheets.findIndex(({ data }) => !data.every(isBlank)),
+    sheets.findIndex(({ data }) => isTable(data)),
   );
   if (wanted !== undefined) {
     index = typeof wanted === "number" ? -1 : columnFinder(titles)(String(wanted));
@@ -32,7 +58,10 @@ export async function decodeXlsx(bytes: Uint8Array, origin: Origin & FormatOptio
   const name = sheets.length > 1 ? `${origin.name} (sheet ${quoted(sheet)})` : origin.name;
   const lines = [...data.keys()].filter((i) => !isBlank(data[i]));
   if (lines.length === 0) throw new InputError(`${name} is empty`);
-  const { names, width, start, notes } = findHeading(lines.slice(0, HEAD_ROWS).map((i) => data[i].map(cellText)));
+  const { names, width, start, notes } = findHeading(
+    lines.slice(0, HEAD_ROWS).map((i) => data[i].map(cellText)),
+    origin.expected,
+  );
   // Blank rows among the data stay, so that predictions line up with the sheet.
   const first = lines[start] ?? data.length;
   const rows = Math.max(0, lines[lines.length - 1] + 1 - first);

@@ -1,0 +1,36 @@
+/** The columns that `fewdim predict` writes. */
+import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
+import { column, type Matrix } from "../numeric/matrix.ts";
+import { range } from "../numeric/vector.ts";
+import type { OutputColumn } from "../table/formats/csv-write.ts";
+
+function responseColumns(response: ResponsePredictions): OutputColumn[] {
+  if (response.kind === "number") {
+    return (["prediction", "lower", "upper"] as const).map((name) => ({ name, values: response[name] }));
+  }
+  const { classes, prediction, probabilities } = response;
+  return [
+    { name: "prediction", values: prediction.map((label) => classes.indexOf(label)), labels: classes },
+    ...classes.map((label, k) => ({ name: `p_${label}`, values: probabilities.map((row) => row[k]) })),
+  ];
+}
+
+export function predictionColumns(predictor: Predictor, x: Matrix, level: number): OutputColumn[] {
+  const { responses, coordinates } = predictor.evaluate(x, level);
+  return [
+    ...responses.flatMap((response) =>
+      responseColumns(response).map((output) =>
+        responses.length > 1 ? { ...output, name: `${output.name}_${response.name}` } : output,
+      ),
+    ),
+    ...range(coordinates.cols).map((k) => ({ name: `z${k + 1}`, values: column(coordinates, k) })),
+  ];
+}
+
+/** The rows as JSON records, with commas between them. */
+export function jsonRecords(columns: readonly OutputColumn[]): string {
+  const records = range(columns[0].values.length).map((i) =>
+    Object.fromEntries(columns.map(({ name, values, labels }) => [name, labels?.[values[i]] ?? values[i]])),
+  );
+  return JSON.stringify(records).slice(1, -1);
+}
