@@ -87,9 +87,9 @@ describe("fewdim lab", () => {
   });
 
   test("passes size options and the seed to the experiment", async () => {
-    const sizes = ["--bits", "6", "--small-bits", "6", "--trials", "50"];
+    const sizes = ["--bits", "6", "--small-bits", "7", "--trials", "50"];
     const { stdout } = run("sgd-universality", ...sizes, "--seed", "4", "--json");
-    const expected = await runExperiment("sgd-universality", { bits: 6, smallBits: 6, trials: 50, seed: 4 });
+    const expected = await runExperiment("sgd-universality", { bits: 6, smallBits: 7, trials: 50, seed: 4 });
     expect(JSON.parse(stdout)).toEqual(expected);
   });
 

@@ -5,7 +5,7 @@ const SMALL = {
   coupling: { runs: 300, steps: 5 },
   "query-bound": { columns: 8, tolerance: 0.3, trials: 50 },
   parity: { columns: 11, trials: 5 },
-  "sgd-universality": { bits: 16, smallBits: 6, trials: 50 },
+  "sgd-universality": { bits: 16, smallBits: 7, trials: 50 },
   "sign-family": { columns: 10, rows: 20_000 },
   "ring-family": { columns: 50, size: 12, rows: 20_000 },
   "probabilistic-concepts": { columns: 16, trials: 10, rows: 20_000 },

@@ -44,7 +44,8 @@ export const lowerBoundExperiments: readonly Experiment[] = [
     summary: "From a compiled start, one-sample SGD learns a parity and the full-batch gradient does not",
     parameters: {
       bits: count("inputs of the large network", 64, 2, 256),
-      smallBits: count("inputs of the network that also gets full batches", 8, 6, 10),
+      // Below 7 bits, the full-batch gradient lands on a few of the parities.
+      smallBits: count("inputs of the network that also gets full batches", 8, 7, 10),
       stepSize: amount("step size", 0.125, 0.1, 1),
       trials: count("random parities for the small network", 200, 50, 5000),
     },
