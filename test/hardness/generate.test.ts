@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { csvChunks, npyChunks } from "../../src/hardness/generate/encode.ts";
 import { FAMILY_NAMES } from "../../src/hardness/generate/options.ts";
+import { recover } from "../../src/index.ts";
 import { mean, variance } from "../../src/numeric/statistics.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
 import { fromRows, generate, generator, toActivation } from "../../src/theory.ts";
@@ -56,6 +57,15 @@ describe("generated tables", () => {
       ),
     );
     expect(target.values(fromRows([projected]))[0]).toBeCloseTo(y[0], 11);
+  });
+
+  test("recover takes the table as it is, and fits a noiseless teacher to rounding", async () => {
+    const { rmse, width } = await recover(generate("teacher", { columns: 4, width: 2, decimals: 2 }), {
+      width: 2,
+      activation: "relu",
+    });
+    expect(width).toBe(2);
+    expect(rmse).toBeLessThan(1e-10);
   });
 
   test("CSV reads back as exactly the table in memory", () => {
