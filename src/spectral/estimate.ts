@@ -15,7 +15,7 @@ import { fixedFilter, phd } from "./filtered-methods.ts";
 import type { FixedFilter } from "./filtered-pass.ts";
 import { learnedFilters } from "./learned-method.ts";
 import { peeling } from "./peeling.ts";
-import { asRow, type ChiSquareTest, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
+import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
 import { secondOrder, sir } from "./sliced-methods.ts";
 import { unitWeight } from "./slicing.ts";
 
@@ -76,13 +76,16 @@ function pose(dataset: Dataset, { dims, seed = DEFAULT_SEED }: SpectralOptions, 
     throw new InputError(`The response "${schema.responses[0].name}" is constant, so there is nothing to explain.`);
   }
   const unit = unitWeight(weights);
+  const fences = fencesOf(sample);
+  const centre = typicalValues(sample, ["x", "y"]);
   return {
     dataset,
     task,
     dims,
     seed,
-    fences: fencesOf(sample),
-    centre: typicalValues(sample, ["x", "y"]),
+    fences,
+    centre,
+    columns: effectiveColumns(sample, centre, fences),
     unit,
     rows: (totalWeight(y.rows, weights) / unit) * (isWhole ? 1 : dataset.reading.rows / y.rows),
     classes: schema.responses.map(({ classes }) => classes?.length ?? 0),
@@ -94,7 +97,7 @@ function runMethod(problem: Problem, { method, slices, filter = "learned" }: Spe
   const columns = sample.x.cols;
   // These two fit a line on the sample first.
   const rows = isWhole || method === "phd" || method === "peeling" ? sample.x.rows : reading.rows;
-  const needed = method === "filtered-pca" || method === "peeling" ? 1.5 * columns : columns + 2;
+  const needed = method === "filtered-pca" || method === "peeling" ? 1.5 * problem.columns : problem.columns + 2;
   if (rows < needed) return fewRows(problem, filter === "learned" ? null : filter);
   if (columns > MOST_COLUMNS) {
     throw new InputError(

@@ -95,7 +95,7 @@ function narrow(problem: Problem, frame: Frame, implicit: ImplicitSlices): Space
 
 export async function learnedFilters(problem: Problem, wanted?: number): Promise<Finding> {
   const { cols } = problem.dataset.sample.x;
-  const count = wanted ?? affordableSlices(learnedSliceCount(problem.rows, cols), cols);
+  const count = wanted ?? affordableSlices(learnedSliceCount(problem.rows, problem.columns), cols);
   const { frame, slices } = await readSlices(problem, count, "covariances given y");
   const space =
     frame.rank <= MOST_DENSE

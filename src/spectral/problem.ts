@@ -3,10 +3,11 @@ import { InputError } from "../numeric/errors.ts";
 import { diagonal, type Matrix, matrix, rowRange, selectColumns } from "../numeric/matrix.ts";
 import { apply, combineRows } from "../numeric/products.ts";
 import { dot, range } from "../numeric/vector.ts";
-import { type Whitening, whitening } from "../numeric/whitening.ts";
+import { isConstant, type Whitening, whitening } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { type MomentSums, totalMoments } from "../passes/moments.ts";
+import { type MomentSums, sumMoments, totalMoments } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
+import type { Block } from "../table/block.ts";
 import type { Fences } from "../table/fences.ts";
 
 export interface Problem {
@@ -22,6 +23,8 @@ export interface Problem {
   readonly unit: number;
   /** Effective rows; an estimate if the table is a stream. */
   readonly rows: number;
+  /** Inputs that count: see `effectiveColumns`. */
+  readonly columns: number;
   /** Each response's number of classes, or 0 for a number. */
   readonly classes: readonly number[];
 }
@@ -57,6 +60,24 @@ export interface Frame extends Whitening {
   readonly deviations: Float64Array;
   /** The slopes, if the one response is a linear function of the inputs up to rounding. */
   readonly exactLine: Float64Array | null;
+}
+
+/**
+ * The sample's rank where that is cheap to find, and otherwise its columns that vary. The number
+ * of slices follows this, so that a redundant column changes nothing.
+ */
+export function effectiveColumns(sample: Block, centre: Float64Array, fences: Fences): number {
+  const { rows, cols, data } = sample.x;
+  if (rows > 2 * cols && rows * cols * cols < 5e7) {
+    const parameters = { centre: centre.subarray(0, cols), fences };
+    const { mean, covariance } = totalMoments(sumMoments(sample, parameters), parameters.centre);
+    return Math.max(1, whitening(mean, covariance).transform.rows);
+  }
+  const varies = (j: number): boolean => {
+    for (let i = 0; i < rows; i++) if (!isConstant(data[j], Math.abs(data[i * cols + j] - data[j]))) return true;
+    return false;
+  };
+  return Math.max(1, range(cols).filter(varies).length);
 }
 
 export function requireDirections({ dims = 0 }: Problem, rank: number): void {

@@ -18,7 +18,7 @@ function defaultSlices(columns: number): number {
 }
 
 export async function sir(problem: Problem, wanted?: number): Promise<Finding> {
-  const count = wanted ?? defaultSlices(problem.dataset.sample.x.cols);
+  const count = wanted ?? defaultSlices(problem.columns);
   const { frame, slices, warnings } = await readSlices(problem, count, "means");
   const { rank, rows, transform } = frame;
   const most = slices.shares.length - 1;
@@ -87,7 +87,7 @@ export async function secondOrder(problem: Problem, method: "save" | "directiona
   const { cols } = problem.dataset.sample.x;
   const { frame, slices, warnings } = await readSlices(
     problem,
-    wanted ?? affordableSlices(defaultSlices(cols), cols),
+    wanted ?? affordableSlices(defaultSlices(problem.columns), cols),
     "covariances",
   );
   const { rank, rows, transform } = frame;
