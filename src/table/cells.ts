@@ -26,6 +26,7 @@ const PLAIN = /^[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?$/i;
 /** A number as people write it: grouped, with a currency or percent sign, negative in brackets. NaN if it is none. */
 export function parseNumber(text: string, decimal: DecimalMark): number {
   if (decimal === "point" && PLAIN.test(text)) return Number(text);
+  if (/\d[-/:]\d/.test(text)) return Number.NaN;
   if (/^[-+]?inf(?:inity)?$/i.test(text)) return text[0] === "-" ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY;
   if (!/^[^\p{L}]*(?:[de][^\p{L}]+)?$/iu.test(text)) return Number.NaN;
   const bare = text

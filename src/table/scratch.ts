@@ -17,3 +17,11 @@ export class Scratch {
 export function doubles(scratch: Scratch | undefined, purpose: string, length: number): Float64Array {
   return scratch ? new Float64Array(scratch.buffer(purpose, 8 * length), 0, length) : new Float64Array(length);
 }
+
+/** Ways to read one of many blocks for less. */
+export interface Economy {
+  /** The grid then lasts until the scratch is next used. */
+  readonly scratch?: Scratch;
+  /** The names of columns whose cells may be left missing, such as identifiers. */
+  readonly unused?: ReadonlySet<string>;
+}

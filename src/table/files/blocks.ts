@@ -1,6 +1,6 @@
 /** The blocks of a streamed table, and how to read one in any thread or on any machine. */
 import type { Grid } from "../grid.ts";
-import type { Scratch } from "../scratch.ts";
+import type { Economy, Scratch } from "../scratch.ts";
 import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../table.ts";
 import { emptyTally, type Tally } from "../tally.ts";
 import { alignGrid } from "./align.ts";
@@ -53,11 +53,14 @@ export async function readRows(
   index: number,
   spans: readonly Span[],
   tally: Tally,
-  scratch?: Scratch,
+  economy: Economy = {},
 ): Promise<Grid> {
   const shard = shards[index];
-  const grid = alignGrid(await readShard(shard, spans, scratch), shards[0].names, shards[0].name);
-  return spans[spans.length - 1][1] === shard.span[1] ? withoutTotals(grid, tally) : grid;
+  const isLast = spans[spans.length - 1][1] === shard.span[1];
+  // A row of totals may be labelled in any column.
+  const read = await readShard(shard, spans, isLast ? { scratch: economy.scratch } : economy);
+  const grid = alignGrid(read, shards[0].names, shards[0].name);
+  return isLast ? withoutTotals(grid, tally) : grid;
 }
 
 /**
@@ -70,6 +73,7 @@ export async function readBlock(
   scratch?: Scratch,
 ): Promise<CountedBlock> {
   const tally = emptyTally();
-  const grid = await readRows(shards, shard, [[start, end]], tally, scratch);
+  const unused = new Set(shards[0].names.filter((_, j) => recipe.schema.encoding.layout[j] === "unused"));
+  const grid = await readRows(shards, shard, [[start, end]], tally, { scratch, unused });
   return { block: followRecipe(recipe, grid, tally, scratch), tally };
 }

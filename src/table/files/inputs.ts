@@ -3,13 +3,14 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import { encodeInputs } from "../encode.ts";
 import { type Encoding, encodedColumns, matchColumns } from "../encoding.ts";
 import type { Grid } from "../grid.ts";
+import { columnFinder } from "../names.ts";
 import { checkTableOptions, type FormatOptions } from "../options.ts";
 import { Scratch } from "../scratch.ts";
 import type { Tally } from "../tally.ts";
 import { blockSpans } from "./blocks.ts";
 import { breathe } from "./bytes.ts";
 import { openFiles } from "./paths.ts";
-import { cutShard, openShard, readShard, readWhole } from "./shards.ts";
+import { cutShard, openShard, readShard, readWhole, type Shard } from "./shards.ts";
 
 export interface EncodedInputs {
   /** It lasts until the next block is asked for. */
@@ -17,6 +18,14 @@ export interface EncodedInputs {
   /** The share of the table read so far. */
   readonly done: number;
   readonly notes: readonly string[];
+}
+
+/** None if columns may be matched by position. */
+function unusedColumns(shard: Shard, { inputs }: Encoding): Set<string> {
+  if (shard.format === "csv" && !shard.dialect.named) return new Set();
+  const find = columnFinder(shard.names);
+  const used = new Set(inputs.map(({ name }) => find(name)));
+  return new Set(shard.names.filter((_, j) => !used.has(j)));
 }
 
 /** Every row in order, a block at a time; at least one block, which may be empty. Adds to `tally`. */
@@ -37,11 +46,15 @@ export async function* readInputs(
   try {
     for (const [k, file] of files.entries()) {
       const shard = await openShard(file, request);
-      const width = Math.max(shard?.names.length ?? 0, encodedColumns(encoding).length);
-      const spans = shard ? blockSpans(shard, await cutShard(shard), width) : [];
-      if (!shard || spans.length === 0) yield encode(await readWhole(file, shard, request), k + 1);
+      if (!shard || shard.span[0] === shard.span[1]) {
+        yield encode(await readWhole(file, shard, request), k + 1);
+        continue;
+      }
+      const width = Math.max(shard.names.length, encodedColumns(encoding).length);
+      const spans = blockSpans(shard, await cutShard(shard), width);
+      const unused = unusedColumns(shard, encoding);
       for (const [index, span] of spans.entries()) {
-        if (shard) yield encode(await readShard(shard, [span], scratch), k + (index + 1) / spans.length);
+        yield encode(await readShard(shard, [span], { scratch, unused }), k + (index + 1) / spans.length);
         await breathe();
       }
     }

@@ -73,7 +73,7 @@ export async function withEveryClass(
   for (const { shard, start, end } of describeBlocks(shards, cuts, sample.columns.length)) {
     const open = censuses.filter(({ room, most }) => room.size <= most);
     if (open.length === 0) break;
-    const grid = usable(await readRows(shards, shard, [[start, end]], emptyTally(), scratch));
+    const grid = usable(await readRows(shards, shard, [[start, end]], emptyTally(), { scratch }));
     const rows = new Set<number>();
     for (const { position, most, room } of open) {
       for (let i = 0; i < grid.rows; i++) {

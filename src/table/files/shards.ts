@@ -14,7 +14,7 @@ import { columnsOver, type Grid, namesOf, rowPlace, stackGrids } from "../grid.t
 import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../limits.ts";
 import { madeUpNames, uniqueNames } from "../names.ts";
 import type { CellOptions, FormatOptions } from "../options.ts";
-import { Scratch } from "../scratch.ts";
+import { type Economy, Scratch } from "../scratch.ts";
 import { alignGrid } from "./align.ts";
 import { readBytes, readInto, type TableFile } from "./bytes.ts";
 import { cutLines } from "./lines.ts";
@@ -160,20 +160,21 @@ function readJsonLines(shard: Shard, [start, end]: Span, scratch?: Scratch): Gri
   return alignGrid({ ...grid, columns: [...grid.columns, ...gaps] }, shard.names, "its first rows");
 }
 
-function readSpan(shard: Shard, span: Span, scratch?: Scratch): Grid {
+function readSpan(shard: Shard, span: Span, economy: Economy): Grid {
+  const { scratch } = economy;
   if (shard.format === "npy") return readNpy(shard, shard.layout, span, scratch);
   if (shard.format !== "csv") return readJsonLines(shard, span, scratch);
   const locate = locator(shard.name, () => positionAt(shard, span[0]));
-  return scanGrid(readBytes(shard, ...span, scratch), shard.dialect, shard.name, locate, scratch);
+  return scanGrid(readBytes(shard, ...span, scratch), shard.dialect, shard.name, locate, economy);
 }
 
-/** `spans` rise. With a scratch, the grid lasts until the scratch is next used. */
-export async function readShard(shard: Shard, spans: readonly Span[], scratch?: Scratch): Promise<Grid> {
+/** `spans` rise. */
+export async function readShard(shard: Shard, spans: readonly Span[], economy: Economy = {}): Promise<Grid> {
   if (shard.format === "parquet") {
     const { parquetGrid } = await import("../formats/parquet.ts");
-    return parquetGrid(await parquetOf(shard), spans, shard, scratch);
+    return parquetGrid(await parquetOf(shard), spans, shard, economy);
   }
-  return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? scratch : undefined)));
+  return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? economy : {})));
 }
 
 /** `shard` is undefined for a format that cannot be read in pieces. */

@@ -5,7 +5,7 @@ import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { columnsOver, type Grid, quoted } from "../grid.ts";
 import { checkShape, MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../limits.ts";
-import { doubles, type Scratch } from "../scratch.ts";
+import { doubles, type Economy } from "../scratch.ts";
 import { Texts } from "../texts.ts";
 import { type Dialect, endsLine, rowTooLong, unquote } from "./csv-dialect.ts";
 import { powersOfTen } from "./powers.ts";
@@ -139,9 +139,16 @@ export function scanWindows(
 }
 
 /** `bytes` holds whole records, and no header. */
-export function scanGrid(bytes: Uint8Array, dialect: Dialect, name: string, locate: Locate, scratch?: Scratch): Grid {
+export function scanGrid(
+  bytes: Uint8Array,
+  dialect: Dialect,
+  name: string,
+  locate: Locate,
+  { scratch, unused }: Economy = {},
+): Grid {
   const { names, named, notes } = dialect;
   const width = names.length;
+  const isUnused = names.map((column) => unused?.has(column));
   const found = new Texts();
   let data: Float64Array = new Float64Array(0);
   let rowLines = new Int32Array(0);
@@ -160,7 +167,7 @@ export function scanGrid(bytes: Uint8Array, dialect: Dialect, name: string, loca
     }
     data.set(cells, before.rows * width);
     for (let i = 0; i < rows; i++) rowLines[before.rows + i] = before.lines + lines[i];
-    const decoded: string[] = [];
+    const decoded = new Array<string | undefined>(texts.length / 4);
     for (let k = 0; k < texts.length; k += 4) {
       const row = before.rows + Math.floor(texts[k] / width);
       const column = texts[k] % width;
@@ -170,10 +177,10 @@ export function scanGrid(bytes: Uint8Array, dialect: Dialect, name: string, loca
           `${place}: the cell is longer than ${MOST_CELL_BYTES / MEGABYTE} MB; is a closing quote missing?`,
         );
       }
-      const same = texts[k + 3];
-      const text = same >= 0 ? decoded[same] : unquote(decodeText(window.subarray(texts[k + 1], texts[k + 2]), name));
-      decoded.push(text);
-      found.add(row, column, text);
+      if (isUnused[column]) continue;
+      const original = texts[k + 3] < 0 ? k / 4 : texts[k + 3];
+      decoded[original] ??= unquote(decodeText(window.subarray(texts[k + 1], texts[k + 2]), name));
+      found.add(row, column, decoded[original]);
     }
   };
   const { rows } = scanWindows(bytes, dialect, locate, { take });

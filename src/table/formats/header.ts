@@ -88,7 +88,8 @@ function findHeader(surveys: readonly Survey[], numeric: number): Survey | undef
   if (surveys[first].words > 0 || isEvenScale(surveys[first].cells, later)) return surveys[first];
   // Names that are too few for the rows right below are a fault to report, not a title to pass over.
   const { cells } = surveys[0];
-  return first === 1 && cells.length > 1 && cells.every(isWord) ? surveys[0] : undefined;
+  const isTitle = cells.length === 1 && surveys[first].cells.length > 2;
+  return first === 1 && !isTitle && cells.every(isWord) ? surveys[0] : undefined;
 }
 
 /** `rows` holds trimmed cells, and some row is not blank. A first row with all `expected` names is the header. */

@@ -12,7 +12,7 @@ import type { Origin } from "../data.ts";
 import { type Column, type Grid, rowPlace } from "../grid.ts";
 import { checkShape } from "../limits.ts";
 import { uniqueNames } from "../names.ts";
-import { doubles, type Scratch } from "../scratch.ts";
+import { doubles, type Economy } from "../scratch.ts";
 import { Texts } from "../texts.ts";
 import { damaged } from "./text.ts";
 
@@ -49,12 +49,13 @@ export async function parquetGrid(
   { file, metadata, fields, groups }: ParquetFile,
   spans: readonly Span[],
   origin: Origin,
-  scratch?: Scratch,
+  { scratch, unused }: Economy = {},
 ): Promise<Grid> {
   const { name } = origin;
   const rows = spans.reduce((total, [start, end]) => total + end - start, 0);
   checkShape(name, rows, fields.length);
   const data = doubles(scratch, "cells", rows * fields.length);
+  const names = uniqueNames(fields);
   const texts = new Texts();
   const firstRows = [0];
   for (const [start, end] of spans) firstRows.push(firstRows[firstRows.length - 1] + end - start);
@@ -64,6 +65,10 @@ export async function parquetGrid(
   });
   try {
     for (const [j, column] of fields.entries()) {
+      if (unused?.has(names[j])) {
+        data.fill(Number.NaN, j * rows, (j + 1) * rows);
+        continue;
+      }
       let copied = 0;
       // Pages come as they were decoded, which spares joining them.
       const onChunk = ({ columnData: values, rowStart, rowEnd }: ColumnData): void => {
@@ -96,7 +101,7 @@ export async function parquetGrid(
   } catch (error) {
     throw damaged(name, "Parquet", error);
   }
-  const columns = uniqueNames(fields).map(
+  const columns = names.map(
     (title, j): Column => ({ name: title, data, offset: j * rows, stride: 1, codes: null, labels: [] }),
   );
   const settled = texts.settle(name, columns, rows, origin.decimal);
