@@ -7,6 +7,7 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Pass } from "../passes/pass.ts";
 import { type Fences, withinFences } from "../table/fences.ts";
 import { gradientInDesign, toColumns } from "./design.ts";
+import { orthonormalGauge } from "./gauge.ts";
 import type { Law } from "./laws/law.ts";
 import { likelihood } from "./likelihood.ts";
 import { curvatureFor, dampedSolver, penalised } from "./optimise.ts";
@@ -69,13 +70,14 @@ export async function finishOnAllRows(
 
   const evaluate = async (parameters: Float64Array): Promise<Point & LikelihoodSums> => {
     design.task.begin(`Reading every row, pass ${++passes}`);
-    const parts = partsOf({ ...link, parameters });
+    const moved = { ...link, parameters: orthonormalGauge({ ...link, parameters }) };
+    const parts = partsOf(moved);
     const raw = linkOf({ ...parts, directions: perDeviation(toColumns(design, parts.directions), deviations) });
     const sums = await dataset.run(likelihoodPass, { link: raw, laws, centre, fences }, design.task);
     const slopes = partsOf({ ...raw, parameters: scale(sums.gradient, weightScale) });
     const directions = gradientInDesign(design, perDeviation(slopes.directions, deviations));
     const data = { loss: sums.loss * weightScale, gradient: linkOf({ ...slopes, directions }).parameters };
-    return { ...sums, ...penalised(parameters, precisions, data) };
+    return { ...sums, ...penalised(moved, precisions, data) };
   };
 
   let point = await evaluate(link.parameters);

@@ -7,6 +7,7 @@ import { totalWeight } from "../numeric/statistics.ts";
 import { addScaled, sum } from "../numeric/vector.ts";
 import type { Task } from "../passes/task.ts";
 import type { Block } from "../table/block.ts";
+import { orthonormalGauge, removeGaugeForce } from "./gauge.ts";
 import { familyOf, fittedResponses, type Law } from "./laws/law.ts";
 import { type CurvatureRequest, likelihood } from "./likelihood.ts";
 import { type Prior, precisionsOf, retunePrior } from "./prior.ts";
@@ -60,7 +61,7 @@ export function curvatureFor(
     ),
   );
   // Single precision's rounding must stay well below the prior, or it would count as information.
-  const single = weight * sharpest < 4e5 * Math.min(1, prior.hidden, ...prior.heads);
+  const single = weight * sharpest < 4e5 * Math.min(1, prior.biases, ...prior.slopes, ...prior.heads);
   return { rows: Math.max(TUNE.crows ?? 800, (TUNE.cmul ?? 4) * link.parameters.length), single };
 }
 
@@ -88,17 +89,16 @@ export function dampedSolver(
   };
 }
 
-export function penalised(
-  parameters: Float64Array,
-  precisions: Float64Array,
-  data: { loss: number; gradient: Float64Array },
-): Point {
+/** The negative log posterior at a link in the orthonormal gauge. */
+export function penalised(link: Link, precisions: Float64Array, data: { loss: number; gradient: Float64Array }): Point {
+  const { parameters } = link;
   const gradient = data.gradient.slice();
   let value = data.loss;
   for (let i = 0; i < parameters.length; i++) {
     value += 0.5 * precisions[i] * parameters[i] ** 2;
     gradient[i] += precisions[i] * parameters[i];
   }
+  removeGaugeForce(link, gradient);
   return { parameters, value, gradient };
 }
 
@@ -131,12 +131,14 @@ export async function optimise(
   let precisions = precisionsOf(start.link, laws, prior, spectrum);
   let occam = Number.POSITIVE_INFINITY;
   const linkAt = (parameters: Float64Array): Link => ({ ...start.link, parameters });
+  const gauged = (parameters: Float64Array): Link => linkAt(orthonormalGauge(linkAt(parameters)));
 
   const objective: DampedProblem<RidgePoint> = {
     evaluate(parameters) {
-      const data = likelihood(block, linkAt(parameters), laws);
+      const link = gauged(parameters);
+      const data = likelihood(block, link, laws);
       TUNE.work += block.x.rows * (data.gradient.length * 0.35 + start.link.units * 4 + 15) + 6000;
-      return { ...penalised(parameters, precisions, data), heads: data.heads };
+      return { ...penalised(link, precisions, data), heads: data.heads };
     },
     async linearise({ parameters, heads }, round) {
       await task.checkpoint();
@@ -168,14 +170,14 @@ export async function optimise(
         }
       }
       return {
-        point: { ...penalised(parameters, precisions, data), heads },
+        point: { ...penalised(link, precisions, data), heads },
         solver: dampedSolver(data.fisher, precisions, curvature.single),
       };
     },
   };
 
   // The first linearisation fills in the value and the gradient.
-  const { parameters } = start.link;
+  const { parameters } = gauged(start.link.parameters);
   const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
   const { point, damping } = await minimiseDamped(objective, first, {
     rounds,
@@ -205,7 +207,7 @@ export function fitHeads(problem: Problem, start: Candidate): Candidate {
   const curvature = { ...curvatureFor(problem, start), headsOnly: true };
   const data = likelihood(problem.block, link, laws, { curvature });
   const precisions = precisionsOf(link, laws, prior, problem.spectrum);
-  const before = penalised(link.parameters, precisions, data);
+  const before = penalised(link, precisions, data);
   const shared = link.parameters.length - link.heads * (link.units + link.dimension + 1);
   const step = dampedSolver(data.fisher, precisions, curvature.single)(0.1)?.(before.gradient.fill(0, 0, shared)) as
     | Float64Array
@@ -213,7 +215,7 @@ export function fitHeads(problem: Problem, start: Candidate): Candidate {
   for (let length = 1; step && length > 0.01; length /= 3) {
     const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
     const after = likelihood(problem.block, moved, laws);
-    if (penalised(moved.parameters, precisions, after).value < before.value) {
+    if (penalised(moved, precisions, after).value < before.value) {
       return { ...start, link: moved, laws: retuneLaws(problem.block, laws, after.heads, start.freedom) };
     }
   }

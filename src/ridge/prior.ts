@@ -1,23 +1,28 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
 import { type Link, partsOf } from "../model/link.ts";
-import { scale, sum } from "../numeric/vector.ts";
+import { range, scale, sum } from "../numeric/vector.ts";
 import { familyOf, type Law } from "./laws/law.ts";
 
 export interface Prior {
   /** Along a principal axis of the inputs, a direction's prior variance goes as the axis's variance to this power. */
   readonly power: number;
-  /** The precision of the units' weights and biases. */
-  readonly hidden: number;
+  /** The precision of the units' weights on each coordinate: the link may be rougher along some than others. */
+  readonly slopes: readonly number[];
+  /** The precision of the units' biases. */
+  readonly biases: number;
   /** The precision of each head's weights. */
   readonly heads: readonly number[];
 }
 
+const FIRST_UNIT_PRECISION = 0.3;
+const T = (globalThis as any).TUNE ?? {};
 const POWERS = [0, 0.25, 0.5, 0.75, 1];
 
 export function firstPrior(laws: readonly Law[]): Prior {
   return {
     power: 0.5,
-    hidden: 0.3,
+    slopes: [],
+ biases: FIRST_UNIT_PRECISION,
     heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
   };
 }
@@ -28,13 +33,18 @@ export function axisVariances(spectrum: Float64Array, power: number): Float64Arr
   return scale(variances, 1 / sum(variances));
 }
 
+/** A coordinate that is new since the prior was tuned is taken to be like the last one. */
+function unitPrecision({ slopes, biases }: Prior, { dimension }: Link, place: number): number {
+  return place < dimension ? (slopes[place] ?? slopes.at(-1) ?? biases) : biases;
+}
+
 /** The prior precision of each parameter. */
 export function precisionsOf(link: Link, laws: readonly Law[], prior: Prior, spectrum: Float64Array): Float64Array {
   const precisions = new Float64Array(link.parameters.length);
   const { directions, hidden, output } = partsOf({ ...link, parameters: precisions });
   const alongAxes = axisVariances(spectrum, prior.power).map((variance) => 1 / variance);
   for (let l = 0; l < link.dimension; l++) directions.data.set(alongAxes, l * link.inputs);
-  hidden.data.fill(prior.hidden);
+  for (let i = 0; i < hidden.data.length; i++) hidden.data[i] = unitPrecision(prior, link, i % hidden.cols);
   for (const [head, { intercept }] of laws.flatMap((law) => familyOf(law).priors(law)).entries()) {
     output.data.fill(prior.heads[head], head * output.cols, (head + 1) * output.cols);
     output.data[(head + 1) * output.cols - 1] = intercept;
@@ -68,10 +78,11 @@ export function retunePrior(
   variances: Float64Array,
   spectrum: Float64Array,
 ): Prior {
-  const retune = (precision: number, start: number, length: number): number => {
-    let count = 1;
-    let squares = 0.1;
-    for (let i = start; i < start + length; i++) {
+  const retune = (precision: number, start: number, length: number, step = 1): number => {
+    if (length === 0) return precision;
+    let count = T.hc ?? 1;
+    let squares = T.hs ?? 0.1;
+    for (let i = start; i < start + length * step; i += step) {
       count += determined[i];
       squares += link.parameters[i] ** 2;
     }
@@ -79,11 +90,13 @@ export function retunePrior(
   };
   const { directions, hidden, output } = partsOf(link);
   const outputStart = directions.data.length + hidden.data.length;
+  const retuneUnits = (place: number): number => retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
   return {
     power: link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
-    hidden: link.units > 0 ? retune(prior.hidden, directions.data.length, hidden.data.length) : prior.hidden,
+    slopes: range(link.dimension).map(retuneUnits),
+    biases: retuneUnits(link.dimension),
     heads: prior.heads.map((precision, head) =>
-      output.cols > 1 ? retune(precision, outputStart + head * output.cols, output.cols - 1) : precision,
+      retune(precision, outputStart + head * output.cols, output.cols - 1),
     ),
   };
 }

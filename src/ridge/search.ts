@@ -179,9 +179,11 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
         byEvidence,
       )[0];
       log("  reduced", show(candidates[dimension - 1]));
+      if (candidates[dimension - 1].evidence > needed()) chosen = dimension - 1;
     }
-    if (dims === undefined && !(next.evidence > needed())) break;
-    chosen = dimension;
+    if (dims !== undefined || next.evidence > needed()) chosen = dimension;
+    // Directions that act together may pay only together, so a near miss earns one more try.
+    else if (dimension > chosen + 1 || !(next.evidence > needed() - (TUNE.look ?? 0.5) * (block.x.cols + 6))) break;
   }
   return { candidates, chosen };
 }

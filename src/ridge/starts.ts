@@ -1,9 +1,9 @@
 /** Spectral guesses at the directions, from the response and from what a fit has left of it. */
 import { evaluateLink, partsOf } from "../model/link.ts";
 import { fromRows, type Matrix, matrix, row, rowsOf, selectColumns, transpose } from "../numeric/matrix.ts";
-import { apply, combineRows, gram, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
+import { apply, gram, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
 import { normalQuantile } from "../numeric/special.ts";
-import { midRanks } from "../numeric/statistics.ts";
+import { mean, midRanks } from "../numeric/statistics.ts";
 import { offSpan, orthonormalise, projectOff } from "../numeric/subspace.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, dot, norm, normalise, range, scale, sum } from "../numeric/vector.ts";
@@ -88,33 +88,25 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
     Math.min(1, reach / Math.max(1e-9, dot(values, values) - norm(row(z, i)) ** 2)),
   );
 
-  const firstOrder: Float64Array[] = [];
-  const sizeOrder: Float64Array[] = [];
-  const joint = total(
-    residuals.map((values) => {
-      const scores = normalScores(values, block.weights);
-      const filter = scores.map((score, i) => (score * weights[i] * Math.sqrt(pull[i])) / weight);
-      const second = restricted(
-        gram(x, { weights: filter.map((value, i) => value * Math.sqrt(pull[i])), precision: "single" }),
-        basis,
-      );
-      // The moments of the filter with x, and with x z', which shows interactions with known directions.
-      const lifted = matrix(x.rows, z.cols + 1);
-      for (let i = 0; i < x.rows; i++) {
-        lifted.data[i * lifted.cols] = filter[i];
-        for (let l = 0; l < z.cols; l++) lifted.data[i * lifted.cols + l + 1] = filter[i] * z.data[i * z.cols + l];
-      }
-      const moments = transposeMultiply(lifted, x);
-      firstOrder.push(row(moments, 0));
-      sizeOrder.push(
-        combineRows(
-          x,
-          scores.map((score, i) => (score * score - 1) * weights[i] * Math.sqrt(pull[i])),
-        ),
-      );
-      return matrix(x.cols, x.cols, addScaled(gram(moments).data, gram(second).data, 0.5));
-    }),
-  );
+  const rootPull = pull.map(Math.sqrt);
+  // A filter's moments with x, with x z', which shows interactions with known directions, and with x x'.
+  const filtered = (filter: Float64Array): { linear: Float64Array; joint: Matrix } => {
+    const level = mean(filter, weights);
+    const shares = filter.map((value, i) => ((value - level) * weights[i] * rootPull[i]) / weight);
+    const second = restricted(gram(x, { weights: shares.map((value, i) => value * rootPull[i]), precision: "single" }), basis);
+    const lifted = matrix(x.rows, z.cols + 1);
+    for (let i = 0; i < x.rows; i++) {
+      lifted.data[i * lifted.cols] = shares[i];
+      for (let l = 0; l < z.cols; l++) lifted.data[i * lifted.cols + l + 1] = shares[i] * z.data[i * z.cols + l];
+    }
+    const first = transposeMultiply(lifted, x);
+    return { linear: row(first, 0), joint: matrix(x.cols, x.cols, addScaled(gram(first).data, gram(second).data, 0.5)) };
+  };
+  const scores = residuals.map((values) => normalScores(values, block.weights));
+  const signed = scores.map(filtered);
+  const firstOrder = signed.map(({ linear }) => linear);
+  const joint = total(signed.map((moments) => moments.joint));
+  const sizes = candidate.laws.some(({ kind }) => kind === "continuous") ? scores.map((values) => filtered(values.map(Math.abs))) : [];
 
   const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
   const location = [top(joint), top(slicedMatrix(block, residuals))];
@@ -132,7 +124,7 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
         (direction, i) =>
           norm(direction) > 0.5 && directions.slice(0, i).every((earlier) => Math.abs(dot(earlier, direction)) < 0.95),
       );
-  return { location: usable(location), scale: usable([top(gram(fromRows(sizeOrder)))]) };
+  return { location: usable(location), scale: usable(sizes.length > 0 ? [top(total(sizes.map((moments) => moments.joint)))] : []) };
 }
 
 /** The leading eigenvalues of the spectral matrix, padded with zeros where collinear inputs span too few axes. */

@@ -135,7 +135,7 @@ export const continuous: Family<ContinuousLaw> = {
   priors: ({ varying, hurdle }) => [
     { weights: 0.1, intercept: 1e-3 },
     // The log scale has a level of its own, so its head's intercept stays small.
-    ...(varying ? [{ weights: 10, intercept: 1 }] : []),
+    ...(varying ? [{ weights: (globalThis as any).TUNE?.sp ?? 10, intercept: 1 }] : []),
     ...(hurdle === null ? [] : [{ weights: 0.3, intercept: 0.03 }]),
   ],
   factors: (law) => range(headCount(law)).map((first) => ({ first, span: 1 })),
