@@ -2,7 +2,7 @@
 import { withWorkspace } from "../kernel/workspace.ts";
 import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { addScaled, range, sum } from "../numeric/vector.ts";
-import { type Block, blockRange, thinBlock } from "../table/block.ts";
+import { type Block, thinBlock } from "../table/block.ts";
 import type { Fences } from "../table/fences.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Pass } from "./pass.ts";
@@ -28,69 +28,71 @@ export interface MomentSums {
 }
 
 export interface SliceLabels {
+  /** A row with a negative label is passed over. */
   readonly labels: Int32Array;
   readonly count: number;
   /** Keep one square for all the slices. */
   readonly pooled: boolean;
 }
 
-const TILE_ROWS = 128;
+/** Rows reach the kernel in chunks that stay in the nearest cache. */
+const CHUNK_CELLS = 2048;
 
 export function sumMoments(block: Block, { centre, fences }: MomentParameters, slices?: SliceLabels): MomentSums {
   const { rows, cols } = block.x;
   const width = centre.length;
   const count = slices?.count ?? 1;
-  const squareCount = slices?.pooled ? 1 : count;
-  // Enough rows that each slice fills a few tiles, while a chunk still fits in cache where it can.
-  const chunk = Math.min(rows, Math.max(Math.ceil(2 ** 16 / width), Math.min(4096, 2 * TILE_ROWS * count)));
-  const room = (squareCount * width + count + TILE_ROWS + 3) * width + chunk * (cols + block.y.cols + 2);
-  return withWorkspace(room, (space) => {
-    const squares = space.doubles(squareCount * width * width);
-    const sums = space.doubles(count * width);
+  const stride = slices?.pooled ? 0 : width * width;
+  const cells = (count - 1) * stride + width * width;
+  const chunk = Math.max(32, Math.ceil(CHUNK_CELLS / cols));
+  const tileRows = count > 32 ? 16 : width > 200 ? 128 : 64;
+  return withWorkspace(cells + (count * (tileRows + 3) + 3) * width + chunk * (cols + block.y.cols + 2), (space) => {
+    const { kernel } = space;
+    const [squares, sums, totals, filled] = [cells, count * width, count, count].map((size) => space.doubles(size));
+    const tiles = space.uninitialised(count * tileRows * width).byteOffset;
     const origin = space.copy(centre);
-    const low = space.doubles(cols + 1).fill(Number.NEGATIVE_INFINITY, 0, cols);
-    const high = space.doubles(cols + 1).fill(Number.POSITIVE_INFINITY, 0, cols);
-    low.set(fences?.low ?? []);
-    high.set(fences?.high ?? []);
-    const tile = space.uninitialised(TILE_ROWS * width);
-    const [x, y, rowWeights] = [cols, block.y.cols, 1].map((size) => space.uninitialised(chunk * size));
-    const labels = new Int32Array(x.buffer, space.bytes(4 * chunk).byteOffset, chunk);
-    const weights = new Float64Array(count);
+    const low = fences ? space.copy(fences.low) : space.doubles(cols).fill(Number.NEGATIVE_INFINITY);
+    const high = fences ? space.copy(fences.high) : space.doubles(cols).fill(Number.POSITIVE_INFINITY);
+    const [x, y, weights] = [cols, block.y.cols, 1].map((size) => space.uninitialised(chunk * size));
+    const labels = new Int32Array(x.buffer, space.doubles(chunk).byteOffset, chunk);
     let leftOut = 0;
     for (let start = 0; start < rows; start += chunk) {
-      const part = blockRange(block, start, Math.min(rows, start + chunk));
-      x.set(part.x.data);
-      y.set(part.y.data);
-      if (part.weights) rowWeights.set(part.weights);
-      if (slices) labels.set(slices.labels.subarray(start, start + chunk));
-      else labels.fill(0);
-      for (let slice = 0; slice < count; slice++) {
-        weights[slice] += space.kernel.addSlice(
-          squares.byteOffset + 8 * width * width * (slice % squareCount),
-          sums.byteOffset + 8 * width * slice,
-          slice,
-          labels.byteOffset,
-          x.byteOffset,
-          y.byteOffset,
-          part.weights ? rowWeights.byteOffset : 0,
-          part.x.rows,
-          cols,
-          width - cols,
-          origin.byteOffset,
-          low.byteOffset,
-          high.byteOffset,
-          tile.byteOffset,
-          TILE_ROWS,
-        );
-      }
-      for (let i = 0; i < part.x.rows; i++) leftOut += labels[i] >>> 31;
+      const end = Math.min(rows, start + chunk);
+      x.set(block.x.data.subarray(start * cols, end * cols));
+      if (width > cols) y.set(block.y.data.subarray(start * block.y.cols, end * block.y.cols));
+      if (block.weights) weights.set(block.weights.subarray(start, end));
+      if (slices) labels.set(slices.labels.subarray(start, end));
+      leftOut += kernel.addToSlices(
+        squares.byteOffset,
+        stride,
+        sums.byteOffset,
+        totals.byteOffset,
+        tiles,
+        tileRows,
+        filled.byteOffset,
+        labels.byteOffset,
+        x.byteOffset,
+        y.byteOffset,
+        block.weights ? weights.byteOffset : 0,
+        end - start,
+        cols,
+        width - cols,
+        origin.byteOffset,
+        low.byteOffset,
+        high.byteOffset,
+      );
     }
+    filled.forEach((held, slice) => {
+      const tile = tiles + 8 * slice * tileRows * width;
+      const square = squares.byteOffset + 8 * slice * stride;
+      if (held > 0) kernel.addProduct64(square, width, tile, 1, width, tile, width, width, width, held, 1, true);
+    });
     return {
       rows: rows - leftOut,
       leftOut,
-      weights,
+      weights: totals.slice(),
       sums: matrix(count, width, sums.slice()),
-      squares: matrix(squareCount, width * width, squares.slice()),
+      squares: matrix(cells / width ** 2, width * width, squares.slice()),
     };
   });
 }

@@ -9,6 +9,7 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
+import { thinBlock } from "../table/block.ts";
 import { fencesOf, fenceWarnings } from "../table/fences.ts";
 import { fewRows } from "./few-rows.ts";
 import { fixedFilter, phd } from "./filtered-methods.ts";
@@ -76,7 +77,8 @@ function pose(dataset: Dataset, { dims, seed = DEFAULT_SEED }: SpectralOptions, 
     throw new InputError(`The response "${schema.responses[0].name}" is constant, so there is nothing to explain.`);
   }
   const unit = unitWeight(weights);
-  const fences = fencesOf(sample);
+  // Sorting every column of the usual 2000 rows would cost a tenth of a large table's pass.
+  const fences = fencesOf(y.rows > 10_000 ? thinBlock(sample, 600) : sample);
   const centre = typicalValues(sample, ["x", "y"]);
   return {
     dataset,

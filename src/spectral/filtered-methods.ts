@@ -2,7 +2,7 @@
 import { type Eigen, symmetricEigen } from "../numeric/eigen.ts";
 import { InputError } from "../numeric/errors.ts";
 import { addToDiagonal, fromRows, type Matrix, matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
-import { combineRows, congruence, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
+import { apply, combineRows, congruence, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { mean, totalWeight, variance, type Weights } from "../numeric/statistics.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, dot, orderOf, pick, range, sum } from "../numeric/vector.ts";
@@ -13,6 +13,8 @@ import { aboutMean, type FixedFilter, filteredMomentsPass, filterValues, type Re
 import { MOST_DENSE } from "./implicit.ts";
 import { chiSquareTests, filterEdge, inflation, kurtoses, leadingCount, wishartEdge } from "./noise.ts";
 import { eigenCount, type Finding, type Frame, frameOf, type Problem } from "./problem.ts";
+import { slicedMomentsPass } from "./slices.ts";
+import { cutAt } from "./slicing.ts";
 import { responseFences, targetsOf, wildResponseWarnings, withinResponseFences } from "./targets.ts";
 
 function whitened(problem: Problem, frame: Frame, moments: MomentSums): Matrix {
@@ -108,6 +110,22 @@ function conclude(
   };
 }
 
+/** A threshold is a step function, so three slices give its moments and the plain ones for one Gram matrix. */
+async function thresholdMoments({ dataset, centre, fences, task }: Problem, threshold: number): Promise<MomentSums[]> {
+  const slicing = cutAt(Float64Array.of(-threshold, threshold * (1 - Number.EPSILON / 2)));
+  const all = await dataset.run(slicedMomentsPass, { centre, fences, slicing, pooled: false }, task);
+  const signs = fromRows([
+    [1, 0, 1],
+    [0, 0, 0],
+  ]);
+  const filtered = {
+    weights: apply(signs, all.weights),
+    sums: multiply(signs, all.sums),
+    squares: multiply(signs, all.squares),
+  };
+  return [{ ...all, ...filtered }, all];
+}
+
 /** Filtered PCA (Chen, Klivans and Meka 2020). Directions are ranked by how far they stand out of their side of the noise. */
 export async function fixedFilter(problem: Problem, filter: FixedFilter): Promise<Finding> {
   const { dataset, centre, fences, task } = problem;
@@ -119,7 +137,10 @@ export async function fixedFilter(problem: Problem, filter: FixedFilter): Promis
     );
   }
   const pass = { ...filteredMomentsPass, local: typeof filter === "function" };
-  const { moments } = await dataset.run(pass, { centre, fences, filter, responseFences: null, plain: true }, task);
+  const moments =
+    "threshold" in filter && values.length === 1
+      ? await thresholdMoments(problem, filter.threshold)
+      : (await dataset.run(pass, { centre, fences, filter, responseFences: null, plain: true }, task)).moments;
   const frame = frameOf(problem, moments[values.length]);
   const matrices = values.map((_, j) => whitened(problem, frame, moments[j]));
   return conclude(problem, frame, matrices, values, dataset.sample.weights, "height");

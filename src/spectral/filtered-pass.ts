@@ -59,8 +59,7 @@ export function signedMoments(block: Block, values: Float64Array, parameters: Mo
   const labels = new Int32Array(values.length);
   const weights = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) {
-    // No slice has the label 2, so rows where the filter vanishes cost nothing.
-    labels[i] = values[i] === 0 ? 2 : +(values[i] < 0);
+    labels[i] = values[i] === 0 ? -1 : +(values[i] < 0);
     weights[i] = Math.abs(values[i]) * (block.weights ? block.weights[i] : 1);
   }
   return sumMoments({ ...block, weights }, parameters, { labels, count: 2, pooled: false });
@@ -73,13 +72,14 @@ export function aboutMean(
   weight: number,
 ): { square: Matrix; level: number } {
   const size = offset.length;
+  const width = moments.sums.cols;
   const level = (moments.weights[0] - moments.weights[1]) / weight;
   const first = addScaled(row(moments.sums, 0).slice(), row(moments.sums, 1), -1);
   const [positive, negative] = [row(moments.squares, 0), row(moments.squares, 1)];
   const square = matrix(size, size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
-      const sum = positive[i * size + j] - negative[i * size + j] - first[i] * offset[j] - offset[i] * first[j];
+      const sum = positive[i * width + j] - negative[i * width + j] - first[i] * offset[j] - offset[i] * first[j];
       square.data[i * size + j] = square.data[j * size + i] = sum / weight + level * offset[i] * offset[j];
     }
   }

@@ -105,8 +105,10 @@ export async function learnedFilters(problem: Problem, wanted?: number): Promise
   const { start, directions, significant } = select(problem, frame, space, true);
   const kept = directions.slice(0, problem.dims ?? significant);
   const { values, vectors } = strongestFirst(start, refine(start, kept, frame.rank <= 32 ? 1e-11 : 1e-6, 60));
-  const search = rowsOf(vectors).reduce(given, start);
-  const more = Math.min(space.axes.rows, MOST_DIRECTIONS) - kept.length;
-  const rest = more > 0 ? remainder(search, nextDirection(search, 0), more).values : [];
+  // The other eigenvalues are those under the weakest direction's filter, or under the best that noise offers.
+  const axes = rowsOf(vectors);
+  const search = axes.slice(0, -1).reduce(given, start);
+  const others = remainder(search, axes.at(-1) ?? nextDirection(search, 0), MOST_DIRECTIONS).values;
+  const rest = others.subarray(Math.min(1, axes.length), Math.max(0, MOST_DIRECTIONS - search.found.length));
   return { frame, axes: multiply(vectors, space.axes), significant, eigenvalues: [...values, ...rest] };
 }

@@ -138,7 +138,7 @@ export function nextDirection(search: Search, rounds: number): Float64Array {
     const before = gain;
     direction = improve(search, direction);
     gain = gainOf(search, direction);
-    if (gain - before < 1e-3 * gain) break;
+    if (gain - before < 5e-3 * gain) break;
   }
   return direction;
 }
@@ -183,7 +183,10 @@ export function remainder(search: Search, direction: Float64Array, count: number
   // No eigenvalue is below minus the norm, so the directions found come last.
   const lowest = -1 - norm(filtered.data);
   for (const found of search.found) addOuter(filtered, found, lowest);
-  return topEigen(filtered, Math.min(count, filtered.rows - search.found.length), { steps: 12 });
+  return topEigen(filtered, Math.min(count, filtered.rows - search.found.length), {
+    steps: 6,
+    start: matrix(1, direction.length, direction),
+  });
 }
 
 /** More slices follow a filter more closely, but each needs rows in proportion to the columns. */

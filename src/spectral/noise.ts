@@ -12,27 +12,37 @@ export function wishartEdge(rows: number, cols: number, margin = 0.8): number {
   return (Math.sqrt(rows) + Math.sqrt(cols) + margin) ** 2;
 }
 
+const BINS = 512;
+
 /**
  * For the top eigenvalue of the mean of filter z z', when the centred filter's values are shuffled
  * over rows of whitened z. By free probability the spectrum ends at the least value of
  * t - (1 - size/rows) / E[1/(t - filter)], over t above the filter's largest value.
  */
 export function filterEdge(filter: Float64Array, weights: Weights, size: number, rows: number): number {
-  const top = filter.reduce((a, b) => Math.max(a, b));
+  let [bottom, top] = [0, 0];
+  for (const value of filter) {
+    if (value < bottom) bottom = value;
+    if (value > top) top = value;
+  }
   const ratio = (Math.sqrt(size) + 1.5) ** 2 / rows;
   if (!(top > 0 && ratio < 1)) return top;
   // A histogram stands in for the values, each moved to the mean of its bin.
-  const bottom = filter.reduce((a, b) => Math.min(a, b));
-  const [masses, moments] = [new Float64Array(1025), new Float64Array(1025)];
+  const [masses, moments] = [new Float64Array(BINS + 1), new Float64Array(BINS + 1)];
   const total = totalWeight(filter.length, weights);
   for (let i = 0; i < filter.length; i++) {
-    const bin = Math.floor((1024 * (filter[i] - bottom)) / (top - bottom));
-    masses[bin] += (weights ? weights[i] : 1) / total;
-    moments[bin] += ((weights ? weights[i] : 1) * filter[i]) / total;
+    const bin = Math.floor((BINS * (filter[i] - bottom)) / (top - bottom));
+    const share = (weights ? weights[i] : 1) / total;
+    masses[bin] += share;
+    moments[bin] += share * filter[i];
   }
-  const edgeAt = (t: number): number =>
-    t - (1 - ratio) / masses.reduce((all, mass, bin) => (mass > 0 ? all + mass / (t - moments[bin] / mass) : all), 0);
-  return Math.min(...range(160).map((step) => edgeAt(top + (top - bottom) * 1e-5 * 1.15 ** step)));
+  const edgeAt = (t: number): number => {
+    let resolvent = 0;
+    for (let bin = 0; bin <= BINS; bin++)
+      if (masses[bin] > 0) resolvent += masses[bin] / (t - moments[bin] / masses[bin]);
+    return t - (1 - ratio) / resolvent;
+  };
+  return Math.min(...range(100).map((step) => edgeAt(top + (top - bottom) * 1e-5 * 1.25 ** step)));
 }
 
 /**

@@ -1,4 +1,5 @@
 import { InputError } from "../numeric/errors.ts";
+import { thinBlock } from "../table/block.ts";
 import { type Frame, frameOf, type Problem } from "./problem.ts";
 import { type Slices, slicedMomentsPass, slicesOf } from "./slices.ts";
 import { MOST_SLICED_RESPONSES, sliceResponses } from "./slicing.ts";
@@ -19,7 +20,9 @@ export async function readSlices(
 ): Promise<{ frame: Frame; slices: Slices; warnings: string[] }> {
   const { dataset, centre, fences, classes, task } = problem;
   const { x, y, weights } = dataset.sample;
-  const slicing = sliceResponses(y, weights, count, classes);
+  // The classical methods are defined by exact quantiles; a learned filter needs no such care.
+  const cut = thinBlock({ x: y, y, weights }, keep === "covariances given y" ? 10_000 : y.rows);
+  const slicing = sliceResponses(cut.y, cut.weights, count, classes);
   const pooled = keep === "means";
   if ((pooled ? 1 : slicing.count) * x.cols ** 2 > MOST_CELLS) {
     throw new InputError(

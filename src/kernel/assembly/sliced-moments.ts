@@ -2,28 +2,44 @@
 import { Doubles, Lanes } from "./lanes.inline";
 import { addProduct64 } from "./products";
 
-/** Writes source - centre, and one value past its end. False if a value lies outside low to high. */
+/** Writes source - centre. False if a value lies outside low to high. */
 function centreWithin(target: usize, source: usize, count: i32, centre: usize, low: usize, high: usize): bool {
   let outside = f64x2.splat(0);
-  for (let j = 0; j < count; j += 2) {
-    const at = (<usize>j) << 3;
-    const values = j + 1 < count ? v128.load(source + at) : v128.load_zero<f64>(source + at);
+  const end = (<usize>(count & ~1)) << 3;
+  for (let at: usize = 0; at < end; at += 16) {
+    const values = v128.load(source + at);
     const beyond = v128.or(f64x2.lt(values, v128.load(low + at)), f64x2.gt(values, v128.load(high + at)));
     outside = v128.or(outside, beyond);
     v128.store(target + at, f64x2.sub(values, v128.load(centre + at)));
   }
+  if (count & 1) {
+    const value = load<f64>(source + end);
+    if (value < load<f64>(low + end) || value > load<f64>(high + end)) return false;
+    store<f64>(target + end, value - load<f64>(centre + end));
+  }
   return !v128.any_true(outside);
 }
 
+function scaleRow(row: usize, factor: f64, count: i32): void {
+  const factors = f64x2.splat(factor);
+  for (let j = 0; j + 1 < count; j += 2)
+    v128.store(Doubles.at(row, j), f64x2.mul(factors, v128.load(Doubles.at(row, j))));
+  if (count & 1) Doubles.set(row, count - 1, factor * Doubles.get(row, count - 1));
+}
+
 /**
- * Adds the rows labelled `slice` to its sum and to the lower triangle of its square, and returns
- * their weight. A row outside the fences has its label set to -1 instead. Each fence ends in an
- * extra 0; null weights are ones.
+ * Adds each row to its slice's weight and sum, and puts it on the slice's tile, of which `filled`
+ * counts the rows. A full tile is added to the lower triangle of the slice's square. Rows with a
+ * negative label are passed over. Null weights are ones. Returns how many rows lie outside the fences.
  */
-export function addSlice(
-  square: usize,
-  sum: usize,
-  slice: i32,
+export function addToSlices(
+  squares: usize,
+  squareStride: i32,
+  sums: usize,
+  totals: usize,
+  tiles: usize,
+  tileRows: i32,
+  filled: usize,
   labels: usize,
   x: usize,
   y: usize,
@@ -34,35 +50,31 @@ export function addSlice(
   centre: usize,
   low: usize,
   high: usize,
-  tile: usize,
-  tileRows: i32,
-): f64 {
+): i32 {
   const width = inputs + responses;
-  let total: f64 = 0;
-  let filled = 0;
+  let leftOut = 0;
   for (let i = 0; i < rows; i++) {
-    const label = labels + ((<usize>i) << 2);
-    if (load<i32>(label) !== slice) continue;
-    const row = Doubles.at(tile, filled * width);
+    const slice = load<i32>(labels + ((<usize>i) << 2));
+    if (slice < 0) continue;
+    const held = <i32>Doubles.get(filled, slice);
+    const tile = Doubles.at(tiles, slice * tileRows * width);
+    const row = Doubles.at(tile, held * width);
     if (!centreWithin(row, Doubles.at(x, i * inputs), inputs, centre, low, high)) {
-      store<i32>(label, -1);
+      leftOut++;
       continue;
     }
     for (let j = 0; j < responses; j++) {
       Doubles.set(row, inputs + j, Doubles.get(y, i * responses + j) - Doubles.get(centre, inputs + j));
     }
     const weight = weights ? Doubles.get(weights, i) : 1;
-    total += weight;
-    Lanes.addScaled(sum, row, weight, width);
-    if (weight !== 1) {
-      const root = sqrt(weight);
-      for (let j = 0; j < width; j++) Doubles.set(row, j, root * Doubles.get(row, j));
-    }
-    if (++filled === tileRows) {
-      addProduct64(square, width, tile, 1, width, tile, width, width, width, filled, 1, true);
-      filled = 0;
+    Doubles.set(totals, slice, Doubles.get(totals, slice) + weight);
+    Lanes.addScaled(Doubles.at(sums, slice * width), row, weight, width);
+    if (weight !== 1) scaleRow(row, sqrt(weight), width);
+    Doubles.set(filled, slice, held + 1 < tileRows ? held + 1 : 0);
+    if (held + 1 === tileRows) {
+      const square = Doubles.at(squares, slice * squareStride);
+      addProduct64(square, width, tile, 1, width, tile, width, width, width, tileRows, 1, true);
     }
   }
-  if (filled > 0) addProduct64(square, width, tile, 1, width, tile, width, width, width, filled, 1, true);
-  return total;
+  return leftOut;
 }
