@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -12,7 +12,7 @@ const LONG = 600_000;
 const folder = scratchFolder();
 const shards = join(folder, "shards");
 const cluster = new Standalone(folder);
-let local;
+let local = null;
 
 /** The saved model, and the notes on standard error. */
 async function fitted(name, args, env = {}) {
@@ -26,7 +26,6 @@ const closeTo = (value) =>
   JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "number" ? expect.closeTo(part, 8) : part));
 
 beforeAll(async () => {
-  mkdirSync(shards);
   const table = planted((x, noise) => Math.tanh(x[0]) + 0.5 * x[1] ** 2 + 0.2 * noise, { rows: 66_000 });
   // More shards than are merged at once, so the cluster merges in a tree.
   writeShards(shards, table, 11);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { fit } from "../../dist/node.js";
+import { fit as fitTable } from "../../dist/node.js";
 import { subspaceError } from "../../src/numeric/subspace.ts";
 import { withDataset } from "../../src/passes/executors/open.ts";
 import { fromLine, toLine } from "../../src/passes/executors/spark-pipe.ts";
@@ -15,16 +15,11 @@ import { csvOf, scratchFolder, writeShards } from "./files.ts";
 const folder = scratchFolder();
 const table = planted((x, noise) => Math.exp(0.7 * x[0]) + 0.1 * noise, { rows: 40_000, columns: 4 });
 const STREAMED = { memory: 2 };
-let shards;
+const shards = writeShards(join(folder, "shards"), table, 20);
 
 function cli(args, env = {}) {
   return spawnSync(process.execPath, ["dist/cli.js", ...args], { encoding: "utf8", env: { ...process.env, ...env } });
 }
-
-beforeAll(() => {
-  mkdirSync(join(folder, "shards"));
-  shards = writeShards(join(folder, "shards"), table, 20);
-});
 
 describe("a table read as a stream", () => {
   const sorted = join(folder, "sorted.csv");
@@ -52,22 +47,21 @@ describe("a table read as a stream", () => {
 
 describe("threads", () => {
   test.each(["auto", ...SPECTRAL_METHODS])("change no digit of %s", async (method) => {
-    const [alone, shared] = [1, 3].map((threads) => fit(shards, { ...STREAMED, method, dims: 1, threads }));
+    const [alone, shared] = [1, 3].map((threads) => fitTable(shards, { ...STREAMED, method, dims: 1, threads }));
     expect(JSON.stringify(await shared)).toBe(JSON.stringify(await alone));
   });
 
   test("report the first bad cell, wherever it was parsed", async () => {
-    mkdirSync(join(folder, "bad"));
     const y = table.y.map((value, i) => (i === 3999 || i === 5999 ? "oops" : value));
     const paths = writeShards(join(folder, "bad"), { ...table, y }, 20);
-    const failure = await fit(paths, { ...STREAMED, method: "sir", threads: 2 }).catch((error) => error);
+    const failure = await fitTable(paths, { ...STREAMED, method: "sir", threads: 2 }).catch((error) => error);
     expect([failure.name, failure.message]).toEqual(["InputError", expect.stringMatching(/part-1\.csv.*oops/)]);
   });
 
   test("leave a caller's own filter on this one", async () => {
     const options = { ...STREAMED, method: "filtered-pca", threads: 2 };
-    const own = await fit(shards, { ...options, filter: (y) => +(Math.abs(y) >= 2) });
-    const { directions } = await fit(shards, { ...options, filter: { threshold: 2 } });
+    const own = await fitTable(shards, { ...options, filter: (y) => +(Math.abs(y) >= 2) });
+    const { directions } = await fitTable(shards, { ...options, filter: { threshold: 2 } });
     expect(own.directions).toEqual([directions[0].map((weight) => expect.closeTo(weight, 12))]);
   });
 
@@ -75,11 +69,11 @@ describe("threads", () => {
     const controller = new AbortController();
     const onProgress = ({ stage }) => stage.startsWith("Finding") && controller.abort();
     const options = { ...STREAMED, method: "sir", threads: 2, signal: controller.signal, onProgress };
-    await expect(fit(shards, options)).rejects.toMatchObject({ name: "AbortError" });
+    await expect(fitTable(shards, options)).rejects.toMatchObject({ name: "AbortError" });
   });
 
   test.each([{ threads: 0 }, { memory: -1 }, { spark: "" }])("options are checked: %o", async (options) => {
-    await expect(fit(table, options)).rejects.toThrow(`${Object.keys(options)[0]} must`);
+    await expect(fitTable(table, options)).rejects.toThrow(`${Object.keys(options)[0]} must`);
   });
 });
 

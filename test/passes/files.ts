@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
@@ -18,6 +18,7 @@ export function csvOf({ x, y }) {
 
 /** Every shard is at least one block, so a small table can have many. */
 export function writeShards(folder, { x, y }, count) {
+  mkdirSync(folder);
   const size = Math.ceil(x.length / count);
   return Array.from({ length: count }, (_, k) => {
     const path = join(folder, `part-${k}.csv`);

@@ -17,8 +17,8 @@ function expectParallel(found, expected, digits = 8) {
 }
 
 describe.each(SPECTRAL_METHODS)("%s", (method) => {
-  const fit = (data) => estimate(data, { method, dims: 1 });
-  const weightsOf = async (data) => toRows((await fit(data)).directions)[0];
+  const oneDirection = (data) => estimate(data, { method, dims: 1 });
+  const weightsOf = async (data) => toRows((await oneDirection(data)).directions)[0];
 
   test("finds the direction and the dimension", async () => {
     const { dimension, directions, eigenvalues, warnings } = await estimate(table, { method });
@@ -30,7 +30,7 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
   });
 
   test("gives a constant column weight 0 and a warning", async () => {
-    const { directions, warnings } = await fit(withColumns((x) => [...x, 0.1]));
+    const { directions, warnings } = await oneDirection(withColumns((x) => [...x, 0.1]));
     expectParallel(directions.data, [...(await weightsOf(table)), 0]);
     expect(warnings.join()).toContain('"x7"');
   });
@@ -46,7 +46,9 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
   });
 
   test("shares weight among collinear columns, and names them", async () => {
-    const { directions, warnings } = await fit(withColumns((x, i) => [...x, x[0] + x[1] + 1e-9 * Math.sin(i)]));
+    const { directions, warnings } = await oneDirection(
+      withColumns((x, i) => [...x, x[0] + x[1] + 1e-9 * Math.sin(i)]),
+    );
     const [a, b, ...rest] = directions.data;
     const shared = rest.pop();
     const joined = [a + shared, b + shared, ...rest];
@@ -76,8 +78,8 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
     dirty.x[3][4] = 1e6;
     dirty.y[10] = 1e9;
     dirty.y[20] = -1e7;
-    const { directions, warnings } = await fit(dirty);
-    expect(subspaceError(directions, (await fit(table)).directions)).toBeLessThan(0.05);
+    const { directions, warnings } = await oneDirection(dirty);
+    expect(subspaceError(directions, (await oneDirection(table)).directions)).toBeLessThan(0.05);
     expect(warnings.join()).toContain("1 row has an input far beyond");
   });
 
@@ -88,7 +90,7 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
   });
 
   test.each([1, -1])("does not collapse onto a tie at one end of y (%i)", async (sign) => {
-    const { directions } = await fit(planted((x) => sign * Math.max(0, x[0] - 1.5), { rows: 1000 }));
+    const { directions } = await oneDirection(planted((x) => sign * Math.max(0, x[0] - 1.5), { rows: 1000 }));
     expect(subspaceError(directions, firstAxes(1, 6))).toBeLessThan(0.45);
   });
 
@@ -117,8 +119,8 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
   });
 
   test("refuses a constant response, too few rows and too many directions", async () => {
-    await expect(fit({ ...table, y: table.y.map(() => 3) })).rejects.toThrow('"y" is constant');
-    await expect(fit(planted(curved, { rows: 3 }))).rejects.toThrow("3 usable rows");
+    await expect(oneDirection({ ...table, y: table.y.map(() => 3) })).rejects.toThrow('"y" is constant');
+    await expect(oneDirection(planted(curved, { rows: 3 }))).rejects.toThrow("3 usable rows");
     await expect(estimate(table, { method, dims: 7 })).rejects.toThrow("span only 6");
   });
 });

@@ -40,7 +40,8 @@ export class Spark implements Executor {
   private readonly driver: ChildProcessWithoutNullStreams;
   private readonly lines: AsyncIterator<string>;
   private readonly ended: Promise<unknown>;
-  private readonly stop = (): void => void this.driver.kill();
+  /** If the driver never started, Node would signal process 0, which is the caller's whole group. */
+  private readonly stop = (): void => void (this.driver.pid !== undefined && this.driver.kill());
   private log = "";
   private isIdle = false;
 
