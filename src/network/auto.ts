@@ -1,15 +1,11 @@
 /** The method `auto`: grow, train and prune on a sample, orient the neurons, and finish on every row. */
 import type { Activation } from "../gaussian/activations.ts";
-import { networkMean } from "../model/network.ts";
-import { quantiles } from "../numeric/statistics.ts";
-import { addScaled, dot, pick, range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { type Block, selectBlockRows } from "../table/block.ts";
 import type { Findings } from "./findings.ts";
-import { type Network, widthOf } from "./network.ts";
-import { fitEveryRow, GROSS } from "./polish.ts";
+import { withoutGrossErrors } from "./gross-errors.ts";
+import { widthOf } from "./network.ts";
+import { fitEveryRow } from "./polish.ts";
 import { RowSource } from "./rows.ts";
-import { inTableUnits, type Scaling } from "./scaling.ts";
 import { ActivationRace } from "./search/choose-activation.ts";
 import { absorbLinear, atWidth, orNoNeurons, trainFully } from "./search/finish.ts";
 import { affineFit, needsLinear, ROUNDING, WidthSearch } from "./search/width-search.ts";
@@ -19,17 +15,6 @@ export interface AutoOptions {
   readonly activation?: Activation;
   readonly width?: number;
   readonly maxWidth: number;
-}
-
-/** The block without its gross errors, if a hundredth of its rows hold most of the squared error; otherwise null. */
-function withoutGrossErrors(block: Block, scaling: Scaling, network: Network): Block | null {
-  const predictions = networkMean(inTableUnits(network, scaling), network.activation)(block.x);
-  const sizes = addScaled(predictions, block.y.data, -1).map(Math.abs);
-  const [typical] = quantiles(sizes, [0.9]);
-  const kept = range(sizes.length).filter((i) => sizes[i] <= GROSS * typical);
-  const rest = pick(sizes, kept);
-  const isFew = sizes.length - kept.length <= Math.max(1, 0.01 * sizes.length);
-  return isFew && dot(rest, rest) < 0.5 * dot(sizes, sizes) ? selectBlockRows(block, kept) : null;
 }
 
 export async function recoverAuto(
@@ -61,19 +46,20 @@ export async function recoverAuto(
 
   workshop.task.begin("Orienting the neurons");
   const { rows } = search;
-  let fit: Fit = orNoNeurons(rows, await trainFully(workshop, rows, search.fit.network));
+  let fit: Fit = orNoNeurons(rows, await trainFully(workshop, rows, search.fit));
   const isCutShort = width === undefined && widthOf(fit.network) >= search.widest && fit.mse >= ROUNDING;
   const foundWidth = widthOf(fit.network);
   if (width !== undefined && width !== foundWidth) {
     const { activation: found } = fit.network;
     const from = foundWidth === 0 ? affineFit(rows, found, needsLinear(found)) : fit;
-    fit = await trainFully(workshop, rows, (await atWidth(workshop, rows, from, width)).network);
+    fit = await trainFully(workshop, rows, await atWidth(workshop, rows, from, width));
   }
   const oriented = await absorbLinear(workshop, rows, fit, !activation);
 
   workshop.task.begin("Fitting every row");
   const hasEveryRow = dataset.isWhole && rows.count === dataset.sample.x.rows;
-  const measured = await fitEveryRow(dataset, scaling, workshop, rows, oriented.fit, !hasEveryRow);
+  const last = hasEveryRow ? await trainFully(workshop, rows, oriented.fit, 0.03) : oriented.fit;
+  const measured = await fitEveryRow(dataset, scaling, workshop, rows, last, !hasEveryRow);
   const others = [...(race?.trials.values() ?? [])];
   return { ...measured, rows, source, path, others, foundWidth, isCutShort, isAmbiguous: oriented.isAmbiguous };
 }

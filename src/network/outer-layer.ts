@@ -127,6 +127,11 @@ export class OuterLayer {
     return { ...selectNeurons(network, kept), outputs, affine };
   }
 
+  /** What refitting every output would take off the error. */
+  explainable(): number {
+    return dot(this.correlations, choleskySolve(this.factor(range(this.gram.rows), 0), this.correlations));
+  }
+
   /** What deleting each of these neurons would add to the error, if the others' outputs were refitted. */
   deletionCosts(kept: readonly number[]): Float64Array {
     const factor = this.factor(kept, 0);

@@ -3,6 +3,7 @@ import { minimiseDamped, type Point } from "../numeric/gauss-newton.ts";
 import { dot } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type ErrorSums, errorParameters, errorPass, meanError, whitenedGradient } from "./error-pass.ts";
+import { grossCutoff } from "./gross-errors.ts";
 import { Jacobian } from "./jacobian.ts";
 import { type Network, normaliseNeurons, pack, parameterCount, unpack } from "./network.ts";
 import type { Rows } from "./rows.ts";
@@ -13,9 +14,6 @@ import { dampingOf, EXACT, type Fit, type Workshop } from "./train.ts";
 export interface Measured extends Fit {
   readonly sums: ErrorSums;
 }
-
-/** A residual beyond this many root mean squares is taken for a gross error in its row. */
-export const GROSS = 10;
 
 /** A step is not worth a pass if it moves by less than this share of the parameters' sampling variance. */
 const NEGLIGIBLE = 0.001;
@@ -31,9 +29,7 @@ export async function fitEveryRow(
 ): Promise<Measured> {
   const start = fit.network;
   const pass = start.activation.builtIn ? errorPass : { ...errorPass, local: true };
-  // The error on the rows searched is optimistic, by the share of them that the parameters used up.
-  const optimism = 1 - Math.min(0.9, parameterCount(start) / rows.count);
-  const cutoff = GROSS * Math.max(Math.sqrt(fit.mse) / optimism, 1e-6);
+  const cutoff = grossCutoff(rows, fit);
   const withGradient = refine && fit.mse >= EXACT;
 
   async function measure(network: Network): Promise<Point & Measured> {

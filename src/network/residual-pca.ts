@@ -5,7 +5,7 @@ import { type Matrix, matrix, mirrorLower, rowRange } from "../numeric/matrix.ts
 import { gram } from "../numeric/products.ts";
 import { mean, variance } from "../numeric/statistics.ts";
 import { addScaled } from "../numeric/vector.ts";
-import { type Rows, TILE } from "./rows.ts";
+import { type Rows, TILE, unweighted } from "./rows.ts";
 
 /** The mean of filter x x' over the first `size` columns. `filter` has a value for each observation. */
 export function filteredMoment(rows: Rows, filter: Float64Array, size: number): Matrix {
@@ -33,14 +33,8 @@ const FILTERS: readonly ((z: number) => number)[] = [
 
 /** Each filter of the residuals, centred and scaled so that its moment has entries of variance 1 / n by chance. */
 export function filtersOf(rows: Rows, residuals: Float64Array): Float64Array[] {
-  const weights = new Float64Array(rows.count);
-  const plain = new Float64Array(rows.count);
-  for (let i = 0; i < rows.count; i++) {
-    const root = rows.tiles[Math.floor(i / TILE)].roots[i % TILE];
-    weights[i] = root * root;
-    plain[i] = residuals[i] / root;
-  }
-  const squares = weights.map((weight) => weight * weight);
+  const { values: plain, weights } = unweighted(rows, residuals);
+  const spread = weights ? Math.sqrt(mean(weights.map((weight) => weight * weight))) : 1;
   const standardise = (values: Float64Array, factor: number): Float64Array => {
     const centre = mean(values, weights);
     const unit = factor * Math.sqrt(variance(values, weights)) || 1;
@@ -48,7 +42,7 @@ export function filtersOf(rows: Rows, residuals: Float64Array): Float64Array[] {
     return values;
   };
   standardise(plain, 1);
-  return FILTERS.map((filter) => standardise(plain.map(filter), Math.sqrt(mean(squares))));
+  return FILTERS.map((filter) => standardise(plain.map(filter), spread));
 }
 
 export function filteredSpectra(rows: Rows, filters: readonly Float64Array[]): Eigen[] {

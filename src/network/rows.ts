@@ -2,7 +2,7 @@
 import { type Matrix, matrix } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import type { Random } from "../numeric/random.ts";
-import { mean } from "../numeric/statistics.ts";
+import { mean, type Weights } from "../numeric/statistics.ts";
 import type { Block } from "../table/block.ts";
 import type { Scaling } from "./scaling.ts";
 
@@ -43,6 +43,14 @@ function rowsOfTiles(tiles: readonly Tile[]): Rows {
 /** The whole tiles that hold the first `count` observations. */
 export function firstRows(rows: Rows, count: number): Rows {
   return count >= rows.count ? rows : rowsOfTiles(rows.tiles.slice(0, Math.ceil(count / TILE)));
+}
+
+/** Values that carry the roots of their weights, such as residuals, taken apart into plain values and weights. */
+export function unweighted(rows: Rows, weighted: Float64Array): { values: Float64Array; weights: Weights } {
+  const values = weighted.slice(0, rows.count);
+  if (!rows.tiles[0].inverseRoots) return { values, weights: null };
+  const roots = values.map((_, i) => rows.tiles[Math.floor(i / TILE)].roots[i % TILE]);
+  return { values: values.map((value, i) => value / roots[i]), weights: roots.map((root) => root * root) };
 }
 
 /** The coordinates along these axes, of which the last must pick out the constant. */

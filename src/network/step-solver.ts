@@ -16,8 +16,15 @@ export interface StepContext {
 /** Far from a minimum a step is solved only to this tolerance, or by so many iterations. */
 const ROUGH = 0.3;
 const FEW_ITERATIONS = 4;
-/** Building and factorising a matrix of size s takes about as long as this many times s³ operations of a product. */
+/** Building and factorising a matrix of size s takes about as long as KEEPING s³ + OVERHEAD operations of a product. */
 const KEEPING = 2;
+const OVERHEAD = 4e6;
+
+/** In place. */
+export function multiplyEach(target: Float64Array, factors: Float64Array): Float64Array {
+  for (let i = 0; i < target.length; i++) target[i] *= factors[i];
+  return target;
+}
 
 export class StepSolver {
   private readonly rows: Rows;
@@ -39,7 +46,12 @@ export class StepSolver {
     { progress, retry }: StepContext,
   ): ((vector: Float64Array) => Float64Array) | null {
     // A wide network's factorisation costs several steps, so it is kept until the steps have cost as much.
-    if (!this.factored || retry || this.measured || this.spent > KEEPING * this.factored.withinFactor.rows ** 3) {
+    if (
+      !this.factored ||
+      retry ||
+      this.measured ||
+      this.spent > OVERHEAD + KEEPING * this.factored.withinFactor.rows ** 3
+    ) {
       const curvature = this.measured ? measuredCurvature(this.rows, network, jacobian) : hermiteCurvature(network);
       this.factored = factorise(curvature, damping);
       this.spent = 0;
@@ -65,7 +77,7 @@ export class StepSolver {
     let energy = dot(rest, direction);
     const enough = tolerance * tolerance * energy;
     for (let left = iterations; left > 0 && energy > enough; left--) {
-      const damped = direction.map((entry, i) => entry * damping[i]);
+      const damped = multiplyEach(direction.slice(), damping);
       this.spent += 2 * jacobian.cost;
       if (left === 1) {
         const curvature = jacobian.curvatureAlong(direction) + dot(direction, damped);

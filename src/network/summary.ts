@@ -1,21 +1,22 @@
 /** From a method's findings to the result that the caller gets. */
 import { createModel } from "../model/model.ts";
-import { type NetworkParameters, networkMean, SCORE_STEP } from "../model/network.ts";
+import { type NetworkParameters, SCORE_STEP } from "../model/network.ts";
 import { counted } from "../numeric/format.ts";
 import { diagonal, rowsOf } from "../numeric/matrix.ts";
 import { normalCdf, normalQuantile } from "../numeric/special.ts";
-import { quantiles } from "../numeric/statistics.ts";
-import { addScaled, dot, largestMagnitude, norm, orderOf, range, scale, sum } from "../numeric/vector.ts";
+import { mean, quantiles } from "../numeric/statistics.ts";
+import { dot, largestMagnitude, norm, orderOf, range, scale, sum } from "../numeric/vector.ts";
 import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { finishedResult } from "../passes/result.ts";
 import { thinBlock } from "../table/block.ts";
 import type { Findings } from "./findings.ts";
+import { precisionFor, residualsOf } from "./forward.ts";
 import { copyNetwork, type Network, parameterCount, selectNeurons, widthOf, withLinear } from "./network.ts";
 import { OuterLayer } from "./outer-layer.ts";
 import { WIDEST_JUDGED } from "./published.ts";
 import type { RecoverMethod, RecoverResult } from "./result.ts";
-import { firstRows } from "./rows.ts";
+import { firstRows, unweighted } from "./rows.ts";
 import { inTableUnits, type Scaling, type TableNetwork } from "./scaling.ts";
 import type { Workshop } from "./train.ts";
 import { neuronErrors } from "./uncertainty.ts";
@@ -48,17 +49,26 @@ function conventional(network: Network, scaling: Scaling): TableNetwork {
   return inTableUnits(changed, scaling);
 }
 
-/** The residuals' quantiles, widened by `inflation` for the error in the parameters. */
-function errorsOf(findings: Findings, table: TableNetwork, inflation: number): NetworkParameters["errors"] {
-  const { block, scaling } = findings.source;
-  const { x, y, weights } = thinBlock(block, 10_000);
-  const residuals = addScaled(y.data.slice(), networkMean(table, findings.network.activation)(x), -1);
+/** The law of a new row's error, in multiples of `unit`. */
+function errorsOf({ rows: all, network, mse }: Findings, unit: number): NetworkParameters["errors"] {
+  const rows = firstRows(all, 20_000);
+  const { values, weights } = unweighted(rows, residualsOf(rows, network, precisionFor(mse)));
   // Further out, a quantile would rest on fewer than five rows.
-  const reach = Math.max(0, Math.floor(-normalQuantile(Math.min(0.5, 5 / x.rows)) / SCORE_STEP));
+  const reach = Math.max(0, Math.floor(-normalQuantile(Math.min(0.5, 5 / rows.count)) / SCORE_STEP));
   const levels = range(2 * reach + 1).map((i) => normalCdf((i - reach) * SCORE_STEP));
+  // The rows searched may fit more closely than the others, so they give only the shape.
+  const deviation = unit * Math.sqrt(mse);
+  const factor =
+    deviation /
+    Math.sqrt(
+      mean(
+        values.map((value) => value * value),
+        weights,
+      ),
+    );
   return {
-    deviation: inflation * Math.sqrt(findings.mse) * scaling.responseScale,
-    quantiles: quantiles(residuals, levels, weights).map((quantile) => inflation * quantile),
+    deviation,
+    quantiles: quantiles(values, levels, weights).map((quantile) => (Number.isFinite(factor) ? factor * quantile : 0)),
   };
 }
 
@@ -83,7 +93,8 @@ export function summarise(
   const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, stores[0]) : null;
   const { status, verdict } = judge(findings, errors, random);
   const table = conventional(network, scaling);
-  const saved = { ...table, errors: errorsOf(findings, table, Math.sqrt((sums.rows + parameters) / freeRows)) };
+  const inflation = Math.sqrt((sums.rows + parameters) / freeRows);
+  const saved = { ...table, errors: errorsOf(findings, inflation * scaling.responseScale) };
 
   const warnings = [...reading.warnings, ...rankWarnings(scaling, schema.columns), ...(findings.warnings ?? [])];
   if (sums.leftOut > 0) {

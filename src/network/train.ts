@@ -8,7 +8,7 @@ import { precisionFor } from "./forward.ts";
 import { Jacobian, type Store } from "./jacobian.ts";
 import { isScaleFree, type Network, normaliseNeurons, pack, unpack, widthOf } from "./network.ts";
 import type { Rows } from "./rows.ts";
-import { StepSolver } from "./step-solver.ts";
+import { multiplyEach, StepSolver } from "./step-solver.ts";
 
 /** What all the steps of one recovery share. */
 export interface Workshop {
@@ -88,11 +88,12 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
   const solver = new StepSolver(rows, careful);
   let strength = 0;
   let base: Trial | null = null;
-  let latest: Trial;
+  let latest: { asked: Float64Array; trial: Trial } | undefined;
   let earlierMse = Number.NaN;
 
   function trialAt(network: Network, jacobian: Jacobian, store: number): Trial {
     const parameters = pack(network);
+    const lasso = strength;
     let gradient: Float64Array | undefined;
     return {
       network,
@@ -103,24 +104,24 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
       value: jacobian.mse / 2 + strength * lassoOf(network),
       // Rejected and final points never need theirs.
       get gradient(): Float64Array {
-        gradient ??= jacobian.gradient();
-        const pull = lassoCurvature(network, strength).map((curvature, i) => curvature * parameters[i]);
-        return addScaled(pull, gradient);
+        gradient ??= addScaled(multiplyEach(lassoCurvature(network, lasso), parameters), jacobian.gradient());
+        return gradient;
       },
     };
   }
 
   function evaluate(parameters: Float64Array): Trial {
-    if (latest && parameters.every((value, i) => value === latest.parameters[i])) return latest;
-    const network = normaliseNeurons(unpack(start, parameters));
+    // The correction has already tried the step that it proposes.
+    if (careful && latest?.asked.every((value, i) => value === parameters[i])) return latest.trial;
+    const network = normaliseNeurons(unpack(start, parameters.slice()));
     const store = base ? 1 - base.store : 0;
     const precision = precisionFor(base ? base.mse / 100 : 1);
     let jacobian = new Jacobian(rows, network, precision, workshop.stores[store]);
     if (precisionFor(jacobian.mse) === "double" && precision === "single") {
       jacobian = new Jacobian(rows, network, "double", workshop.stores[store]);
     }
-    latest = trialAt(network, jacobian, store);
-    return latest;
+    latest = { asked: parameters, trial: trialAt(network, jacobian, store) };
+    return latest.trial;
   }
 
   /** Steps again from the same Jacobian, against the part of the new residual that it did not foresee. */

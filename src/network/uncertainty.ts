@@ -1,7 +1,7 @@
 /** How well the data pin each neuron down, from the inverse of the Gauss-Newton matrix. */
 import { choleskyInverse } from "../numeric/cholesky.ts";
 import { diagonal } from "../numeric/matrix.ts";
-import { factorise, measuredCurvature, unitDirections } from "./curvature.ts";
+import { type Curvature, factorise, measuredCurvature, unitDirections } from "./curvature.ts";
 import { hermiteCurvature } from "./hermite-curvature.ts";
 import { Jacobian, type Store } from "./jacobian.ts";
 import { isScaleFree, layoutOf, type Network, widthOf } from "./network.ts";
@@ -18,22 +18,34 @@ export interface NeuronErrors {
 
 /** A parameter whose variance the others inflate this much is not determined at all. */
 const SINGULAR = 1e10;
-/** Wider networks are judged by the curvature for Gaussian inputs, which takes no rows. */
-const WIDEST_MEASURED = 12;
+/** Up to this many parameters within the span, the curvature is measured. Beyond, that for Gaussian inputs serves. */
+const MOST_MEASURED = 300;
 
-/** `variance` is that of the noise over the number of rows. Null if some change of the parameters changes nothing. */
-export function neuronErrors(rows: Rows, network: Network, variance: number, store: Store): NeuronErrors[] | null {
-  const width = widthOf(network);
-  const curvature =
-    width * Math.min(width, rows.cols) <= WIDEST_MEASURED ** 2 * 2
-      ? measuredCurvature(rows, network, new Jacobian(rows, network, "single", store), 4)
-      : hermiteCurvature(network);
+function invert(curvature: Curvature, network: Network) {
   const factored = factorise(curvature, dampingOf(network, 0));
   if (!factored) return null;
   const inverse = choleskyInverse(factored.withinFactor);
   const variances = diagonal(inverse);
-  if (diagonal(curvature.within).some((entry, i) => Math.max(entry, 1e-3) * variances[i] > SINGULAR)) return null;
+  const isSingular = diagonal(curvature.within).some((entry, i) => Math.max(entry, 1e-3) * variances[i] > SINGULAR);
+  return isSingular ? null : { curvature, factored, inverse, variances };
+}
 
+function inverseCurvature(rows: Rows, network: Network, store: Store): ReturnType<typeof invert> {
+  const width = widthOf(network);
+  if (width * Math.min(width, rows.cols) > MOST_MEASURED) return invert(hermiteCurvature(network), network);
+  const jacobian = new Jacobian(rows, network, "single", store);
+  const measure = (rowsPerParameter: number): ReturnType<typeof invert> =>
+    invert(measuredCurvature(rows, network, jacobian, rowsPerParameter), network);
+  // A neuron that seldom fires may be missed by the leading rows.
+  return measure(4) ?? measure(Number.POSITIVE_INFINITY);
+}
+
+/** `variance` is that of the noise over the number of rows. Null if some change of the parameters changes nothing. */
+export function neuronErrors(rows: Rows, network: Network, variance: number, store: Store): NeuronErrors[] | null {
+  const inverted = inverseCurvature(rows, network, store);
+  if (!inverted) return null;
+  const { curvature, factored, inverse, variances } = inverted;
+  const width = widthOf(network);
   const span = curvature.axes.rows;
   const offSpan = diagonal(factored.acrossInverse);
   const { units, lengths } = unitDirections(network, curvature.axes);

@@ -1,14 +1,16 @@
 /** Decides whether a fitted network may be called a recovery. */
 import { counted, significant } from "../numeric/format.ts";
 import type { Random } from "../numeric/random.ts";
-import { dot, normalise, pick, range } from "../numeric/vector.ts";
+import { addScaled, dot, normalise, pick, range, scale } from "../numeric/vector.ts";
 import { spanAxes } from "./curvature.ts";
 import type { Findings } from "./findings.ts";
 import { precisionFor, residualsOf } from "./forward.ts";
-import { hasLinear, type Network, parameterCount, weightsOf, widthOf } from "./network.ts";
+import { hasLinear, type Network, parameterCount, weightsOf, widthOf, withNeurons } from "./network.ts";
+import { OuterLayer } from "./outer-layer.ts";
 import { CHANCE_EXCESS, excessOf, filteredSpectra, filtersOf } from "./residual-pca.ts";
 import type { RecoverStatus } from "./result.ts";
 import { firstRows, projectRows, type Rows } from "./rows.ts";
+import { typicalLength } from "./search/grow.ts";
 import { ROUNDING } from "./search/width-search.ts";
 import type { NeuronErrors } from "./uncertainty.ts";
 
@@ -34,6 +36,22 @@ function isStructured({ rows: all, network, mse }: Findings, random: Random): bo
   };
   const axes = spanAxes(weightsOf(network), rows.cols);
   return (axes.rows > 1 && axes.rows < rows.cols && exceedsChance(projectRows(rows, axes))) || exceedsChance(rows);
+}
+
+const PROBES = 48;
+
+/** A chi-square test of the residuals against random neurons in the planes of pairs of the fitted ones. */
+function lacksFit({ rows: all, network, mse }: Findings, random: Random): boolean {
+  const rows = firstRows(all, 20_000);
+  const units = weightsOf(network).map((weights) => normalise(weights.slice()));
+  const probes = range(PROBES).map((i) => {
+    const [first, second] = [i % units.length, random.integer(units.length)];
+    const direction = normalise(addScaled(units[first].slice(), units[second], i % 2 ? 0 : random.normal()));
+    return scale(Float64Array.of(...direction, random.normal()), 2 * typicalLength(network.activation));
+  });
+  const outer = new OuterLayer(rows, withNeurons(network, probes), precisionFor(mse));
+  const degrees = PROBES + widthOf(network);
+  return (rows.count * outer.explainable()) / outer.mse > degrees + 4 * Math.sqrt(2 * degrees);
 }
 
 function sharesDirection(network: Network): boolean {
@@ -62,7 +80,7 @@ function whyApproximate(findings: Findings, errors: NeuronErrors[], random: Rand
   if (sums.leftOut > Math.max(1, 0.02 * sums.rows)) return `it misses ${counted(sums.leftOut, "row")} by far`;
   if (findings.mse < ROUNDING) return null;
   if (isCutShort) return "the search reached the largest width that the limit and the rows allow";
-  if (isStructured(findings, random)) {
+  if (lacksFit(findings, random) || isStructured(findings, random)) {
     return "the residuals still depend on the inputs, as with another activation, a target that is no small network, or noise of varying size";
   }
   if (sharesDirection(network))
@@ -72,7 +90,7 @@ function whyApproximate(findings: Findings, errors: NeuronErrors[], random: Rand
 }
 
 export function judge(findings: Findings, errors: NeuronErrors[] | null, random: Random): Verdict {
-  const { network, mse } = findings;
+  const { network, mse, sums } = findings;
   const width = widthOf(network);
   if (width === 0) {
     const found = `No neurons were found${hasLinear(network) ? " beyond a linear term" : ""}`;
@@ -81,7 +99,8 @@ export function judge(findings: Findings, errors: NeuronErrors[] | null, random:
     return { status: "no-neurons", verdict: `${found}${rest}.` };
   }
   const subject = `a network of ${counted(width, `${network.activation.name} neuron`)}`;
-  const fits = mse < ROUNDING ? "fits to rounding" : `leaves ${significant(100 * mse, 2)}% of the variance`;
+  const quality = mse < ROUNDING ? "fits to rounding" : `leaves ${significant(100 * mse, 2)}% of the variance`;
+  const fits = sums.leftOut > 0 ? `${quality} on all but ${counted(sums.leftOut, "row")}` : quality;
   const failed = (status: RecoverStatus, reason: string): Verdict => ({
     status,
     verdict: `Not a recovery: ${subject} ${fits}, but ${reason}.`,

@@ -1,6 +1,8 @@
 /** Teacher networks, and the comparison of a recovered network with one. The benchmarks use them too. */
 import { toActivation } from "../../src/gaussian/activations.ts";
+import { rowsOf } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { orthonormalise } from "../../src/numeric/subspace.ts";
 import { addScaled, dot, norm, normalise, range, scale } from "../../src/numeric/vector.ts";
 
 export interface TeacherNeuron {
@@ -100,4 +102,18 @@ export function compareNeurons(truth: readonly TeacherNeuron[], found: readonly 
     error = Math.max(error, Math.abs(turned - wanted.output), ...addScaled(inner, wanted.inner, -sign).map(Math.abs));
   }
   return { cosine, error };
+}
+
+/** As many ReLU neurons as inputs, with orthonormal weights, no biases and positive outputs. */
+export function orthonormalTeacher(size: number, rows: number, seed: number) {
+  const random = new Random(seed, 978);
+  const neurons = rowsOf(orthonormalise(random.normalMatrix(size, size))).map((weights) => ({
+    weights,
+    output: random.uniform(0.5, 1.5),
+  }));
+  const x = rowsOf(random.normalMatrix(rows, size));
+  const y = x.map((row) =>
+    neurons.reduce((total, { weights, output }) => total + output * Math.max(0, dot(weights, row)), 0),
+  );
+  return { neurons, data: { x, y } };
 }

@@ -42,6 +42,8 @@ export class ActivationRace {
   /** The last fit with each activation. */
   readonly trials = new Map<string, Fit>();
   private readonly workshop: Workshop;
+  /** For each search, the state in which it last tried other activations. */
+  private readonly tried = new Map<WidthSearch, string>();
   private searches: WidthSearch[];
 
   constructor(workshop: Workshop, start: (activation: Activation) => WidthSearch) {
@@ -52,10 +54,13 @@ export class ActivationRace {
   async run(source: RowSource): Promise<WidthSearch> {
     while (this.searches.some(({ isDone }) => !isDone)) {
       for (const search of this.searches.filter(({ isDone }) => !isDone)) {
+        const before = widthOf(search.fit.network);
         await search.round();
-        const { name } = search.fit.network.activation;
-        const family = FAMILIES.find((members) => name in members) ?? {};
-        if (search.fit.mse < CLOSE) await this.tryOthers(search, Object.keys(family));
+        const { network, mse } = search.fit;
+        const family = FAMILIES.find((members) => network.activation.name in members) ?? {};
+        // A close fit that has stopped growing may have the right neurons in the wrong family.
+        const hasSettled = widthOf(network) === before && search.failures === 0;
+        if (mse < CLOSE) await this.tryOthers(search, Object.keys(hasSettled ? SHARPNESS : family));
         this.trials.set(search.fit.network.activation.name, search.fit);
         if (search.isDone && search.fit.mse < ROUNDING) return search;
       }
@@ -72,7 +77,9 @@ export class ActivationRace {
   private async tryOthers(search: WidthSearch, names: readonly string[]): Promise<void> {
     const { workshop } = this;
     const { rows, fit } = search;
-    if (fit.mse < ROUNDING || widthOf(fit.network) === 0) return;
+    const attempt = `${names} ${fit.network.activation.name} ${widthOf(fit.network)} ${rows.count}`;
+    if (fit.mse < ROUNDING || widthOf(fit.network) === 0 || this.tried.get(search) === attempt) return;
+    this.tried.set(search, attempt);
     this.trials.set(fit.network.activation.name, fit);
     let best = fit;
     for (const name of names.filter((other) => other !== fit.network.activation.name)) {
@@ -82,7 +89,10 @@ export class ActivationRace {
       if (!(other.mse > (this.trials.get(name)?.mse ?? Number.NaN))) this.trials.set(name, other);
       if (scoreOf(rows, other) < scoreOf(rows, best) - 2) best = other;
     }
-    if (best !== fit) await search.resume(best.network);
+    if (best === fit) return;
+    // Only a clear gain is worth searching on from.
+    if (best.mse < 0.7 * fit.mse || widthOf(best.network) < widthOf(fit.network)) await search.resume(best.network);
+    else search.fit = best;
   }
 
   /** Puts the best first, and drops those that are far behind it, or behind it and stuck or already much wider. */

@@ -2,7 +2,7 @@
 import { widthOf } from "../network.ts";
 import type { Rows } from "../rows.ts";
 import { type Fit, train, type Workshop } from "../train.ts";
-import { dropBelowGap, prune } from "./prune.ts";
+import { CLOSE, dropBelowGap, prune } from "./prune.ts";
 import { splitNeuron } from "./split.ts";
 
 /** The error below which the endgame is worth trying. */
@@ -14,13 +14,14 @@ const CAREFUL = { steps: 40, tolerance: 0.02, careful: true };
 const MOST_SPLITS = 4;
 
 export async function finishNearlyExact(workshop: Workshop, rows: Rows, start: Fit, widest: number): Promise<Fit> {
-  let fit = await train(workshop, rows, start.network, { steps: 8, tolerance: 0.3 });
-  if (!isExact(fit)) fit = await train(workshop, rows, fit.network, CAREFUL);
+  let fit = isExact(start) ? start : await train(workshop, rows, start.network, CAREFUL);
   for (let splits = 0; splits < MOST_SPLITS && !isExact(fit) && widthOf(fit.network) < widest; splits++) {
     const split = await train(workshop, rows, splitNeuron(rows, fit.network), CAREFUL);
     if (split.mse > fit.mse / 3) break;
     fit = split;
   }
+  const width = widthOf(fit.network);
   fit = await dropBelowGap(workshop, rows, fit);
-  return isExact(fit) ? prune(workshop, rows, fit, 1) : fit;
+  if (fit.mse < CLOSE) fit = await prune(workshop, rows, fit, isExact(fit) ? 1 : 2);
+  return widthOf(fit.network) < width && !isExact(fit) ? train(workshop, rows, fit.network, CAREFUL) : fit;
 }

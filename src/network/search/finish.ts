@@ -12,9 +12,12 @@ import { removeNeuron } from "./prune.ts";
 import { better, scoreOf } from "./score.ts";
 import { affineFit, ROUNDING } from "./width-search.ts";
 
-/** Until a step gains less than one row's worth. */
-export const trainFully = (workshop: Workshop, rows: Rows, network: Network): Promise<Fit> =>
-  train(workshop, rows, network, { steps: 20, tolerance: 1 / rows.count });
+/** Until a step gains less than `least`, in units of the score. */
+export function trainFully(workshop: Workshop, rows: Rows, { network, mse }: Fit, least = 4): Promise<Fit> {
+  // An error just short of rounding level means a narrow valley, since noise is never so small.
+  const careful = mse < 1e-18 && mse > 1e-27;
+  return train(workshop, rows, network, { steps: 20, tolerance: least / rows.count, careful });
+}
 
 /** The best of this fit and those without neurons. */
 export function orNoNeurons(rows: Rows, fit: Fit): Fit {
@@ -76,7 +79,7 @@ export async function absorbLinear(workshop: Workshop, rows: Rows, fit: Fit, any
   for (const name of [null, ...relatives]) {
     const { plain, isAmbiguous } = name === null ? own : orient(withLeak(fit.network, name));
     const goal = Math.max(fit.mse, 1e-29);
-    const trained = await train(workshop, rows, plain, { steps: 10, tolerance: 1 / rows.count, goal, hope: 2 * goal });
+    const trained = await train(workshop, rows, plain, { steps: 10, tolerance: 4 / rows.count, goal, hope: 2 * goal });
     // A relative has to fit clearly better than the plainer activation before it.
     if (score(trained) < score(best.fit) - (hasLinear(best.fit.network) ? 0 : 10)) best = { fit: trained, isAmbiguous };
     if (!hasLinear(best.fit.network) && best.fit.mse < ROUNDING) break;

@@ -1,6 +1,5 @@
 /** Takes out the neurons that a fit does not need. */
 import { row } from "../../numeric/matrix.ts";
-import { quantiles } from "../../numeric/statistics.ts";
 import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
 import {
   copyNetwork,
@@ -18,6 +17,9 @@ import { allowance, better, neuronPrice } from "./score.ts";
 
 /** A neuron whose deletion costs this many times what the score allows is not worth trying to train away. */
 const PLAINLY = 30;
+
+/** The error below which a fit with spare neurons can pass for an exact one. */
+export const CLOSE = 1e-8;
 
 /** How alike two neurons are: mirror images count only if the activation has a symmetry. */
 function likeness(network: Network, i: number, j: number): number {
@@ -40,9 +42,12 @@ const refitted = (rows: Rows, network: Network): Network => new OuterLayer(rows,
 /** Copies of one ReLU neuron that differ on no row fit exactly and each resist deletion, so they are merged first. */
 async function fuseCopies(workshop: Workshop, rows: Rows, fit: Fit): Promise<Fit> {
   const network = copyNetwork(fit.network);
+  // Kinks about this far apart can still split the rows alike.
+  const angle = network.activation.kinks.length > 0 ? Math.min(0.2, (Math.PI * rows.cols) / rows.count) : 0;
+  const same = Math.min(0.9995, Math.cos(angle));
   const kept: number[] = [];
   for (const j of range(widthOf(network))) {
-    const copied = kept.find((i) => likeness(network, i, j) > 0.9995);
+    const copied = kept.find((i) => likeness(network, i, j) > same);
     if (copied === undefined) kept.push(j);
     else absorb(network, copied, j, 0.01);
   }
@@ -90,11 +95,13 @@ export async function prune(workshop: Workshop, rows: Rows, start: Fit, patience
     }
     const costs = outer.deletionCosts(range(widthOf(fit.network)));
     const next = orderOf(costs)[needed];
-    const isPlainlyNeeded = costs[next] > Math.max(PLAINLY * allowed, 0.02 * quantiles(costs, [0.5])[0], 0.3 * fit.mse);
-    if (isPlainlyNeeded && patience === 1) break;
+    const isPlainlyNeeded = costs[next] > Math.max(PLAINLY * allowed, 0.01 * Math.max(...costs), 0.3 * fit.mse);
+    if (isPlainlyNeeded && (patience === 1 || fit.mse < CLOSE)) break;
     const goal = Math.max(fit.mse, EXACT) + allowed;
     const tolerance = (0.1 * neuronPrice(rows)) / rows.count;
-    const smaller = await train(workshop, rows, removeNeuron(rows, outer, next), { steps: 8, goal, tolerance });
+    // A close fit has many digits to regain, and its spare neurons lie in narrow valleys.
+    const effort = fit.mse < CLOSE ? { steps: 25, careful: true } : { steps: 8 };
+    const smaller = await train(workshop, rows, removeNeuron(rows, outer, next), { ...effort, goal, tolerance });
     needed = smaller.mse < goal ? 0 : needed + 1;
     if (needed === 0) fit = await train(workshop, rows, smaller.network, { steps: 2 });
   }

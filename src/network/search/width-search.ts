@@ -77,8 +77,7 @@ export class WidthSearch {
   }
 
   /** Goes on from another network, such as one with a different activation. */
-  async resume(network: Network, rows: number = this.rows.count): Promise<void> {
-    this.rows = this.source.take(rows);
+  async resume(network: Network): Promise<void> {
     this.fit = await train(this.workshop, this.rows, network, { steps: 10, tolerance: 0.1 });
     this.failures = 0;
     this.isDone = false;
@@ -93,7 +92,7 @@ export class WidthSearch {
     const wanted = Math.max(LEAST_GROWTH, Math.ceil(GROWTH * width));
     const added = Math.max(1, Math.min(wanted + 4 * this.failures, this.widest - width));
     await this.useRows(Math.max(this.leastRows, ROWS_PER_PARAMETER * (width + added) * (this.source.cols + 1)));
-    const { rows, fit: before } = this;
+    let { rows, fit: before } = this;
     let isStructured = true;
     let grownTo = width;
     if (!isExact(before)) {
@@ -102,17 +101,26 @@ export class WidthSearch {
       grownTo += added;
       isStructured = leads.excess > CHANCE_EXCESS || before.mse > 0.25;
       // A neuron too weak to count may still lead the next round to a hard target's directions.
-      this.fit = width === 0 && this.failures < MOST_FAILURES - 1 ? tried : better(rows, before, tried);
+      const best = width === 0 && this.failures < MOST_FAILURES - 1 ? tried : better(rows, before, tried);
+      if (widthOf(best.network) <= this.widest) this.fit = best;
     }
     // While every new neuron is still needed, more neurons gain more than patient steps would.
     const isStillGrowing = widthOf(this.fit.network) === grownTo && grownTo < this.widest && this.fit.mse > 1e-7;
     if (this.fit.mse < NEARLY_EXACT && !isStillGrowing && widthOf(this.fit.network) > 0) {
+      this.fit = await train(this.workshop, rows, this.fit.network, { steps: 8, tolerance: 0.3 });
+      if (this.lacksRowsBetweenKinks()) {
+        await this.useRows(3 * rows.count);
+        before = await train(this.workshop, this.rows, before.network, { steps: 0 });
+        rows = this.rows;
+      }
       this.fit = await finishNearlyExact(this.workshop, rows, this.fit, this.widest);
     }
     const accepted = scoreOf(rows, this.fit) < scoreOf(rows, before) - neuronPrice(rows) / 2;
     const rmse = Math.sqrt(this.fit.mse) * this.source.scaling.responseScale;
     this.path.push({ grownTo, width: widthOf(this.fit.network), rmse, rows: rows.count, accepted });
-    this.planNextRound(accepted, isStructured);
+    // Small gains at the same width are only slow training, which could go on for ever.
+    const isProgress = accepted && (widthOf(this.fit.network) !== width || this.fit.mse < 0.7 * before.mse);
+    this.planNextRound(isProgress, isStructured);
   }
 
   private async useRows(count: number): Promise<void> {
@@ -123,6 +131,12 @@ export class WidthSearch {
       widthOf(network) === 0
         ? affineFit(this.rows, network.activation, hasLinear(network))
         : await train(this.workshop, this.rows, network, { steps: 3 });
+  }
+
+  /** Only the rows between two close kinks tell those neurons apart, and the usual number of rows has too few there. */
+  private lacksRowsBetweenKinks(): boolean {
+    const { network, mse } = this.fit;
+    return network.activation.kinks.length > 0 && mse > ROUNDING && this.rows.count < 15 * parameterCount(network);
   }
 
   private async growAndPrune(leads: Leads, added: number): Promise<Fit> {
@@ -150,11 +164,11 @@ export class WidthSearch {
     return better(rows, fit, await train(workshop, rows, start, { steps: 12, tolerance: 0.1 }));
   }
 
-  private planNextRound(accepted: boolean, isStructured: boolean): void {
+  private planNextRound(isProgress: boolean, isStructured: boolean): void {
     const hasAllRows = this.rows.count === this.source.count;
     const isRounding = this.fit.mse < ROUNDING;
     if (isRounding && (hasAllRows || this.holdsOnOtherRows())) this.isDone = true;
-    else if (accepted && !isRounding) this.failures = 0;
+    else if (isProgress && !isRounding) this.failures = 0;
     else if (!hasAllRows) this.leastRows = (isStructured ? 3 : 9) * this.rows.count;
     else this.isDone = ++this.failures >= (isStructured ? MOST_FAILURES : 1);
     if (widthOf(this.fit.network) >= this.maxWidth || this.path.length >= MOST_ROUNDS) this.isDone = true;
