@@ -1,8 +1,10 @@
 /** The default filtered PCA: learns directions one after another while they stand above the noise. */
-import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
-import { apply, combineRows, multiply } from "../numeric/products.ts";
+import { symmetricEigen } from "../numeric/eigen.ts";
+import { projectOff } from "../numeric/subspace.ts";
+import { fromRows, type Matrix, row, rowsOf } from "../numeric/matrix.ts";
+import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
-import { dot } from "../numeric/vector.ts";
+import { dot, normalise, scale } from "../numeric/vector.ts";
 import { type ImplicitSlices, MOST_DENSE, withImplicitSlices } from "./implicit.ts";
 import {
   beginSearch,
@@ -15,7 +17,7 @@ import {
   type Search,
   strongestFirst,
 } from "./learned.ts";
-import { inflation, kurtoses, wishartEdge } from "./noise.ts";
+import { correlationEdge, inflation, kurtoses, wishartEdge } from "./noise.ts";
 import { asRow, eigenCount, type Finding, type Frame, MOST_DIRECTIONS, type Problem } from "./problem.ts";
 import { affordableSlices, readSlices } from "./read-slices.ts";
 import { type Slices, slicesAlong } from "./slices.ts";
@@ -33,6 +35,14 @@ interface Selection {
   readonly significant: number;
 }
 
+/** The direction off those found along which the slices' means differ most, if that stands above the noise. */
+function trend({ shares, means }: Slices, found: readonly Float64Array[], { rank, rows }: Frame): Float64Array | null {
+  const shifts = fromRows(rowsOf(means).map((mean, slice) => scale(projectOff(mean.slice(), found), Math.sqrt(shares[slice]))));
+  const { values, vectors } = symmetricEigen(multiplyTransposed(shifts, shifts));
+  const isReal = values[0] > correlationEdge(rank - found.length, shares.length - 1, rows);
+  return isReal ? normalise(combineRows(shifts, row(vectors, 0))) : null;
+}
+
 /** The search goes on past this many directions that heavy tails account for. */
 const MOST_FAKES = 3;
 
@@ -43,27 +53,26 @@ function select(problem: Problem, frame: Frame, { slices, axes }: Space, checkTa
   const real: boolean[] = [];
   let directions: Float64Array[] = [];
   let noisiest = 1;
-  while (directions.length < most && real.filter(Boolean).length < (dims ?? most)) {
-    const found = directions.length;
+  for (let found = 0, fakes = 0; found < most && found - fakes < (dims ?? most); found++) {
     const search = directions.reduce(given, start);
-    const direction = nextDirection(search, 20);
+    const best = nextDirection(search, 20);
     // Each slice has its own mean, variance and slopes on y and on the directions found.
     const degrees = (slices.shares.length - 1) * (2 + found) + slices.slopes;
     const edge = wishartEdge(1.5 * (frame.rank - found - 1), degrees, 1) / frame.rows;
-    const gain = gainOf(search, direction);
-    if (gain <= edge && found >= (dims ?? 0)) break;
+    const height = gainOf(search, best) / edge;
     // Heavy tails disturb the slices' variances, but not their means.
-    const shifts = apply(slices.means, direction).map((shift) => shift * shift);
-    const doubtful = checkTails && gain > edge && dot(slices.shares, shifts) <= edge;
-    const [kurtosis] = doubtful ? kurtoses(problem, frame.leftOut, asRow(combineRows(axes, direction))) : [3];
+    const shifts = apply(slices.means, best).map((shift) => shift * shift);
+    const doubtful = checkTails && height > 1 && dot(slices.shares, shifts) <= edge;
+    const [kurtosis] = doubtful ? kurtoses(problem, frame.leftOut, asRow(combineRows(axes, best))) : [3];
     const tails = doubtful ? Math.max(noisiest, inflation(kurtosis)) : 1;
-    const isReal = gain > edge * tails;
-    if (!isReal && real.filter((each) => !each).length >= MOST_FAKES && found >= (dims ?? 0)) break;
-    real.push(isReal);
+    // The means alone have a lower edge, so they can show a trend too weak for the joint test.
+    const direction = height > tails ? best : trend(slices, directions, frame);
+    if (!direction && found >= (dims ?? 0) && (height <= 1 || fakes >= MOST_FAKES)) break;
+    real.push(direction !== null);
     // Wild rows that faked one direction also disturb the next.
-    if (!isReal) noisiest = Math.max(noisiest, tails);
+    if (!direction) [fakes, noisiest] = [fakes + 1, Math.max(noisiest, tails)];
     // An error left in one direction would show up as another.
-    directions = refine(start, [...directions, direction], 1e-3, 3);
+    directions = refine(start, [...directions, direction ?? best], 1e-3, 3);
   }
   const above = directions.filter((_, k) => real[k]);
   return { start, directions: [...above, ...directions.filter((_, k) => !real[k])], significant: above.length };
@@ -94,8 +103,7 @@ function narrow(problem: Problem, frame: Frame, implicit: ImplicitSlices): Space
 }
 
 export async function learnedFilters(problem: Problem, wanted?: number): Promise<Finding> {
-  const { cols } = problem.dataset.sample.x;
-  const count = wanted ?? affordableSlices(learnedSliceCount(problem.rows, problem.columns), cols);
+  const count = wanted ?? affordableSlices(problem, learnedSliceCount(problem.rows, problem.columns));
   const { frame, slices } = await readSlices(problem, count, "covariances given y");
   const space =
     frame.rank <= MOST_DENSE

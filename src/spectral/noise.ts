@@ -8,8 +8,14 @@ import { withinFences } from "../table/fences.ts";
 import type { ChiSquareTest, Problem } from "./problem.ts";
 
 /** For the largest squared singular value of a standard normal matrix of this shape. */
-export function wishartEdge(rows: number, cols: number, margin = 0.8): number {
+export function wishartEdge(rows: number, cols: number, margin: number): number {
   return (Math.sqrt(rows) + Math.sqrt(cols) + margin) ** 2;
+}
+
+/** For the largest squared canonical correlation between this many inputs and slice indicators. */
+export function correlationEdge(inputs: number, indicators: number, rows: number): number {
+  const angle = (count: number): number => Math.asin(Math.sqrt(Math.min(1, count / (rows - 1))));
+  return Math.sin(Math.min(Math.PI / 2, angle(inputs) + angle(indicators) + 0.9 / Math.sqrt(rows))) ** 2 + 1e-9;
 }
 
 const BINS = 512;

@@ -7,9 +7,9 @@ import { MOST_SLICED_RESPONSES, sliceResponses } from "./slicing.ts";
 /** Of the doubles in all the slices' squares: 1 GiB. */
 const MOST_CELLS = 2 ** 27;
 
-/** No more slices than fit in 128 MiB, where there is a choice. */
-export function affordableSlices(wanted: number, columns: number): number {
-  return Math.min(wanted, Math.max(3, Math.floor(2 ** 24 / columns ** 2)));
+/** No more slices than fit in 128 MiB, or in 32 MiB for a stream, which holds several partial sums at once. */
+export function affordableSlices({ dataset }: Problem, wanted: number): number {
+  return Math.min(wanted, Math.max(3, Math.floor(2 ** (dataset.isWhole ? 24 : 22) / dataset.sample.x.cols ** 2)));
 }
 
 /** The one pass of a sliced method. The slices come back in the table's own units. */

@@ -7,7 +7,7 @@ import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, dot, range, sum } from "../numeric/vector.ts";
 import { directionalMatrix, excesses, saveMatrix, sirMatrix } from "./classical.ts";
 import { MOST_DENSE, withImplicitSlices } from "./implicit.ts";
-import { chiSquareTests, inflation, kurtoses, leadingCount, wishartEdge } from "./noise.ts";
+import { chiSquareTests, correlationEdge, inflation, kurtoses, leadingCount, wishartEdge } from "./noise.ts";
 import { type ChiSquareTest, eigenCount, type Finding, type Frame, type Problem } from "./problem.ts";
 import { affordableSlices, readSlices } from "./read-slices.ts";
 import { type Slices, slicesAlong } from "./slices.ts";
@@ -34,7 +34,7 @@ export async function sir(problem: Problem, wanted?: number): Promise<Finding> {
   return {
     frame,
     axes: multiply(vectors, transform),
-    significant: leadingCount(range(possible).map((k) => rows * values[k] > wishartEdge(rank - k, most - k))),
+    significant: leadingCount(range(possible).map((k) => values[k] > correlationEdge(rank - k, most - k, rows))),
     eigenvalues: values,
     tests: chiSquareTests(possible, (k) => [
       rows * (sum(diagonal(candidate)) - sum(values.subarray(0, k))),
@@ -84,10 +84,9 @@ function implicitEigen(slices: Slices, transform: Matrix, count: number, directi
 }
 
 export async function secondOrder(problem: Problem, method: "save" | "directional", wanted?: number): Promise<Finding> {
-  const { cols } = problem.dataset.sample.x;
   const { frame, slices, warnings } = await readSlices(
     problem,
-    wanted ?? affordableSlices(defaultSlices(problem.columns), cols),
+    wanted ?? affordableSlices(problem, defaultSlices(problem.columns)),
     "covariances",
   );
   const { rank, rows, transform } = frame;
@@ -104,7 +103,7 @@ export async function secondOrder(problem: Problem, method: "save" | "directiona
   const crowding = (rank * (free + 1)) / rows;
   const edge =
     wishartEdge(free * (rank + 1), rank, 1 + 2 * Math.sqrt(crowding)) +
-    (method === "directional" ? dot(slices.shares, lengths) * wishartEdge(rank, free) : 0);
+    (method === "directional" ? dot(slices.shares, lengths) * wishartEdge(rank, free, 1) : 0);
   const above = leadingCount(Array.from(eigen.values, (value) => rows * value > edge));
   const tails = above > 0 ? kurtoses(problem, frame.leftOut, rowRange(axes, 0, above)) : [];
   return {

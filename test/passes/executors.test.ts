@@ -47,8 +47,8 @@ describe("a table read as a stream", () => {
 
 describe("threads", () => {
   test.each(["auto", ...SPECTRAL_METHODS])("change no digit of %s", async (method) => {
-    const [alone, shared] = [1, 3].map((threads) => fitTable(shards, { ...STREAMED, method, dims: 1, threads }));
-    expect(JSON.stringify(await shared)).toBe(JSON.stringify(await alone));
+    const fitOn = async (threads) => JSON.stringify(await fitTable(shards, { ...STREAMED, method, dims: 1, threads }));
+    expect(await fitOn(2)).toBe(await fitOn(1));
   });
 
   test("report the first bad cell, wherever it was parsed", async () => {

@@ -65,7 +65,7 @@ export class Threads implements Executor {
     // Sums that wait for an earlier one. A worker's defect is thrown when its turn comes.
     const ready = new Map<number, () => Outcome>();
     const away = new Set<Promise<void>>();
-    const window = 2 * LEAVES_PER_WORKER * (this.workers + 1);
+    const window = (LEAVES_PER_WORKER + 1) * (this.workers + 1);
     let next = 0;
     let merged = 0;
     const hasRoom = (): boolean => next < Math.min(leaves.length, merged + window);
