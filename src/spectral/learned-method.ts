@@ -58,7 +58,7 @@ function select(problem: Problem, frame: Frame, { slices, axes }: Space, checkTa
     const best = nextDirection(search, 20);
     // Each slice has its own mean, variance and slopes on y and on the directions found.
     const degrees = (slices.shares.length - 1) * (2 + found) + slices.slopes;
-    const edge = wishartEdge(1.5 * (frame.rank - found - 1), degrees, 1) / frame.rows;
+    const edge = wishartEdge(1.5 * (frame.rank - found - 0.5), degrees, 1) / frame.rows;
     const height = gainOf(search, best) / edge;
     // Heavy tails disturb the slices' variances, but not their means.
     const shifts = apply(slices.means, best).map((shift) => shift * shift);
