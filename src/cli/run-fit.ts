@@ -1,6 +1,7 @@
 import { InputError } from "../numeric/errors.ts";
 import { fitExample } from "../ridge/example.ts";
 import { type FitOptions, fit } from "../ridge/fit.ts";
+import { expandPaths } from "../table/files/paths.ts";
 import { describeFit } from "./describe-fit.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";
@@ -19,7 +20,7 @@ interface FitFlags extends FitOptions, TableFlags, ResultFlags, ScaleFlags {
 export async function runFit(paths: readonly string[], flags: FitFlags): Promise<void> {
   const { example, out, report, threshold } = flags;
   if (example && paths.length > 0) throw new InputError("give a table or --example, not both");
-  checkOutputs([out, report], paths);
+  checkOutputs([out, report], expandPaths(paths));
   const result = await withProgress((onProgress) => {
     const filter = threshold === undefined ? undefined : { threshold };
     const options = { ...flags, onProgress, filter, link: out !== undefined || report !== undefined };

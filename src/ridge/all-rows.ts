@@ -1,6 +1,7 @@
 /** The last steps of a fit to a large table: gradients from every row, curvature from the rows in memory. */
 import { type Link, linkOf, partsOf } from "../model/link.ts";
 import { correctedSolve, type Point, type Secant, secantBetween } from "../numeric/gauss-newton.ts";
+import { diagonal } from "../numeric/matrix.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { addScaled, dot, scale } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
@@ -52,6 +53,11 @@ export const likelihoodPass: Pass<LikelihoodParameters, LikelihoodSums> = {
 
 const MOST_PASSES = 8;
 /**
+ * The table has rows further out than any in memory, and they stiffen parameters that the sample
+ * leaves slack. So every parameter is given this many average rows' worth of extra curvature.
+ */
+const UNSEEN_ROWS = 300;
+/**
  * A step cuts the distance to the optimum several-fold. So once it promises less log posterior than this
  * for each weight, where statistical error is worth 0.5, it is taken without another pass to check it.
  */
@@ -86,19 +92,24 @@ export async function finishOnAllRows(
   const curvature = { ...curvatureFor(design, candidate), rows: design.block.x.rows };
   const { fisher } = likelihood(design.block, link, laws, { curvature });
   scale(fisher.data, coverage);
-  // The units may not stray further than the rows in memory can vouch for: beyond that the model is far from quadratic.
-  const solve = dampedSolver(fisher, precisions, curvature.single)(10 * coverage);
+  const margins = diagonal(fisher).map(
+    (information, i) => precisions[i] + (UNSEEN_ROWS * information) / design.block.x.rows,
+  );
+  const solve = dampedSolver(fisher, margins, curvature.single)(0);
+  const weights = link.dimension * link.inputs;
   const secants: Secant[] = [];
   let { parameters } = point;
   for (let length = 1; solve && passes < MOST_PASSES; ) {
     const direction = await correctedSolve(point.gradient, secants, solve);
     parameters = addScaled(point.parameters.slice(), direction, -length);
-    if (0.5 * dot(direction, point.gradient) < LAST_STEP_GAIN * (link.dimension * link.inputs + 20)) break;
+    if (0.5 * Math.abs(dot(direction.subarray(0, weights), point.gradient)) <= LAST_STEP_GAIN * weights) break;
     const next = await evaluate(parameters);
-    const secant = secantBetween(point, next);
-    if (secant) secants.push(secant);
-    length = next.value < point.value ? 1 : length / 2;
-    if (next.value < point.value) point = next;
+    if (next.value < point.value) {
+      secants.push(...[secantBetween(point, next)].filter((secant) => secant !== null));
+      [point, length] = [next, 1];
+    } else {
+      length /= 3;
+    }
     parameters = point.parameters;
   }
   return { design, coverage, leftOut, candidate: { ...candidate, link: { ...link, parameters } } };

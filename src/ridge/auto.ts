@@ -68,12 +68,12 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
     throw new InputError(`dims is ${options.dims}, but the inputs span only ${counted(design.axes.rows, "dimension")}`);
   }
 
-  const job = { ...options, dataset, sample, design };
+  const job = { ...options, dataset, sample, design, linear: await linearModel(design, schema.responses) };
   const found = await estimate(job);
   const { candidate, path, posterior } = found;
   task.begin("Validating");
   const { laws, r2, accuracy } = await validate(found.design, candidate);
-  const linear = await validate(design, await linearModel(design, schema.responses));
+  const linear = await validate(design, job.linear);
   const axes = principalDirections(found, laws);
   const directions = conventionalDirections(
     perDeviation(toColumns(found.design, axes.directions), deviations),

@@ -7,7 +7,7 @@ import { blockRange } from "../table/block.ts";
 import { finishOnAllRows } from "./all-rows.ts";
 import { withDirections } from "./candidates.ts";
 import { type Design, designOf, fromColumns } from "./design.ts";
-import { lawChoices } from "./laws/choices.ts";
+import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { type Candidate, type Effort, optimise, type Problem, TUNE } from "./optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
 import type { Sample } from "./sample.ts";
@@ -24,6 +24,8 @@ export interface Job {
   readonly random: Random;
   readonly dims: number | undefined;
   readonly sparse: boolean;
+  /** The linear model in `design`, if it has been fitted. */
+  readonly linear?: Candidate;
 }
 
 export interface Estimate extends Fit {
@@ -82,8 +84,17 @@ async function completed(
   return { ...fit, path, posterior: start.link.dimension > 0 ? posteriorOf(fit) : null, unselected: null };
 }
 
+/** A search could only blur a linear relation that holds to rounding. */
+async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Design): Promise<Estimate["path"] | null> {
+  const isExact = linear?.laws.every((law) => law.kind === "continuous" && Math.exp(law.logScale) < law.floor);
+  if (!linear || !isExact || dims !== 1 || linear.link.dimension !== 1 || linear.freedom > design.block.x.rows - 3)
+    return null;
+  const constants = await constantModels(design, [baselineLaws(dataset.schema.responses, design.block)], random);
+  return { candidates: [...constants, linear], chosen: 1, problem: design };
+}
+
 async function estimateIn(job: Job, design: Design): Promise<Estimate> {
-  const path = await searchPath(job, design);
+  const path = (design === job.design && (await exactPath(job, design))) || (await searchPath(job, design));
   return completed(job, design, path.candidates[path.chosen], path);
 }
 

@@ -3,7 +3,7 @@
  * prior would shrink the directions and inflate the link, which escapes the prior and wrongs the
  * evidence by tens of nats. So the directions are held orthonormal.
  */
-import { type Link } from "../model/link.ts";
+import type { Link } from "../model/link.ts";
 import { cholesky } from "../numeric/cholesky.ts";
 import { type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
 
@@ -60,7 +60,8 @@ export function removeGaugeForce(link: Link, gradient: Float64Array): void {
   mirrorLower(mixing);
   for (let l = 0; l < dimension; l++) {
     for (let k = 0; k < dimension; k++) {
-      for (let j = 0; j < inputs; j++) gradient[l * inputs + j] -= force[l * dimension + k] * parameters[k * inputs + j];
+      for (let j = 0; j < inputs; j++)
+        gradient[l * inputs + j] -= force[l * dimension + k] * parameters[k * inputs + j];
     }
   }
 }

@@ -44,6 +44,8 @@ export interface Effort {
 }
 
 export const FIRST_DAMPING = 1;
+/** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
+const LEAST_SINGLE = 250;
 export const TUNE = (globalThis as any).TUNE ?? {};
 
 export function curvatureFor(
@@ -61,7 +63,9 @@ export function curvatureFor(
     ),
   );
   // Single precision's rounding must stay well below the prior, or it would count as information.
-  const single = weight * sharpest < 4e5 * Math.min(1, prior.biases, ...prior.slopes, ...prior.heads);
+  const single =
+    link.parameters.length > LEAST_SINGLE &&
+    weight * sharpest < 4e5 * Math.min(1, prior.biases, ...prior.slopes, ...prior.heads);
   return { rows: Math.max(TUNE.crows ?? 800, (TUNE.cmul ?? 4) * link.parameters.length), single };
 }
 

@@ -22,7 +22,7 @@ export function firstPrior(laws: readonly Law[]): Prior {
   return {
     power: 0.5,
     slopes: [],
- biases: FIRST_UNIT_PRECISION,
+    biases: FIRST_UNIT_PRECISION,
     heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
   };
 }
@@ -90,13 +90,12 @@ export function retunePrior(
   };
   const { directions, hidden, output } = partsOf(link);
   const outputStart = directions.data.length + hidden.data.length;
-  const retuneUnits = (place: number): number => retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
+  const retuneUnits = (place: number): number =>
+    retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
   return {
     power: link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
     slopes: range(link.dimension).map(retuneUnits),
     biases: retuneUnits(link.dimension),
-    heads: prior.heads.map((precision, head) =>
-      retune(precision, outputStart + head * output.cols, output.cols - 1),
-    ),
+    heads: prior.heads.map((precision, head) => retune(precision, outputStart + head * output.cols, output.cols - 1)),
   };
 }

@@ -93,20 +93,28 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
   const filtered = (filter: Float64Array): { linear: Float64Array; joint: Matrix } => {
     const level = mean(filter, weights);
     const shares = filter.map((value, i) => ((value - level) * weights[i] * rootPull[i]) / weight);
-    const second = restricted(gram(x, { weights: shares.map((value, i) => value * rootPull[i]), precision: "single" }), basis);
+    const second = restricted(
+      gram(x, { weights: shares.map((value, i) => value * rootPull[i]), precision: "single" }),
+      basis,
+    );
     const lifted = matrix(x.rows, z.cols + 1);
     for (let i = 0; i < x.rows; i++) {
       lifted.data[i * lifted.cols] = shares[i];
       for (let l = 0; l < z.cols; l++) lifted.data[i * lifted.cols + l + 1] = shares[i] * z.data[i * z.cols + l];
     }
     const first = transposeMultiply(lifted, x);
-    return { linear: row(first, 0), joint: matrix(x.cols, x.cols, addScaled(gram(first).data, gram(second).data, 0.5)) };
+    return {
+      linear: row(first, 0),
+      joint: matrix(x.cols, x.cols, addScaled(gram(first).data, gram(second).data, 0.5)),
+    };
   };
   const scores = residuals.map((values) => normalScores(values, block.weights));
   const signed = scores.map(filtered);
   const firstOrder = signed.map(({ linear }) => linear);
   const joint = total(signed.map((moments) => moments.joint));
-  const sizes = candidate.laws.some(({ kind }) => kind === "continuous") ? scores.map((values) => filtered(values.map(Math.abs))) : [];
+  const sizes = candidate.laws.some(({ kind }) => kind === "continuous")
+    ? scores.map((values) => filtered(values.map(Math.abs)))
+    : [];
 
   const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
   const location = [top(joint), top(slicedMatrix(block, residuals))];
@@ -124,7 +132,10 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
         (direction, i) =>
           norm(direction) > 0.5 && directions.slice(0, i).every((earlier) => Math.abs(dot(earlier, direction)) < 0.95),
       );
-  return { location: usable(location), scale: usable(sizes.length > 0 ? [top(total(sizes.map((moments) => moments.joint)))] : []) };
+  return {
+    location: usable(location),
+    scale: usable(sizes.length > 0 ? [top(total(sizes.map((moments) => moments.joint)))] : []),
+  };
 }
 
 /** The leading eigenvalues of the spectral matrix, padded with zeros where collinear inputs span too few axes. */

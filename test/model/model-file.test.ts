@@ -1,0 +1,82 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fit, InputError, loadModel, recover } from "../../src/index.ts";
+import { countQuantile } from "../../src/model/count-quantile.ts";
+import { poisson, simulate } from "../support/simulate.ts";
+
+const { x, y, z } = simulate({
+  rows: 300,
+  columns: 3,
+  directions: 1,
+  response: ([t], random) => Math.exp(t + 0.3 * random.normal()),
+});
+const counts = simulate({
+  rows: 300,
+  columns: 3,
+  directions: 1,
+  response: ([t], random) => poisson(Math.exp(t), random),
+});
+const models = {
+  number: (await fit({ x, y })).model,
+  counts: (await fit(counts.data)).model,
+  classes: (await fit({ x, y: y.map((value) => (value > 1 ? "high" : "low")) })).model,
+  network: (await recover({ x, y: z.map(([t]) => Math.tanh(t)) }, { activation: "tanh" })).model,
+};
+
+test.each(Object.entries(models))(
+  "a saved %s model predicts the same, alone or in a batch, and stays finite far away",
+  (_, model) => {
+    const restored = loadModel(JSON.stringify(model));
+    expect(restored.predict(x)).toEqual(model.predict(x));
+    expect(restored.predict([x[7]]).prediction[0]).toBe(model.predict(x).prediction[7]);
+    expect(restored.project(x)).toEqual(model.predict(x).coordinates);
+    const far = restored.predict([
+      [1e9, -1e9, 1e9],
+      [-1e9, 1e9, -1e9],
+    ]);
+    expect(JSON.stringify(far)).not.toContain("null");
+    expect(far.extrapolated).toBe(2);
+  },
+);
+
+test("a cut-short, foreign or newer file is named as such", () => {
+  const text = JSON.stringify(models.number);
+  expect(() => loadModel(text.slice(0, 200))).toThrow(/cut short/);
+  expect(() => loadModel("[1]")).toThrow(/not a fewdim model/);
+  expect(() => loadModel(text.replace('"version":1', '"version":2'))).toThrow(/version 2.*upgrade/);
+  expect(() => loadModel(text.replace('"centre":[', '"centre":[0,'))).toThrow(/centre.*3 numbers/);
+  expect(() => models.number.predict(x, { level: 90 })).toThrow(/between 0 and 1/);
+});
+
+function placesIn(value) {
+  return typeof value === "object" && value
+    ? Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])])
+    : [];
+}
+
+test("any one edit either is refused as bad input or leaves a model that predicts", () => {
+  const edit = fc.oneof(fc.constant(undefined), fc.jsonValue({ maxDepth: 1 }), fc.integer({ min: -2, max: 5 }));
+  fc.assert(
+    fc.property(fc.constantFrom(...Object.values(models)), fc.nat(), edit, (model, where, value) => {
+      const file = JSON.parse(JSON.stringify(model));
+      const places = placesIn(file);
+      const [holder, key] = places[where % places.length];
+      if (value === undefined && Array.isArray(holder)) holder.splice(Number(key), 1);
+      else holder[key] = value;
+      try {
+        expect(loadModel(JSON.stringify(file)).predict(x.slice(0, 2)).prediction).toHaveLength(2);
+      } catch (error) {
+        expect(error).toBeInstanceOf(InputError);
+      }
+    }),
+    { numRuns: 1500 },
+  );
+});
+
+test("count quantiles match R's qpois and qnbinom", () => {
+  expect([0.05, 0.5, 0.95].map((p) => countQuantile(3, 1e-6, p))).toEqual([1, 3, 6]);
+  expect([0.05, 0.5, 0.95].map((p) => countQuantile(10, 0.5, p))).toEqual([1, 8, 25]);
+  // A large mean uses an approximation, good to one count here.
+  expect(Math.abs(countQuantile(1000, 1e-6, 0.05) - 948)).toBeLessThanOrEqual(1);
+  expect(Math.abs(countQuantile(1000, 1e-6, 0.95) - 1052)).toBeLessThanOrEqual(1);
+});
