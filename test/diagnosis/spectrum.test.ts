@@ -45,6 +45,21 @@ test.each([
   expect([found, generativeOrder(labelPValues(rows), found)]).toEqual([information, generative]);
 });
 
+test("on inputs that are not normal, the sizes are still shares of the variance", () => {
+  const random = new Random(4);
+  const z = standardised(
+    matrix(
+      4000,
+      1,
+      random.normals(4000).map(() => random.uniform(-1, 1)),
+    ),
+    null,
+  );
+  // For a uniform variable, z³ has 21/25 of its variance at order 1 and the rest at order 3.
+  const sizes = hermiteSpectrum({ z, y: z.data.map((t) => t ** 3), weights: null }).map(({ size }) => size);
+  for (const [i, share] of [0.84, 0, 0.16, 0, 0, 0].entries()) expect(sizes[i] ** 2).toBeCloseTo(share, 1);
+});
+
 test("an exponent is undetermined while a lower order is in doubt", () => {
   const term = (order, size, standardError) => ({ order, size, standardError, significant: size > 4 * standardError });
   expect(leadingOrder([term(1, 0.3, 0.1), term(2, 0.45, 0.1)])).toBeNull();

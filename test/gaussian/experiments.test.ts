@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { expectedHessian, populationRisk, riskByOrder } from "../../src/gaussian/public.ts";
 import { gaussianExperiments } from "../../src/lab/gaussian/index.ts";
+import { plainPca } from "../../src/lab/gaussian/sampling.ts";
 import { perform } from "../../src/lab/run.ts";
 import { designedObjective } from "../../src/network/baselines/public.ts";
 import { filteredEigen } from "../../src/spectral/starts.ts";
@@ -30,6 +31,11 @@ const CASES = {
     [/G always/],
   ],
   "nonnegative-pca": [{ rows: 20_000 }, { pca: async () => ({ neurons: [], intercept: 0 }) }, [/leaves little/]],
+  "filtered-pca": [
+    { rows: 25_000 },
+    { peel: async (sample) => plainPca(sample, 1), filter: (y) => y, sgd: async () => ({ neurons: [], intercept: 0 }) },
+    [/trace/, /Peeling finds the span of the ring/, /deep network/],
+  ],
   "spectral-threshold": [
     { columns: 100, runs: 8 },
     {

@@ -82,8 +82,7 @@ export async function diagnose(data: Data, options: DiagnoseOptions = {}): Promi
   const response = singleResponse(dataset.schema);
   const task = new Task(options);
   const { dims, seed, threads, signal, onProgress } = options;
-  const shared = { seed, threads, signal, onProgress };
-  const found = await fit(dataset, { ...shared, dims });
+  const found = await fit(dataset, { dims, seed, threads, signal, onProgress });
   const directions = fromRows(found.directions.slice(0, MOST_DIRECTIONS), columns.length);
   const dimension = directions.rows;
 
@@ -93,8 +92,10 @@ export async function diagnose(data: Data, options: DiagnoseOptions = {}): Promi
   const warnings = [...found.warnings];
   let exponents = UNDETERMINED;
   if (dimension > 0) {
+    const stage = "Testing the directions on held-out rows";
+    const again = { dims: dimension, seed, threads, signal, onProgress: () => onProgress?.({ stage }) };
     const refit = async (rest: Block): Promise<Matrix> =>
-      fromRows((await fit(part(dataset, rest), { ...shared, dims: dimension })).directions, columns.length);
+      fromRows((await fit(part(dataset, rest), again)).directions, columns.length);
     const heldOut = rows >= LEAST_ROWS ? await heldOutCoordinates(block, z, refit) : null;
     task.begin("Measuring the spectrum");
     await task.checkpoint();

@@ -17,7 +17,10 @@ function samples(columns: number, power: number): string {
   return `${exponent === 1 ? "d" : `d^${exponent}`} = ${count < 1e7 ? counted(Math.round(count), "sample") : `${significant(count, 2)} samples`}`;
 }
 
-function onDescent(order: number | null, columns: number): string {
+function onDescent({ informationExponent: order, spectrum }: Evidence, columns: number): string {
+  if (spectrum.length > 0 && !spectrum.some(({ significant }) => significant)) {
+    return `No term of y up to order ${spectrum.length} stands above the noise, so gradient descent has little to follow in these rows.`;
+  }
   if (order === null)
     return "The rows do not show which Hermite order comes first, so nothing is predicted for gradient descent.";
   if (order === 1)
@@ -48,7 +51,7 @@ export function implicationsOf(evidence: Evidence, columns: number): string[] {
         "few to show it, as happens when the generative exponent is 3 or more.",
     ];
   }
-  const sentences = [onDescent(informationExponent, columns), onFiltering(evidence, columns)];
+  const sentences = [onDescent(evidence, columns), onFiltering(evidence, columns)];
   if (dimension > 1) {
     const high = sum(spectrum.map(({ order, size, significant }) => (order > 2 && significant ? size * size : 0)));
     const rest =

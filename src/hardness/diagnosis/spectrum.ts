@@ -6,7 +6,7 @@
  * for others and finds terms that are not there. So a polynomial is fitted only to the degree that clearly predicts
  * left-out rows better, tails included, and the higher terms are plain means of its residual.
  */
-import { effectiveRows } from "../../gaussian/normality.ts";
+import { departuresFromNormal, effectiveRows } from "../../gaussian/normality.ts";
 import { cholesky, invertLower } from "../../numeric/cholesky.ts";
 import {
   addToDiagonal,
@@ -27,6 +27,8 @@ import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
 const ROWS_PER_TERM = 10;
 /** A higher degree must cut the error by this factor to be used. */
 const REQUIRED_GAIN = 2;
+/** A term that varies this many times less on the rows than under the normal law cannot be fitted from them. */
+const MOST_INFLATION = 10;
 
 interface PolynomialFit {
   readonly degree: number;
@@ -39,32 +41,37 @@ interface PolynomialFit {
   pulls(): Matrix;
 }
 
-/** The least-squares fit of each degree that the rows support. The degrees are nested, so one factor serves all. */
-function polynomialFits(
-  basis: Basis,
-  terms: Matrix,
-  y: Float64Array,
-  shares: Float64Array,
-  rows: number,
-): PolynomialFit[] {
-  const ends = basis.ends.filter((end) => end === 1 || end * ROWS_PER_TERM <= rows);
-  const used = selectColumns(terms, range(ends[ends.length - 1]));
-  const normal = gram(used, { weights: shares });
-  // The ridge keeps the factor defined when z takes few values.
+/** Gram-Schmidt on the terms, in order, under the rows' own distribution. A term that adds nothing becomes 0. */
+function orthonormalOnRows(terms: Matrix, shares: Float64Array): { inverse: Matrix; orthonormal: Matrix } {
+  const normal = gram(terms, { weights: shares });
   const factor = cholesky(
     normal,
     diagonal(normal).map((entry) => 1e-10 * (1 + entry)),
   );
   if (!factor) throw new RangeError("the Hermite terms are not finite");
   const inverse = invertLower(factor);
-  const orthonormal = multiplyTransposed(used, inverse);
+  return { inverse, orthonormal: multiplyTransposed(terms, inverse) };
+}
+
+/** The least-squares fit of each degree with few enough terms. The degrees are nested, so one factor serves all. */
+function polynomialFits(
+  basis: Basis,
+  terms: Matrix,
+  y: Float64Array,
+  shares: Float64Array,
+  mostTerms: number,
+): PolynomialFit[] {
+  const ends = basis.ends.filter((end) => end === 1 || end <= mostTerms);
+  const used = selectColumns(terms, range(ends[ends.length - 1]));
+  const { inverse, orthonormal } = orthonormalOnRows(used, shares);
   const loadings = combineRows(
     orthonormal,
     y.map((value, i) => value * shares[i]),
   );
   const residuals = y.slice();
   const leverages = new Float64Array(y.length);
-  return ends.map((end, degree) => {
+  const pinned = (end: number): boolean => Math.max(...diagonal(inverse).subarray(0, end)) < MOST_INFLATION;
+  return ends.filter(pinned).map((end, degree) => {
     for (let i = 0; i < y.length; i++) {
       for (let j = ends[degree - 1] ?? 0; j < end; j++) {
         const value = orthonormal.data[i * used.cols + j];
@@ -141,8 +148,11 @@ export function hermiteSpectrum({ z, y: response, weights }: Projected): Spectru
   const shares = y.map((_, i) => (weights ? weights[i] : 1) / total);
   const rows = effectiveRows(y.length, weights);
   const basis = hermiteBasis(z.cols);
-  const terms = evaluateBasis(basis, z);
-  const [fit, rival] = chooseFits(polynomialFits(basis, terms, y, shares, rows), basis, terms, shares);
+  // Where z is not normal, the polynomials of its own distribution still split the variance by order.
+  const isNormal = !departuresFromNormal(z, weights).some(Boolean);
+  const terms = isNormal ? evaluateBasis(basis, z) : orthonormalOnRows(evaluateBasis(basis, z), shares).orthonormal;
+  const affordable = isNormal ? rows / ROWS_PER_TERM : 0;
+  const [fit, rival] = chooseFits(polynomialFits(basis, terms, y, shares, affordable), basis, terms, shares);
 
   const coefficients = addScaled(
     combineRows(

@@ -1,5 +1,5 @@
 /** A function of y that brings out a low Hermite order. The candidates are bounded and short enough to type. */
-import { selectColumns } from "../../numeric/matrix.ts";
+import { rowsOf, selectColumns } from "../../numeric/matrix.ts";
 import { combineRows } from "../../numeric/products.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
 import { norm, orderOf, range } from "../../numeric/vector.ts";
@@ -35,15 +35,18 @@ export function suggestTransform(rows: Projected, order: number, toBeat: number)
   const candidates = places.flatMap((place) => [spread, spread / 4].flatMap((width) => shapesAt(place, width)));
   const basis = hermiteBasis(z.cols);
   const terms = selectColumns(evaluateBasis(basis, z), termsOfOrder(basis, order));
+  const lengths = rowsOf(terms).map(norm);
   const strengths = candidates.map(({ apply }) => {
     const values = y.map(apply);
     const centre = mean(values, weights);
     const deviation = Math.sqrt(variance(values, weights));
     const centred = values.map((value, i) => (weights ? weights[i] : 1) * (value - centre));
-    return deviation > 1e-6 ? norm(combineRows(terms, centred)) / deviation : 0;
+    // Taking off two standard errors passes over a candidate that rests on a few rows.
+    const error = norm(centred.map((value, i) => value * lengths[i]));
+    return deviation > 1e-6 ? (norm(combineRows(terms, centred)) - 2 * error) / deviation : 0;
   });
   const best = orderOf(strengths.map((strength) => -strength))[0];
-  if (strengths[best] === 0) return null;
+  if (!(strengths[best] > 0)) return null;
   const { formula, apply } = candidates[best];
   const spectrum = hermiteSpectrum({ ...rows, y: y.map(apply) });
   const informationExponent = leadingOrder(spectrum);

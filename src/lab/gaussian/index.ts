@@ -49,6 +49,15 @@ export const gaussianExperiments: readonly Experiment[] = [
     load: () => import("./nonnegative-pca.ts"),
   }),
   defineExperiment({
+    name: "filtered-pca",
+    summary: "Filtered PCA solves instances that defeat plain PCA and SGD, and finds a deep network's first layer",
+    parameters: {
+      rows: count("rows to sample", 30_000, 25_000, 200_000),
+      columns: count("inputs", 50, 50, 80),
+    },
+    load: () => import("./filtered-pca.ts"),
+  }),
+  defineExperiment({
     name: "spectral-threshold",
     summary: "The overlap of a spectral estimate follows the predicted curve in n/d",
     parameters: {

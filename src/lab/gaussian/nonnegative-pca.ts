@@ -1,7 +1,4 @@
 import { toActivation } from "../../gaussian/activations.ts";
-import { randomSubset } from "../../hardness/families/family.ts";
-import { randomPlane, ringNetwork } from "../../hardness/families/ring-family.ts";
-import { signNetwork } from "../../hardness/families/sign-family.ts";
 import { networkTarget } from "../../hardness/layers.ts";
 import { drawSample, type Sample } from "../../hardness/target.ts";
 import { baselines } from "../../network/baselines/index.ts";
@@ -12,13 +9,20 @@ import { largestAngleSine } from "../../numeric/subspace.ts";
 import { dot } from "../../numeric/vector.ts";
 import { claim, estimateClaim } from "../claims.ts";
 import type { CurvePoint, Findings, Lab } from "../experiment.ts";
-import { momentAlong, plainPca, randomUnitRows, secondHermite, unexplainedShare } from "./sampling.ts";
+import {
+  cancellingNetworks,
+  missedSpanClaim,
+  momentAlong,
+  plainPca,
+  randomUnitRows,
+  secondHermite,
+  unexplainedShare,
+} from "./sampling.ts";
 
 export const methods = { pca: baselines.pca, plainPca };
 
 const OUTPUTS = [1, 1.5, 2];
 const FRESH_ROWS = 10_000;
-const ORDER = 4;
 
 export async function run(lab: Lab<"rows" | "columns", typeof methods>): Promise<Findings> {
   const { parameters, methods, random, task } = lab;
@@ -64,11 +68,7 @@ export async function run(lab: Lab<"rows" | "columns", typeof methods>): Promise
   ];
   const series = [{ label: "non-negative outputs", points: errors(sample, weights) }];
 
-  const cancelling = {
-    "sign family": signNetwork({ columns, support: randomSubset(columns, ORDER, random) }),
-    "ring family": ringNetwork({ plane: randomPlane(columns, random), order: ORDER }),
-  };
-  for (const [label, target] of Object.entries(cancelling)) {
+  for (const [label, target] of cancellingNetworks(columns, random)) {
     await task.checkpoint();
     const hard = drawSample(target, rows, random);
     const points = errors(hard, target.directions);
@@ -79,13 +79,7 @@ export async function run(lab: Lab<"rows" | "columns", typeof methods>): Promise
         0,
         momentAlong(hard, row(target.units().weights, 0), secondHermite),
       ),
-      claim(`So PCA misses the span of the ${label}: the sine of the largest angle`, {
-        predicted: 1,
-        measured: points[points.length - 1].measured ?? Number.NaN,
-        relation: "at least",
-        tolerance: 0.5,
-        basis: "30 degrees, which noise in M almost never comes within",
-      }),
+      missedSpanClaim(label, points[points.length - 1].measured ?? Number.NaN),
     );
   }
   return {

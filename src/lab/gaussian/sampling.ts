@@ -2,6 +2,9 @@
 
 import type { Activation } from "../../gaussian/activations.ts";
 import { withoutLinearPart } from "../../gaussian/stein.ts";
+import { randomSubset } from "../../hardness/families/family.ts";
+import { randomPlane, ringNetwork } from "../../hardness/families/ring-family.ts";
+import { signNetwork } from "../../hardness/families/sign-family.ts";
 import { forward } from "../../hardness/layers.ts";
 import type { Sample } from "../../hardness/target.ts";
 import type { BaselineResult } from "../../network/baselines/index.ts";
@@ -11,7 +14,8 @@ import type { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { normalise } from "../../numeric/vector.ts";
 import { filteredEigen } from "../../spectral/starts.ts";
-import { type Estimate, estimateMean } from "../claims.ts";
+import { claim, type Estimate, estimateMean } from "../claims.ts";
+import type { Claim } from "../experiment.ts";
 
 export function randomUnitRows(rows: number, columns: number, random: Random): Matrix {
   const result = random.normalMatrix(rows, columns);
@@ -48,4 +52,22 @@ export function unexplainedShare(
   const outputs = Float64Array.from(neurons, ({ output }) => output);
   const predictions = neurons.length > 0 ? forward(activation, [layer], outputs, x) : new Float64Array(x.rows);
   return mean(y.map((value, i) => (value - intercept - predictions[i]) ** 2)) / variance(y);
+}
+
+/** Two relu networks with no Hermite term below order 4, placed at random. */
+export function cancellingNetworks(columns: number, random: Random) {
+  return Object.entries({
+    "sign family": signNetwork({ columns, support: randomSubset(columns, 4, random) }),
+    "ring family": ringNetwork({ plane: randomPlane(columns, random), order: 4 }),
+  });
+}
+
+export function missedSpanClaim(label: string, sine: number): Claim {
+  return claim(`Plain PCA misses the span of the ${label}: the sine of the largest angle`, {
+    predicted: 1,
+    measured: sine,
+    relation: "at least",
+    tolerance: 0.5,
+    basis: "30 degrees, which noise almost never comes within",
+  });
 }
