@@ -1,6 +1,7 @@
-import { InputError } from "../numeric/errors.ts";
+import { type Reportable, renderReport } from "../report/public.ts";
+import { writeFileWhole } from "./files.ts";
 
 /** Writes the HTML report of a fit, recovery, diagnosis or experiment. */
-export async function writeReport(_path: string, _result: object): Promise<void> {
-  throw new InputError("reports are not available yet");
+export async function writeReport(path: string, result: Reportable): Promise<void> {
+  await writeFileWhole(path, await renderReport(result));
 }

@@ -1,0 +1,23 @@
+import { InputError } from "../../numeric/errors.ts";
+import type { ModelFile } from "../model.ts";
+import type { Model } from "../predictions.ts";
+import { Graph } from "./graph.ts";
+import { addNetwork } from "./network.ts";
+import { addRidge } from "./ridge.ts";
+
+/**
+ * Everything is in double precision: single precision would lose a column with a large offset, such as a
+ * time, and the large weights of opposite sign that near-collinear columns get.
+ */
+export function onnxFile(model: Model): Uint8Array {
+  if (!model?.predictor) throw new InputError("toOnnx takes a model: a result's `model`, or what loadModel returns");
+  const file = model.toJSON() as ModelFile;
+  const { columns, responses, encoding } = file;
+  const graph = new Graph();
+  const given = graph.addInput("x", columns.length, "The metadata's columns, in order. NaN is a missing value.");
+  const fills = encoding.inputs.flatMap((input) => (input.kind === "category" ? input.shares : input.fill));
+  const x = graph.apply("Where", graph.apply("IsNaN", given), fills, given);
+  if (file.kind === "ridge") addRidge(graph, x, file.ridge);
+  else addNetwork(graph, x, file.network);
+  return graph.toBytes(file.kind, { columns, responses, inputs: encoding.inputs });
+}

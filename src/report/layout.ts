@@ -1,0 +1,100 @@
+/** A story as elements, for a report's file and for the browser app alike. */
+import { plot } from "@observablehq/plot";
+import { type ElementMaker, elementMaker } from "./elements.ts";
+import { PANEL } from "./plots/frame.ts";
+import type { DataTable, Figure, Section, Story } from "./story.ts";
+
+export interface Canvas {
+  readonly document: Document;
+  /** True on a live page, where plots answer the pointer. */
+  readonly interactive?: boolean;
+}
+
+/** A hundredth of a pixel is finer than any printer, and full precision would triple the file. */
+function roundCoordinates(svg: Element): void {
+  for (const name of ["cx", "cy", "d"]) {
+    for (const shape of svg.querySelectorAll(`[${name}]`)) {
+      shape.setAttribute(name, (shape.getAttribute(name) ?? "").replace(/(\.\d\d)\d+(?![\de])/g, "$1"));
+    }
+  }
+}
+
+export function drawPlot({ plot: options, tip }: Figure, { document, interactive }: Canvas): Element {
+  const marks = [...options.marks, interactive ? tip?.() : null];
+  const svg = plot({ ...PANEL, ...options, marks, className: "plot", document });
+  svg.querySelector("style")?.remove();
+  for (const name of ["font-family", "font-size"]) svg.removeAttribute(name);
+  svg.setAttribute("role", "img");
+  roundCoordinates(svg);
+  return svg;
+}
+
+export function figureElement(figure: Figure, canvas: Canvas): HTMLElement {
+  const h = elementMaker(canvas.document);
+  const { title, legend, note } = figure;
+  const svg = drawPlot(figure, canvas);
+  svg.setAttribute("aria-label", title);
+  const swatches = legend?.map(({ label, colour, shape = "dot" }) =>
+    h("li", {}, h("i", { class: shape, style: `background:${colour}` }), label),
+  );
+  return h(
+    "figure",
+    {},
+    h("figcaption", {}, title),
+    svg,
+    swatches && h("ul", { class: "legend" }, swatches),
+    note && h("p", { class: "note" }, note),
+  );
+}
+
+function tableElement({ head, rows, textColumns = 1, folded }: DataTable, h: ElementMaker): HTMLElement {
+  const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, j) => h(tag, j < textColumns ? { class: "words" } : {}, cell)),
+    );
+  const body = rows.map((cells) => line("td", cells));
+  const table = h("table", {}, h("thead", {}, line("th", head)), h("tbody", {}, body));
+  const scroller = h("div", { class: "scroller", tabindex: 0 }, table);
+  return folded ? h("details", {}, h("summary", {}, folded), scroller) : scroller;
+}
+
+function listElement(items: readonly string[], h: ElementMaker): HTMLElement | null {
+  const entries = items.map((item) => h("li", {}, item));
+  return items.length > 0 ? h("ul", {}, entries) : null;
+}
+
+function sectionElement({ title, text, points = [], figures = [], tables = [] }: Section, canvas: Canvas): HTMLElement {
+  const h = elementMaker(canvas.document);
+  const panels = figures.map((figure) => figureElement(figure, canvas));
+  return h(
+    "section",
+    {},
+    h("h2", {}, title),
+    text && h("p", {}, text),
+    listElement(points, h),
+    panels.length > 0 && h("div", { class: "panels" }, panels),
+    tables.map((table) => tableElement(table, h)),
+  );
+}
+
+export function storyElement({ command, finding, facts, warnings, sections }: Story, canvas: Canvas): HTMLElement {
+  const h = elementMaker(canvas.document);
+  const figures = facts.map(({ label, value, detail }) =>
+    h("div", {}, h("dt", {}, label), h("dd", {}, h("b", {}, value), detail)),
+  );
+  return h(
+    "article",
+    {},
+    h(
+      "header",
+      {},
+      h("p", { class: "command" }, `fewdim ${command}`),
+      h("h1", {}, finding),
+      figures.length > 0 && h("dl", { class: "facts" }, figures),
+    ),
+    warnings.length > 0 && h("aside", { class: "warnings" }, h("h2", {}, "Warnings"), listElement(warnings, h)),
+    sections.map((section) => sectionElement(section, canvas)),
+  );
+}

@@ -1,0 +1,45 @@
+/** What several stories say about the table's columns. */
+import { counted } from "../../numeric/format.ts";
+import type { Reading } from "../../table/schema.ts";
+import { byImportance, MOST_NAMED_COLUMNS, type ScaledWeights } from "../plots/weights.ts";
+import { thinningNote } from "../rows.ts";
+import type { DataTable, Fact, Section } from "../story.ts";
+import { shortened } from "../wording.ts";
+
+const MOST_TABLE_ROWS = 300;
+
+export const SCALING =
+  "Each weight is multiplied by its column's standard deviation, so that columns in different units compare, " +
+  "and the whole is scaled to length 1.";
+
+/** The columns to name in a plot, heaviest first, and a sentence if some are left out. */
+export function namedColumns(all: readonly ScaledWeights[]): { shown: number[]; remark: string } {
+  const order = byImportance(all);
+  const remark = ` The ${MOST_NAMED_COLUMNS} heaviest of ${counted(order.length, "column")} are named.`;
+  return { shown: order.slice(0, MOST_NAMED_COLUMNS), remark: order.length > MOST_NAMED_COLUMNS ? remark : "" };
+}
+
+/** A folded table with a row for each column, in the table's order; of a wide table, for the heaviest. */
+export function columnTable(
+  columns: readonly string[],
+  all: readonly ScaledWeights[],
+  head: readonly string[],
+  cells: (column: number) => string[],
+): DataTable {
+  const kept = byImportance(all).slice(0, MOST_TABLE_ROWS);
+  const which = kept.length < columns.length ? `, for the ${kept.length} heaviest columns` : "";
+  return {
+    folded: `Weights in the table's own units${which}`,
+    head: ["Column", ...head],
+    rows: kept.sort((a, b) => a - b).map((j) => [shortened(columns[j], 80), ...cells(j)]),
+  };
+}
+
+export function sizeFact({ reading, columns }: { reading: Reading; columns: readonly string[] }): Fact {
+  const value = counted(reading.rows, "", "").trim();
+  return { label: "Rows", value, detail: counted(columns.length, "input column") };
+}
+
+export function readingSection(reading: Reading, plotted: number, more: readonly string[] = []): Section {
+  return { title: "The data", points: [...reading.notes, ...more, ...thinningNote(plotted, reading.rows)] };
+}

@@ -1,0 +1,76 @@
+/** The sections of a fit's story that show the response along the directions. */
+import { range } from "../../numeric/vector.ts";
+import type { FitResult } from "../../ridge/result.ts";
+import { linkPredictor, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
+import type { Variable } from "../plots/frame.ts";
+import { linkPlot, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
+import { scatter } from "../plots/scatter.ts";
+import type { PlottedRows } from "../rows.ts";
+import { type Figure, type Section, when } from "../story.ts";
+import { shortened } from "../wording.ts";
+
+export const MOST_DIRECTIONS = 6;
+export const MOST_RESPONSES = 4;
+/** At about 60 bytes each, this keeps any report under 2 MB. */
+const MOST_DOTS = 18_000;
+
+export function dotsPerPanel({ dimension, responses }: FitResult): number {
+  const panels = (Math.min(dimension, MOST_DIRECTIONS) + 3) * Math.min(responses.length, MOST_RESPONSES);
+  return Math.floor(MOST_DOTS / panels);
+}
+
+function alongFigures(title: string, z: Variable, y: Variable, profile?: Profile): Figure[] {
+  if (!y.classes) return [profile ? linkPlot(title, z, y, profile) : scatter(z, y, { title })];
+  const strips = scatter(z, y, { title, colour: y });
+  return profile ? [strips, probabilityPlot(`Probability of each class along ${z.name}`, z, y.classes, profile)] : [strips];
+}
+
+function planeFigures(coordinates: readonly Variable[], y: Variable, surface?: Surface): Figure[] {
+  const name = shortened(y.name);
+  const [first, ...others] = coordinates;
+  if (surface && y.classes) return [regionPlot(`${name}, over the likeliest class`, coordinates, y, surface)];
+  if (!surface) {
+    const title = (other: Variable): string => `${name} over ${first.name} and ${other.name}`;
+    return others.slice(0, 2).map((other) => scatter(first, other, { title: title(other), colour: y }));
+  }
+  return [
+    scatter(first, others[0], { title: `Observed ${name}`, colour: y }),
+    surfacePlot(`Fitted ${name}`, coordinates, y, surface),
+  ];
+}
+
+function alongText({ model, dimension }: FitResult, responses: readonly Variable[]): string {
+  const dots = "Each dot is a row, placed by its coordinate along the direction.";
+  if (!model || responses.every(({ classes }) => classes)) return dots;
+  const spread = dimension > 1 ? " Both are given that coordinate alone, so the other directions widen the band." : "";
+  return `${dots} The line is the fitted mean, and the band should hold 90% of rows.${spread}`;
+}
+
+export function linkSections(result: FitResult, rows: PlottedRows, titles: readonly string[]): Section[] {
+  const { dimension } = result;
+  const { z, coordinates } = rows;
+  const responses = rows.responses.slice(0, MOST_RESPONSES);
+  if (dimension === 0) {
+    const order = { name: "row, in the order plotted", values: Float64Array.from(range(z.rows), (i) => i + 1) };
+    const figures = responses.map((y) => scatter(order, y, { title: shortened(y.name) }));
+    const text = "With no direction, every row gets the same prediction. More rows may show what these could not.";
+    return [{ title: "The response", text, figures }];
+  }
+  const file = result.model?.toJSON();
+  const link = file?.kind === "ridge" ? linkPredictor(file) : undefined;
+  const drawn = coordinates.slice(0, MOST_DIRECTIONS);
+  const profiles = drawn.map((_, l) => link && profilesAlong(link, z, l, MOST_RESPONSES));
+  const surfaces = link && dimension === 2 ? surfacesOver(link, z) : undefined;
+  return [
+    {
+      title: dimension > 1 ? "Along each direction" : "Along the direction",
+      text: alongText(result, responses),
+      figures: responses.flatMap((y, r) => drawn.flatMap((own, l) => alongFigures(titles[l], own, y, profiles[l]?.[r]))),
+    },
+    ...when(dimension > 1, () => ({
+      title: dimension > 2 ? "Planes of the first directions" : "The plane of the two directions",
+      text: responses.some(({ classes }) => !classes) ? "Each step of colour holds about as many rows." : undefined,
+      figures: responses.flatMap((y, r) => planeFigures(coordinates, y, surfaces?.[r])),
+    })),
+  ];
+}

@@ -1,0 +1,61 @@
+import { PALETTE_STYLE } from "./plots/colours.ts";
+
+export const PLOT_STYLE = `${PALETTE_STYLE}
+.plot { font: 11.5px system-ui, "Helvetica Neue", "Liberation Sans", sans-serif; overflow: visible;
+  --plot-background: var(--paper); }
+.plot text, .plot tspan { white-space: pre; }
+.plot [aria-label$="-axis tick"], .plot [aria-label$="-axis tick label"] { color: var(--muted); }
+`;
+
+export const REPORT_STYLE = `${PLOT_STYLE}
+* { box-sizing: border-box; }
+body { margin: 0; background: var(--paper); color: var(--ink); overflow-wrap: break-word;
+  font: 16px/1.5 system-ui, "Helvetica Neue", "Liberation Sans", sans-serif; }
+main { max-width: 62rem; margin: 0 auto; padding: 2rem 1rem 4rem; }
+h1 { margin: .25rem 0 1.25rem; font-size: clamp(1.35rem, 4vw, 1.85rem); line-height: 1.25; font-weight: 600; }
+h2 { margin: 0 0 .35rem; font-size: 1.15rem; font-weight: 600; }
+p, ul { margin: .35rem 0; }
+ul { padding-left: 1.2rem; }
+section { margin-top: 2rem; padding-top: 1.25rem; border-top: 1px solid var(--rule); }
+section > p, section > ul { max-width: 48rem; color: var(--muted); font-size: .95rem; }
+.command { color: var(--muted); font: .85rem ui-monospace, "Liberation Mono", monospace; }
+.facts { display: grid; grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr)); gap: 1rem 1.5rem; margin: 0;
+  color: var(--muted); font-size: .85rem; line-height: 1.35; }
+.facts dd { margin: 0; }
+.facts b { display: block; color: var(--ink); font-size: 1.45rem; font-weight: 600; }
+.warnings { margin-top: 1.5rem; padding: .7rem 1rem; border-left: 3px solid var(--caution); background: var(--wash);
+  font-size: .95rem; }
+.warnings h2 { font-size: .95rem; }
+.panels { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); gap: 1.5rem 2.5rem;
+  margin-top: 1.1rem; }
+figure { margin: 0; min-width: 0; max-width: 32rem; break-inside: avoid; }
+figcaption { margin-bottom: .4rem; font-size: .92rem; font-weight: 600; line-height: 1.3; }
+figure .plot { display: block; width: 100%; height: auto; }
+.legend { display: flex; flex-wrap: wrap; justify-content: center; gap: .1rem 1rem; padding: 0; list-style: none; }
+.legend, .note { color: var(--muted); font-size: .82rem; }
+.legend i { display: inline-block; width: .65em; height: .65em; margin-right: .4em; vertical-align: middle;
+  print-color-adjust: exact; }
+.legend .dot { border-radius: 50%; }
+.legend .line { width: 1.3em; height: 2px; }
+.legend .area { width: 1.3em; height: .8em; opacity: .25; }
+.scroller { margin-top: 1rem; overflow-x: auto; }
+details { margin-top: 1rem; }
+summary { color: var(--accent); cursor: pointer; font-size: .92rem; }
+table { border-collapse: collapse; border-block: 1px solid var(--muted); font-size: .88rem;
+  font-variant-numeric: tabular-nums; }
+th, td { padding: .25rem .7rem; text-align: right; vertical-align: top; white-space: nowrap; }
+th { border-bottom: 1px solid var(--muted); font-weight: 600; }
+tr + tr td { border-top: 1px solid var(--rule); }
+.words { text-align: left; white-space: normal; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+@page { margin: 16mm; }
+@media print {
+  html { font-size: 13px; }
+  body { font-size: 1rem; }
+  main { max-width: none; padding: 0; }
+  .panels { grid-template-columns: 1fr 1fr; }
+  h2, section > p { break-after: avoid; }
+  tr { break-inside: avoid; }
+  details:not([open]) { display: none; }
+}
+`;

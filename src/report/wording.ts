@@ -1,0 +1,44 @@
+/** Numbers and names as a reader sees them. */
+import { significant } from "../numeric/format.ts";
+
+const withMinus = (text: string): string => text.replace(/^-(0\.?0*)$/, "$1").replaceAll("-", "−");
+
+/** A measured value. */
+export function figure(value: number, digits = 3): string {
+  const isShortInteger = Number.isInteger(value) && Math.abs(value) < 1e7;
+  return withMinus(isShortInteger ? String(value) : significant(value, digits).replace("e+", "e"));
+}
+
+/** A round value on an axis, without its rounding error. */
+export function tick(value: number): string {
+  const round = Number(value.toPrecision(12));
+  const size = Math.abs(round);
+  const exponential = round.toExponential().replace("e+", "e");
+  const isExtreme = size > 0 && (size < 1e-3 || size >= 1e6);
+  return withMinus(isExtreme && exponential.length < String(round).length ? exponential : String(round));
+}
+
+/** An R² or an accuracy: three decimals, or more where they would round to 1. */
+export const score = (value: number): string => withMinus(value.toFixed(value > 0.9995 ? 5 : 3));
+
+export const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+
+export const probability = (value: number): string => (value < 1e-3 ? "<0.001" : value.toFixed(3));
+
+/** Cut in the middle, since long names in one table often share their start. */
+export function shortened(name: string, most = 40): string {
+  const letters = [...name.replace(/\s+/g, " ")];
+  if (letters.length <= most) return letters.join("");
+  const tail = Math.floor(most / 3);
+  return `${letters.slice(0, most - tail - 1).join("")}…${letters.slice(-tail).join("")}`;
+}
+
+/** "a, b and c", or "a, b and 7 more". */
+export function listed(names: readonly string[], most = 4): string {
+  const shown = names.slice(0, names.length > most ? most - 1 : most).map((name) => shortened(name));
+  if (names.length > most) shown.push(`${names.length - shown.length} more`);
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+}
+
+/** As `predict` names it. */
+export const coordinateName = (direction: number): string => `z${direction + 1}`;
