@@ -34,7 +34,10 @@ const LEVELS = [DEFAULT_LEVEL, 0.7, 0.5, 0.3, 0.1];
 /** The same link, taking coordinates in place of the table's columns. */
 export function linkPredictor(file: Extract<ModelFile, { kind: "ridge" }>): Predictor {
   const directions = toRows(identity(file.ridge.directions.length));
-  return ridgePredictor(structuredClone({ ...file.ridge, directions, centre: directions.map(() => 0) }), file.responses);
+  return ridgePredictor(
+    structuredClone({ ...file.ridge, directions, centre: directions.map(() => 0) }),
+    file.responses,
+  );
 }
 
 function meansOf(response: ResponsePredictions): Float64Array[] {

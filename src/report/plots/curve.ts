@@ -57,7 +57,8 @@ export function curvePlot({ title, xLabel, yLabel, xScale, yScale, series }: Cur
     legend.push({ label: "predicted", colour: series.length > 1 ? MUTED : seriesColour(0), shape: "line" });
   }
   const places = [...new Set(points.map(({ x }) => x))].sort((a, b) => a - b);
-  const isCounted = places.length <= 12 && places.every(Number.isInteger) && places[places.length - 1] - places[0] <= 24;
+  const isCounted =
+    places.length <= 12 && places.every(Number.isInteger) && places[places.length - 1] - places[0] <= 24;
   const linear = isCounted ? countingAxis(xLabel, places) : xAxis(xLabel);
   const height = ({ measured, predicted }: CurvePoint) => measured ?? predicted;
   const visible = points.filter((point) => isShown(height(point)));

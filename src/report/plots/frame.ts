@@ -60,7 +60,10 @@ export function marginFor([low, high]: Span): number {
 
 /** Smaller and fainter as the dots get more crowded. */
 export function dotStyle(count: number): { r: number; fillOpacity: number } {
-  return { r: count > 1200 ? 1.5 : count > 300 ? 1.9 : 2.5, fillOpacity: count > 1200 ? 0.35 : count > 300 ? 0.5 : 0.7 };
+  return {
+    r: count > 1200 ? 1.5 : count > 300 ? 1.9 : 2.5,
+    fillOpacity: count > 1200 ? 0.35 : count > 300 ? 0.5 : 0.7,
+  };
 }
 
 /** Says how many rows lie off the axes, if any do. */

@@ -14,7 +14,12 @@ export function linkPlot(title: string, z: Variable, y: Variable, { at, means, l
   return scatter(z, y, { title, under, over, cover: [...lower, ...upper] });
 }
 
-export function probabilityPlot(title: string, z: Variable, classes: readonly string[], { at, means }: Profile): Figure {
+export function probabilityPlot(
+  title: string,
+  z: Variable,
+  classes: readonly string[],
+  { at, means }: Profile,
+): Figure {
   return {
     title,
     legend: seriesLegend(classes).map((swatch) => ({ ...swatch, shape: "line" })),

@@ -4,8 +4,18 @@ import { range } from "../../numeric/vector.ts";
 import type { Figure } from "../story.ts";
 import { figure, shortened, tick } from "../wording.ts";
 import { DATA, type Ramp, rampOver, seriesColour, seriesLegend } from "./colours.ts";
-import { dotStyle, edgeNote, LETTER_WIDTH, marginFor, PANEL, type Span, spanOf } from "./frame.ts";
-import { type Variable, xAxis, yAxis } from "./frame.ts";
+import {
+  dotStyle,
+  edgeNote,
+  LETTER_WIDTH,
+  marginFor,
+  PANEL,
+  type Span,
+  spanOf,
+  type Variable,
+  xAxis,
+  yAxis,
+} from "./frame.ts";
 
 export interface ScatterOptions {
   readonly title: string;

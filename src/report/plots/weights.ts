@@ -113,6 +113,9 @@ export function weightGrid(title: string, columns: readonly string[], shown: num
       ],
     },
     tip: () =>
-      Plot.tip(cells, Plot.pointer({ x: "neuron", y: "j", title: ({ j, weight }) => `${columns[j]}: ${figure(weight)}` })),
+      Plot.tip(
+        cells,
+        Plot.pointer({ x: "neuron", y: "j", title: ({ j, weight }) => `${columns[j]}: ${figure(weight)}` }),
+      ),
   };
 }

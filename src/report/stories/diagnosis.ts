@@ -25,10 +25,17 @@ function finding({ response, dimension, informationExponent, transform, gaussian
 }
 
 function spectrumSection({ spectrum, transform, response }: DiagnoseResult): Section {
-  const top = Math.max(...[...spectrum, ...(transform?.spectrum ?? [])].map((term) => term.size + 2 * term.standardError));
+  const top = Math.max(
+    ...[...spectrum, ...(transform?.spectrum ?? [])].map((term) => term.size + 2 * term.standardError),
+  );
   const plot = (title: string, terms: readonly SpectrumTerm[]): Figure =>
     barPlot(
-      terms.map(({ order, size, significant, standardError }) => ({ x: order, y: size, marked: significant, standardError })),
+      terms.map(({ order, size, significant, standardError }) => ({
+        x: order,
+        y: size,
+        marked: significant,
+        standardError,
+      })),
       { title, x: "Hermite order", y: "root of the share of variance", yScale: { domain: [0, top] } },
     );
   return {

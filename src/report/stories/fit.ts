@@ -1,8 +1,14 @@
 import { counted } from "../../numeric/format.ts";
 import type { FitResult } from "../../ridge/result.ts";
 import { barPlot, pathPlot } from "../plots/sequences.ts";
-import { byImportance, MOST_NAMED_COLUMNS, type ScaledWeights, scaledWeights } from "../plots/weights.ts";
-import { weightPlot, weightProfile } from "../plots/weights.ts";
+import {
+  byImportance,
+  MOST_NAMED_COLUMNS,
+  type ScaledWeights,
+  scaledWeights,
+  weightPlot,
+  weightProfile,
+} from "../plots/weights.ts";
 import { plottedRows } from "../rows.ts";
 import { type Fact, type Section, type Story, when } from "../story.ts";
 import { coordinateName, figure, listed, probability, score } from "../wording.ts";

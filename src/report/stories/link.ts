@@ -22,7 +22,9 @@ export function dotsPerPanel({ dimension, responses }: FitResult): number {
 function alongFigures(title: string, z: Variable, y: Variable, profile?: Profile): Figure[] {
   if (!y.classes) return [profile ? linkPlot(title, z, y, profile) : scatter(z, y, { title })];
   const strips = scatter(z, y, { title, colour: y });
-  return profile ? [strips, probabilityPlot(`Probability of each class along ${z.name}`, z, y.classes, profile)] : [strips];
+  return profile
+    ? [strips, probabilityPlot(`Probability of each class along ${z.name}`, z, y.classes, profile)]
+    : [strips];
 }
 
 function planeFigures(coordinates: readonly Variable[], y: Variable, surface?: Surface): Figure[] {
@@ -65,7 +67,9 @@ export function linkSections(result: FitResult, rows: PlottedRows, titles: reado
     {
       title: dimension > 1 ? "Along each direction" : "Along the direction",
       text: alongText(result, responses),
-      figures: responses.flatMap((y, r) => drawn.flatMap((own, l) => alongFigures(titles[l], own, y, profiles[l]?.[r]))),
+      figures: responses.flatMap((y, r) =>
+        drawn.flatMap((own, l) => alongFigures(titles[l], own, y, profiles[l]?.[r])),
+      ),
     },
     ...when(dimension > 1, () => ({
       title: dimension > 2 ? "Planes of the first directions" : "The plane of the two directions",

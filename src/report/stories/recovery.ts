@@ -32,7 +32,12 @@ function neuronSection({ neurons, columns, deviations, activation, intercept, li
     text: `Each neuron adds output × ${activation}(weights · x + bias) to ${sum}. ${SCALING}${remark}${cut}`,
     figures: [
       weightGrid("Weights, by the area of each square", columns, shown, all),
-      barPlot(shares, { title: "Each neuron's share", x: "neuron", y: "share of variance", yScale: { tickFormat: percent } }),
+      barPlot(shares, {
+        title: "Each neuron's share",
+        x: "neuron",
+        y: "share of variance",
+        yScale: { tickFormat: percent },
+      }),
     ],
     tables: [
       {
