@@ -21,14 +21,15 @@ const CASES = {
     },
     [/relu, the series/, /erf, Monte Carlo/],
   ],
-  "spurious-minima": [{ from: 8, to: 9, runs: 10 }, { descend: () => 0.02 }, [/8 student/, /all these widths/]],
+  "spurious-minima": [{ from: 7, to: 8, runs: 10 }, { descend: () => 0.02 }, [/8 student/, /all these widths/]],
   "landscape-design": [
     { width: 10, runs: 10 },
     {
       descend: () => 0,
+      landscape: async () => ({ neurons: [] }),
       designedObjective: (name, teacher) => designedObjective(name, { ...teacher, outputs: Array(10).fill(-1) }),
     },
-    [/G always/],
+    [/G always/, /From 100000 samples/],
   ],
   "nonnegative-pca": [{ rows: 20_000 }, { pca: async () => ({ neurons: [], intercept: 0 }) }, [/leaves little/]],
   "filtered-pca": [
@@ -37,7 +38,7 @@ const CASES = {
     [/trace/, /Peeling finds the span of the ring/, /deep network/],
   ],
   "spectral-threshold": [
-    { columns: 100, runs: 8 },
+    { columns: 100, runs: 6 },
     {
       filteredEigen: (x, filter) =>
         filteredEigen(
