@@ -8,8 +8,8 @@ import { fitEveryRow } from "./polish.ts";
 import { RowSource } from "./rows.ts";
 import { ActivationRace } from "./search/choose-activation.ts";
 import { absorbLinear, atWidth, orNoNeurons, trainFully } from "./search/finish.ts";
-import { affineFit, needsLinear, ROUNDING, WidthSearch } from "./search/width-search.ts";
-import type { Fit, Workshop } from "./train.ts";
+import { ROUNDING, WidthSearch } from "./search/width-search.ts";
+import type { Workshop } from "./train.ts";
 
 export interface AutoOptions {
   readonly activation?: Activation;
@@ -26,40 +26,49 @@ export async function recoverAuto(
   const { scaling } = pool;
   // A search has to pass through wider networks to reach the one asked for.
   const widest = width === undefined ? maxWidth : 2 * width + 4;
-  let source = pool;
-  const start = (one: Activation): WidthSearch => new WidthSearch(workshop, source, one, widest);
+  async function searchOn(source: RowSource): Promise<{ search: WidthSearch; race?: ActivationRace }> {
+    const start = (one: Activation): WidthSearch => new WidthSearch(workshop, source, one, widest);
+    if (!activation) {
+      const race = new ActivationRace(workshop, start);
+      return { search: await race.run(source), race };
+    }
+    const search = start(activation);
+    await search.run();
+    return { search };
+  }
 
-  workshop.task.begin(activation ? "Searching for neurons" : "Searching for neurons and their activation");
-  const race = activation ? null : new ActivationRace(workshop, start);
-  let search = race ? await race.run(source) : start(activation as Activation);
-  await search.run();
-  const { path } = search;
+  let source = pool;
+  let { search, race } = await searchOn(source);
+  // Gross errors show once the network fits the other rows, and smaller ones once those are gone.
   for (let attempt = 0; attempt < 3 && search.fit.mse >= ROUNDING; attempt++) {
-    const { network } = search.fit;
-    const cleaned = withoutGrossErrors(source.block, scaling, network);
+    const cleaned = withoutGrossErrors(source.block, scaling, search.fit.network);
     if (!cleaned) break;
     source = new RowSource(cleaned, scaling, workshop.random);
-    search = race ? await new ActivationRace(workshop, start).run(source) : start(network.activation);
-    await search.run();
-    path.push(...search.path);
+    ({ search, race } = await searchOn(source));
   }
 
   workshop.task.begin("Orienting the neurons");
-  const { rows } = search;
-  let fit: Fit = orNoNeurons(rows, await trainFully(workshop, rows, search.fit));
-  const isCutShort = width === undefined && widthOf(fit.network) >= search.widest && fit.mse >= ROUNDING;
+  const { rows, path } = search;
+  const searched = await trainFully(workshop, rows, search.fit);
+  let { fit, isAmbiguous } = await absorbLinear(workshop, rows, searched, !activation);
+  fit = orNoNeurons(rows, fit);
   const foundWidth = widthOf(fit.network);
+  const isCutShort = width === undefined && foundWidth >= search.widest && fit.mse >= ROUNDING;
   if (width !== undefined && width !== foundWidth) {
-    const { activation: found } = fit.network;
-    const from = foundWidth === 0 ? affineFit(rows, found, needsLinear(found)) : fit;
-    fit = await trainFully(workshop, rows, await atWidth(workshop, rows, from, width));
+    const resized = await trainFully(workshop, rows, await atWidth(workshop, rows, searched, width));
+    ({ fit, isAmbiguous } = await absorbLinear(workshop, rows, resized, !activation));
   }
-  const oriented = await absorbLinear(workshop, rows, fit, !activation);
 
   workshop.task.begin("Fitting every row");
   const hasEveryRow = dataset.isWhole && rows.count === dataset.sample.x.rows;
-  const last = hasEveryRow ? await trainFully(workshop, rows, oriented.fit, 0.03) : oriented.fit;
+  const last = hasEveryRow ? await trainFully(workshop, rows, fit, 0.03) : fit;
   const measured = await fitEveryRow(dataset, scaling, workshop, rows, last, !hasEveryRow);
   const others = [...(race?.trials.values() ?? [])];
-  return { ...measured, rows, source, path, others, foundWidth, isCutShort, isAmbiguous: oriented.isAmbiguous };
+  const caveats = [];
+  if (race?.rivals.length)
+    caveats.push(`The data do not settle the activation: ${race.rivals.join(" or ")} fits about as well.`);
+  if (isAmbiguous) {
+    caveats.push("Some of the neurons could all face the other way, with weights and bias negated, and fit as well.");
+  }
+  return { ...measured, rows, source, path, others, foundWidth, isCutShort, caveats };
 }

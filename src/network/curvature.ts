@@ -3,10 +3,10 @@
  * for Gaussian inputs the matrix acts off that span as one small matrix, the same for every direction.
  */
 import { cholesky, choleskyInverse, choleskySolve } from "../numeric/cholesky.ts";
-import { diagonal, fromRows, identity, type Matrix, matrix, row } from "../numeric/matrix.ts";
+import { diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../numeric/products.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
-import { addScaled } from "../numeric/vector.ts";
+import { addScaled, norm } from "../numeric/vector.ts";
 import type { Jacobian } from "./jacobian.ts";
 import { layoutOf, type Network, weightsOf } from "./network.ts";
 import { firstRows, projectRows, type Rows } from "./rows.ts";
@@ -26,6 +26,11 @@ export function spanAxes(directions: readonly Float64Array[], cols: number): Mat
   const spanning = fromRows([...directions, []], cols);
   spanning.data[spanning.data.length - 1] = 1;
   return orthonormalise(spanning);
+}
+
+/** About the number of rows of `within`. */
+export function spanSize({ inner }: Network): number {
+  return (inner.rows + 1) * (Math.min(inner.rows, inner.cols - 1) + 2);
 }
 
 /** The same blocks measured on rows. Far dearer than the Hermite series, but right for nearly equal neurons. */
@@ -85,7 +90,9 @@ export function solveFactored({ axes, acrossInverse, withinFactor }: Factored, v
 /** The neurons' unit directions in the coordinates of `axes`, without the constant. */
 export function unitDirections(network: Network, axes: Matrix): { units: Float64Array[]; lengths: number[] } {
   const inside = multiplyTransposed(network.inner, axes);
-  const weights = Array.from({ length: inside.rows }, (_, i) => row(inside, i).subarray(0, -1));
-  const lengths = weights.map((weight) => Math.hypot(...weight) || Number.MIN_VALUE);
-  return { units: weights.map((weight, i) => weight.map((entry) => entry / lengths[i])), lengths };
+  const lengths = weightsOf(network).map((weights) => norm(weights) || Number.MIN_VALUE);
+  return {
+    units: rowsOf(inside).map((neuron, i) => neuron.subarray(0, -1).map((entry) => entry / lengths[i])),
+    lengths,
+  };
 }

@@ -15,8 +15,8 @@ export interface Findings extends Measured {
   readonly foundWidth?: number;
   /** The search reached its largest width. */
   readonly isCutShort?: boolean;
-  /** Some neurons could face the other way. */
-  readonly isAmbiguous?: boolean;
+  /** Warnings that matter only if the network counts as recovered. */
+  readonly caveats?: readonly string[];
   /** Training would still lower the error by much. */
   readonly isUnfinished?: boolean;
   readonly warnings?: readonly string[];

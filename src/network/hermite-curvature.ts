@@ -8,10 +8,11 @@ import { withWorkspace } from "../kernel/workspace.ts";
 import { fromRows, type Matrix, matrix, row, rowsOf, transpose } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import { dot, scale, sum } from "../numeric/vector.ts";
-import { type Curvature, spanAxes, unitDirections } from "./curvature.ts";
+import { type Curvature, spanAxes, spanSize, unitDirections } from "./curvature.ts";
 import { hasLinear, isScaleFree, type Network, weightsOf, widthOf } from "./network.ts";
 
 const TERMS = 24;
+const MOST_IN_SPAN = 2600;
 // An even grid suits kinks anywhere, and a preconditioner needs only two or three digits.
 const GRID = Float64Array.from({ length: 256 }, (_, i) => (i - 127.5) / 16);
 const MASSES = GRID.map((t) => Math.exp(-0.5 * t * t));
@@ -22,15 +23,18 @@ let projector: Matrix | undefined;
 
 /** A function of one direction, and its first two derivatives, as Hermite coefficients. */
 interface Ridge {
+  /** For cosines. */
+  readonly direction: Float64Array;
+  /** The same in the coordinates that the matrix treats in full. */
   readonly unit: Float64Array;
   readonly series: Float64Array;
   readonly first: Float64Array;
   readonly second: Float64Array;
 }
 
-function ridge(unit: Float64Array, series: Float64Array): Ridge {
+function ridge(direction: Float64Array, series: Float64Array, coordinates: number): Ridge {
   const first = differentiateSeries(series);
-  return { unit, series, first, second: differentiateSeries(first) };
+  return { direction, unit: direction.subarray(0, coordinates), series, first, second: differentiateSeries(first) };
 }
 
 function expectation(f: Float64Array, g: Float64Array, cosine: number): number {
@@ -97,16 +101,19 @@ function addTail({ data, cols }: Matrix, at: number, unit: Float64Array, bend: n
 }
 
 export function hermiteCurvature(network: Network): Curvature {
-  const axes = spanAxes(weightsOf(network), network.inner.cols);
-  const { units, lengths } = unitDirections(network, axes);
+  const spanning = spanAxes(weightsOf(network), network.inner.cols);
+  const { units, lengths } = unitDirections(network, spanning);
+  // Treating every direction as off the span takes a few times more iterations, but next to no memory.
+  const axes = spanSize(network) > MOST_IN_SPAN ? spanAxes([], network.inner.cols) : spanning;
   const expanded = expand(network, lengths);
   const [span, last] = [axes.rows, axes.rows - 1];
   const constant = ridge(
-    new Float64Array(last),
+    new Float64Array(spanning.rows - 1),
     Float64Array.from({ length: TERMS }, (_, l) => Number(l === 0)),
+    last,
   );
-  const slopes = units.map((unit, i) => ridge(unit, row(expanded.slopes, i)));
-  const values = isScaleFree(network) ? [] : units.map((unit, i) => ridge(unit, row(expanded.values, i)));
+  const slopes = units.map((unit, i) => ridge(unit, row(expanded.slopes, i), last));
+  const values = isScaleFree(network) ? [] : units.map((unit, i) => ridge(unit, row(expanded.values, i), last));
   if (hasLinear(network)) slopes.push(constant);
   else values.unshift(constant);
 
@@ -116,7 +123,7 @@ export function hermiteCurvature(network: Network): Curvature {
   slopes.forEach((f, i) => {
     for (let j = 0; j <= i; j++) {
       const g = slopes[j];
-      const cosine = dot(f.unit, g.unit);
+      const cosine = dot(f.direction, g.direction);
       const plain = expectation(f.series, g.series, cosine);
       const at = i * span * size + j * span;
       writeWeightBlock(within, at, f, g, cosine, plain);
@@ -133,13 +140,13 @@ export function hermiteCurvature(network: Network): Curvature {
   values.forEach((f, i) => {
     const at = (slopes.length * span + i) * size;
     slopes.forEach((g, j) => {
-      const cosine = dot(f.unit, g.unit);
+      const cosine = dot(f.direction, g.direction);
       writeMixed(within, at + j * span, 1, f, g, cosine);
       within.data[at + j * span + last] = expectation(f.series, g.series, cosine);
     });
     for (let j = 0; j <= i; j++) {
       const g = values[j];
-      within.data[at + slopes.length * span + j] = expectation(f.series, g.series, dot(f.unit, g.unit));
+      within.data[at + slopes.length * span + j] = expectation(f.series, g.series, dot(f.direction, g.direction));
     }
   });
   return { axes, across, within };

@@ -1,6 +1,6 @@
 /** Solves for a damped Gauss-Newton step by conjugate gradients, and decides when to renew the preconditioner. */
 import { addScaled, dot, scale } from "../numeric/vector.ts";
-import { type Factored, factorise, measuredCurvature, solveFactored } from "./curvature.ts";
+import { type Factored, factorise, measuredCurvature, solveFactored, spanSize } from "./curvature.ts";
 import { hermiteCurvature } from "./hermite-curvature.ts";
 import type { Jacobian } from "./jacobian.ts";
 import type { Network } from "./network.ts";
@@ -19,6 +19,8 @@ const FEW_ITERATIONS = 4;
 /** Building and factorising a matrix of size s takes about as long as KEEPING s³ + OVERHEAD operations of a product. */
 const KEEPING = 2;
 const OVERHEAD = 4e6;
+/** Measuring a larger matrix on the rows costs more than the iterations that it saves. */
+const MOST_MEASURED = 800;
 
 /** In place. */
 export function multiplyEach(target: Float64Array, factors: Float64Array): Float64Array {
@@ -28,14 +30,14 @@ export function multiplyEach(target: Float64Array, factors: Float64Array): Float
 
 export class StepSolver {
   private readonly rows: Rows;
-  private readonly measured: boolean;
+  private readonly careful: boolean;
   private factored: Factored | null = null;
   /** Operations spent on products since the last factorisation. */
   private spent = 0;
 
-  constructor(rows: Rows, measured: boolean) {
+  constructor(rows: Rows, careful: boolean) {
     this.rows = rows;
-    this.measured = measured;
+    this.careful = careful;
   }
 
   /** Null if the damped curvature is not positive definite. */
@@ -46,19 +48,15 @@ export class StepSolver {
     { progress, retry }: StepContext,
   ): ((vector: Float64Array) => Float64Array) | null {
     // A wide network's factorisation costs several steps, so it is kept until the steps have cost as much.
-    if (
-      !this.factored ||
-      retry ||
-      this.measured ||
-      this.spent > OVERHEAD + KEEPING * this.factored.withinFactor.rows ** 3
-    ) {
-      const curvature = this.measured ? measuredCurvature(this.rows, network, jacobian) : hermiteCurvature(network);
+    const measured = this.careful && spanSize(network) <= MOST_MEASURED;
+    if (!this.factored || retry || measured || this.spent > OVERHEAD + KEEPING * this.factored.withinFactor.rows ** 3) {
+      const curvature = measured ? measuredCurvature(this.rows, network, jacobian) : hermiteCurvature(network);
       this.factored = factorise(curvature, damping);
       this.spent = 0;
     }
     const { factored } = this;
     if (!factored) return null;
-    const tolerance = this.measured ? 0.03 : progress < 0.3 ? Math.max(0.003, progress / 3) : ROUGH;
+    const tolerance = this.careful ? 0.03 : progress < 0.3 ? Math.max(0.003, progress / 3) : ROUGH;
     const iterations = tolerance < ROUGH ? 15 : FEW_ITERATIONS;
     return (vector) => this.conjugateGradients(jacobian, damping, factored, vector, iterations, tolerance);
   }

@@ -101,9 +101,7 @@ export function summarise(
     warnings.push(`Left out ${counted(sums.leftOut, "row")} with a residual far beyond all the others.`);
   }
   if (status === "approximate" || status === "not-identifiable") warnings.push(verdict);
-  else if (findings.isAmbiguous) {
-    warnings.push("Some of the neurons could all face the other way, with weights and bias negated, and fit as well.");
-  }
+  else if (width > 0) warnings.push(...(findings.caveats ?? []));
 
   const rmse = Math.sqrt(mse) * scaling.responseScale;
   const others = (findings.others ?? []).filter((other) => other.network.activation.name !== table.activation);

@@ -1,7 +1,7 @@
 /** How well the data pin each neuron down, from the inverse of the Gauss-Newton matrix. */
 import { choleskyInverse } from "../numeric/cholesky.ts";
 import { diagonal } from "../numeric/matrix.ts";
-import { type Curvature, factorise, measuredCurvature, unitDirections } from "./curvature.ts";
+import { type Curvature, factorise, measuredCurvature, spanSize, unitDirections } from "./curvature.ts";
 import { hermiteCurvature } from "./hermite-curvature.ts";
 import { Jacobian, type Store } from "./jacobian.ts";
 import { isScaleFree, layoutOf, type Network, widthOf } from "./network.ts";
@@ -19,7 +19,7 @@ export interface NeuronErrors {
 /** A parameter whose variance the others inflate this much is not determined at all. */
 const SINGULAR = 1e10;
 /** Up to this many parameters within the span, the curvature is measured. Beyond, that for Gaussian inputs serves. */
-const MOST_MEASURED = 300;
+const MOST_MEASURED = 400;
 
 function invert(curvature: Curvature, network: Network) {
   const factored = factorise(curvature, dampingOf(network, 0));
@@ -31,8 +31,7 @@ function invert(curvature: Curvature, network: Network) {
 }
 
 function inverseCurvature(rows: Rows, network: Network, store: Store): ReturnType<typeof invert> {
-  const width = widthOf(network);
-  if (width * Math.min(width, rows.cols) > MOST_MEASURED) return invert(hermiteCurvature(network), network);
+  if (spanSize(network) > MOST_MEASURED) return invert(hermiteCurvature(network), network);
   const jacobian = new Jacobian(rows, network, "single", store);
   const measure = (rowsPerParameter: number): ReturnType<typeof invert> =>
     invert(measuredCurvature(rows, network, jacobian, rowsPerParameter), network);

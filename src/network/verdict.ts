@@ -86,14 +86,14 @@ function whyApproximate(findings: Findings, errors: NeuronErrors[], random: Rand
   if (sharesDirection(network))
     return "several neurons share a direction, as when they piece together another activation";
   const loose = errors.filter(({ angle, size }) => !(angle < MOST_ANGLE && size < MOST_SIZE_ERROR)).length;
-  return loose > 0 ? `the noise leaves ${loose} of its ${counted(errors.length, "neuron")} poorly determined` : null;
+  return loose > 0 ? `the noise leaves ${counted(loose, "neuron")} poorly determined` : null;
 }
 
 export function judge(findings: Findings, errors: NeuronErrors[] | null, random: Random): Verdict {
   const { network, mse, sums } = findings;
   const width = widthOf(network);
   if (width === 0) {
-    const found = `No neurons were found${hasLinear(network) ? " beyond a linear term" : ""}`;
+    const found = `No neurons were ${findings.foundWidth ? "asked for" : "found"}${hasLinear(network) ? " beyond a linear term" : ""}`;
     const rest =
       mse >= ROUNDING && isStructured(findings, random) ? ", although the residuals depend on the inputs" : "";
     return { status: "no-neurons", verdict: `${found}${rest}.` };

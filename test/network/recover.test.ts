@@ -140,6 +140,19 @@ describe("says when it is no recovery", () => {
     expect(found.intercept).toBeCloseTo(1, 12);
   });
 
+  test("a neuron that only mimics a noisy line is not reported", async () => {
+    for (const seed of [1, 2, 3]) {
+      const found = await recover(table(1000, 4, seed, (x, random) => x[0] + 0.3 * random.normal()));
+      expect(found.status).toBe("no-neurons");
+      expect(found.linear[0]).toBeCloseTo(1, 1);
+    }
+  });
+
+  test("a smooth target that two neurons nearly match is approximate", async () => {
+    const data = table(3000, 5, 1, (x, random) => x[0] / (0.5 + (x[1] + 1.5) ** 2) + 0.5 * random.normal());
+    expect((await recover(data, { activation: "tanh" })).status).toBe("approximate");
+  });
+
   test("squares are not identifiable", async () => {
     const found = await recover(teacher({ ...SMALL, activation: "square" }, 1).data);
     expect([found.activation, found.status]).toEqual(["square", "not-identifiable"]);

@@ -2,15 +2,16 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { row } from "../../numeric/matrix.ts";
 import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
-import { copyNetwork, hasLinear, type Network, widthOf, withLinear } from "../network.ts";
+import { copyNetwork, hasLinear, type Network, widthOf } from "../network.ts";
 import { OuterLayer } from "../outer-layer.ts";
 import type { Rows } from "../rows.ts";
 import { type Fit, train, type Workshop } from "../train.ts";
 import { findLeads, grow } from "./grow.ts";
+import { affineFit } from "./linear-term.ts";
 import { orient } from "./orient.ts";
 import { removeNeuron } from "./prune.ts";
 import { better, scoreOf } from "./score.ts";
-import { affineFit, ROUNDING } from "./width-search.ts";
+import { ROUNDING } from "./width-search.ts";
 
 /** Until a step gains less than `least`, in units of the score. */
 export function trainFully(workshop: Workshop, rows: Rows, { network, mse }: Fit, least = 4): Promise<Fit> {
@@ -21,12 +22,11 @@ export function trainFully(workshop: Workshop, rows: Rows, { network, mse }: Fit
 
 /** The best of this fit and those without neurons. */
 export function orNoNeurons(rows: Rows, fit: Fit): Fit {
-  if (widthOf(fit.network) > 1) return fit;
+  if (fit.mse < ROUNDING && widthOf(fit.network) > 2) return fit;
   const [constant, linear] = [false, true].map((isLinear) => affineFit(rows, fit.network.activation, isLinear));
-  // The search's own linear term may yet be absorbed, so it is not charged here.
   const simplest = better(rows, constant, linear);
-  const hoped = { ...fit, network: withLinear(fit.network, false) };
-  return widthOf(fit.network) === 0 || better(rows, simplest, hoped) === simplest ? simplest : fit;
+  // One neuron costs the same as a linear term, and can mimic it. So its bias and its bend are charged here.
+  return scoreOf(rows, fit) + 2 * Math.log(rows.count) < scoreOf(rows, simplest) ? fit : simplest;
 }
 
 /** Grows or prunes to exactly this width. */

@@ -1,24 +1,14 @@
 /** The search over widths for one activation. Each round grows the network, trains it and prunes it again. */
 import type { Activation } from "../../gaussian/activations.ts";
-import { norm, orderOf } from "../../numeric/vector.ts";
 import { errorParameters, errorPass, meanError } from "../error-pass.ts";
-import {
-  emptyNetwork,
-  hasLinear,
-  type Network,
-  parameterCount,
-  weightsOf,
-  widthOf,
-  withLinear,
-  withoutNeuron,
-} from "../network.ts";
-import { OuterLayer } from "../outer-layer.ts";
+import { hasLinear, type Network, parameterCount, widthOf } from "../network.ts";
 import { CHANCE_EXCESS } from "../residual-pca.ts";
 import type { WidthStep } from "../result.ts";
 import type { RowSource, Rows } from "../rows.ts";
 import { type Fit, SPARSITY, train, type Workshop } from "../train.ts";
 import { finishNearlyExact, isExact, NEARLY_EXACT } from "./endgame.ts";
-import { findLeads, grow, type Leads, trainWithinLeads, typicalLength } from "./grow.ts";
+import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
+import { affineFit, needsLinear, offerLinearTerm } from "./linear-term.ts";
 import { prune } from "./prune.ts";
 import { better, neuronPrice, scoreOf } from "./score.ts";
 
@@ -35,19 +25,6 @@ const LEAST_GROWTH = 4;
 const STEPS = 8;
 const MOST_FAILURES = 3;
 const MOST_ROUNDS = 40;
-
-/** Whether turning a neuron round changes the linear term; see orient.ts. The absolute value belongs with ReLU. */
-export function needsLinear({ symmetry, leak }: Activation): boolean {
-  return leak !== null || (symmetry?.parity === 1 && symmetry.slope !== 0);
-}
-
-/** The best fit without neurons. */
-export function affineFit(rows: Rows, activation: Activation, linear: boolean): Fit {
-  const outer = new OuterLayer(rows, emptyNetwork(activation, rows.cols, linear));
-  const network = outer.refit();
-  // The sums give the error only to rounding in the response's variance, so it is measured again.
-  return { network, mse: new OuterLayer(rows, network).mse };
-}
 
 export class WidthSearch {
   readonly path: WidthStep[] = [];
@@ -92,34 +69,23 @@ export class WidthSearch {
     const wanted = Math.max(LEAST_GROWTH, Math.ceil(GROWTH * width));
     const added = Math.max(1, Math.min(wanted + 4 * this.failures, this.widest - width));
     await this.useRows(Math.max(this.leastRows, ROWS_PER_PARAMETER * (width + added) * (this.source.cols + 1)));
-    let { rows, fit: before } = this;
-    let isStructured = true;
-    let grownTo = width;
-    if (!isExact(before)) {
-      const leads = findLeads(rows, before, wanted + Math.floor(this.failures / 2));
-      const tried = await this.growAndPrune(leads, added);
-      grownTo += added;
-      isStructured = leads.excess > CHANCE_EXCESS || before.mse > 0.25;
-      // A neuron too weak to count may still lead the next round to a hard target's directions.
-      const best = width === 0 && this.failures < MOST_FAILURES - 1 ? tried : better(rows, before, tried);
-      if (widthOf(best.network) <= this.widest) this.fit = best;
-    }
+    const { rows, fit: before } = this;
+    this.workshop.task.begin(`Searching for ${before.network.activation.name} neurons, ${width} so far`);
+    // An exact fit gets here only to be tried on more rows.
+    const leads = isExact(before) ? null : findLeads(rows, before, wanted + Math.floor(this.failures / 2));
+    if (leads) await this.growAndPrune(leads, added);
+    const grownTo = leads ? width + added : width;
     // While every new neuron is still needed, more neurons gain more than patient steps would.
     const isStillGrowing = widthOf(this.fit.network) === grownTo && grownTo < this.widest && this.fit.mse > 1e-7;
-    if (this.fit.mse < NEARLY_EXACT && !isStillGrowing && widthOf(this.fit.network) > 0) {
-      this.fit = await train(this.workshop, rows, this.fit.network, { steps: 8, tolerance: 0.3 });
-      if (this.lacksRowsBetweenKinks()) {
-        await this.useRows(3 * rows.count);
-        before = await train(this.workshop, this.rows, before.network, { steps: 0 });
-        rows = this.rows;
-      }
-      this.fit = await finishNearlyExact(this.workshop, rows, this.fit, this.widest);
-    }
+    if (this.fit.mse < NEARLY_EXACT && !isStillGrowing) await this.playEndgame();
+
+    const { network, mse } = this.fit;
     const accepted = scoreOf(rows, this.fit) < scoreOf(rows, before) - neuronPrice(rows) / 2;
-    const rmse = Math.sqrt(this.fit.mse) * this.source.scaling.responseScale;
-    this.path.push({ grownTo, width: widthOf(this.fit.network), rmse, rows: rows.count, accepted });
+    const rmse = Math.sqrt(mse) * this.source.scaling.responseScale;
+    this.path.push({ grownTo, width: widthOf(network), rmse, rows: this.rows.count, accepted });
     // Small gains at the same width are only slow training, which could go on for ever.
-    const isProgress = accepted && (widthOf(this.fit.network) !== width || this.fit.mse < 0.7 * before.mse);
+    const isProgress = accepted && (widthOf(network) !== width || mse < 0.7 * before.mse);
+    const isStructured = !leads || leads.excess > CHANCE_EXCESS || before.mse > 0.25;
     this.planNextRound(isProgress, isStructured);
   }
 
@@ -133,13 +99,16 @@ export class WidthSearch {
         : await train(this.workshop, this.rows, network, { steps: 3 });
   }
 
-  /** Only the rows between two close kinks tell those neurons apart, and the usual number of rows has too few there. */
-  private lacksRowsBetweenKinks(): boolean {
+  private async playEndgame(): Promise<void> {
+    if (widthOf(this.fit.network) === 0) return;
+    this.fit = await train(this.workshop, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
     const { network, mse } = this.fit;
-    return network.activation.kinks.length > 0 && mse > ROUNDING && this.rows.count < 15 * parameterCount(network);
+    // Only the rows between two close kinks tell those neurons apart, and the usual draw has too few there.
+    if (network.activation.kinks.length > 0 && mse > ROUNDING) await this.useRows(15 * parameterCount(network));
+    this.fit = await finishNearlyExact(this.workshop, this.rows, this.fit, this.widest);
   }
 
-  private async growAndPrune(leads: Leads, added: number): Promise<Fit> {
+  private async growAndPrune(leads: Leads, added: number): Promise<void> {
     const { workshop, rows, failures } = this;
     let network = grow(rows, this.fit.network, leads, added, workshop.random);
     if (failures > 0) network = await trainWithinLeads(workshop, rows, network, leads);
@@ -149,19 +118,12 @@ export class WidthSearch {
     const options = { steps: STEPS * (1 + effort), sparsity: SPARSITY, tolerance: 0.01 / (1 + 3 * effort) };
     const grown = await train(workshop, rows, network, options);
     const pruned = await prune(workshop, rows, grown, failures > 0 ? 2 : 1);
-    return this.offerLinearTerm(await train(workshop, rows, pruned.network, { steps: 10, tolerance: 0.1 }));
-  }
-
-  /** A neuron with short weights hardly bends, and may be standing in for a linear term. */
-  private async offerLinearTerm(fit: Fit): Promise<Fit> {
-    const { workshop, rows } = this;
-    const { network, mse } = fit;
-    const lengths = weightsOf(network).map(norm);
-    const [flattest] = orderOf(lengths);
-    const isFlat = lengths[flattest] < 0.3 * typicalLength(network.activation);
-    if (hasLinear(network) || !isFlat || mse > 0.05 || isExact(fit)) return fit;
-    const start = new OuterLayer(rows, withLinear(withoutNeuron(network, flattest), true)).refit();
-    return better(rows, fit, await train(workshop, rows, start, { steps: 12, tolerance: 0.1 }));
+    const trained = await train(workshop, rows, pruned.network, { steps: 10, tolerance: 0.1 });
+    const tried = await offerLinearTerm(workshop, rows, trained);
+    if (widthOf(tried.network) > this.widest) return;
+    // A neuron too weak to count may still lead the next round to a hard target's directions.
+    const keepsAnything = widthOf(this.fit.network) === 0 && failures < MOST_FAILURES - 1;
+    this.fit = keepsAnything ? tried : better(rows, this.fit, tried);
   }
 
   private planNextRound(isProgress: boolean, isStructured: boolean): void {
