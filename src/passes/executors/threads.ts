@@ -104,7 +104,7 @@ export class Threads implements Executor {
         const isLong = index > 0 && this.millisecondsAlone + spent * (leaves.length - next) > WORTHWHILE_MILLISECONDS;
         shared ||= isLong && spent > LEAST_MILLISECONDS_PER_CELL * cells && (!!this.pool || leaves.length - next > 2);
         if (pool) await setImmediate();
-      } else {
+      } else if (!ready.has(merged)) {
         await attending(Promise.race(away), task, merged / leaves.length);
       }
       for (let result = ready.get(merged); result; result = ready.get(merged)) {
