@@ -13,15 +13,21 @@ export const isExact = ({ mse }: Fit): boolean => mse < 1e-22;
 const CAREFUL = { steps: 40, tolerance: 0.02, careful: true };
 const MOST_SPLITS = 4;
 
+/** Spare neurons make a close fit crawl, and splitting would only add to them. */
+async function shed(workshop: Workshop, rows: Rows, start: Fit): Promise<Fit> {
+  let fit = await dropBelowGap(workshop, rows, start);
+  if (fit.mse < CLOSE) fit = await prune(workshop, rows, fit, isExact(fit) ? 1 : 2);
+  const hasShrunk = widthOf(fit.network) < widthOf(start.network);
+  return hasShrunk && !isExact(fit) ? train(workshop, rows, fit.network, CAREFUL) : fit;
+}
+
 export async function finishNearlyExact(workshop: Workshop, rows: Rows, start: Fit, widest: number): Promise<Fit> {
-  let fit = isExact(start) ? start : await train(workshop, rows, start.network, CAREFUL);
+  const lean = await shed(workshop, rows, isExact(start) ? start : await train(workshop, rows, start.network, CAREFUL));
+  let fit = lean;
   for (let splits = 0; splits < MOST_SPLITS && !isExact(fit) && widthOf(fit.network) < widest; splits++) {
     const split = await train(workshop, rows, splitNeuron(rows, fit.network), CAREFUL);
     if (split.mse > fit.mse / 3) break;
     fit = split;
   }
-  const width = widthOf(fit.network);
-  fit = await dropBelowGap(workshop, rows, fit);
-  if (fit.mse < CLOSE) fit = await prune(workshop, rows, fit, isExact(fit) ? 1 : 2);
-  return widthOf(fit.network) < width && !isExact(fit) ? train(workshop, rows, fit.network, CAREFUL) : fit;
+  return fit === lean ? fit : shed(workshop, rows, fit);
 }
