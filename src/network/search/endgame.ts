@@ -16,7 +16,7 @@ const MOST_SPLITS = 4;
 /** Spare neurons make a close fit crawl, and splitting would only add to them. */
 async function shed(workshop: Workshop, rows: Rows, start: Fit): Promise<Fit> {
   let fit = await dropBelowGap(workshop, rows, start);
-  if (fit.mse < CLOSE) fit = await prune(workshop, rows, fit, isExact(fit) ? 1 : 2);
+  if (fit.mse < CLOSE) fit = await prune(workshop, rows, fit, 3);
   const hasShrunk = widthOf(fit.network) < widthOf(start.network);
   return hasShrunk && !isExact(fit) ? train(workshop, rows, fit.network, CAREFUL) : fit;
 }

@@ -85,7 +85,9 @@ export class WidthSearch {
     this.path.push({ grownTo, width: widthOf(network), rmse, rows: this.rows.count, accepted });
     // Small gains at the same width are only slow training, which could go on for ever.
     const isProgress = accepted && (widthOf(network) !== width || mse < 0.7 * before.mse);
-    const isStructured = !leads || leads.excess > CHANCE_EXCESS || before.mse > 0.25;
+    // Finding no leads says little when the rows are few, or when most of the response is still unexplained.
+    const isTelling = rows.count > 10 * (width + 8) * rows.cols && before.mse < 0.25;
+    const isStructured = !leads || leads.excess > CHANCE_EXCESS || !isTelling;
     this.planNextRound(isProgress, isStructured);
   }
 
