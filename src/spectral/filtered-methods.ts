@@ -21,6 +21,9 @@ function whitened(problem: Problem, frame: Frame, moments: MomentSums): Matrix {
   const offset = addScaled(frame.centre.slice(), problem.centre, -1);
   const { square, level } = aboutMean(moments, offset, frame.weight);
   const result = congruence(frame.transform, square);
+  if (!result.data.every(Number.isFinite)) {
+    throw new InputError("The response times a squared input is too large to compute; use smaller units.");
+  }
   addToDiagonal(result, -level);
   return result;
 }

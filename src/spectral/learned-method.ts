@@ -1,8 +1,8 @@
 /** The default filtered PCA: learns directions one after another while they stand above the noise. */
 import { symmetricEigen } from "../numeric/eigen.ts";
-import { projectOff } from "../numeric/subspace.ts";
 import { fromRows, type Matrix, row, rowsOf } from "../numeric/matrix.ts";
 import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
+import { projectOff } from "../numeric/subspace.ts";
 import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
 import { dot, normalise, scale } from "../numeric/vector.ts";
 import { type ImplicitSlices, MOST_DENSE, withImplicitSlices } from "./implicit.ts";
@@ -37,7 +37,9 @@ interface Selection {
 
 /** The direction off those found along which the slices' means differ most, if that stands above the noise. */
 function trend({ shares, means }: Slices, found: readonly Float64Array[], { rank, rows }: Frame): Float64Array | null {
-  const shifts = fromRows(rowsOf(means).map((mean, slice) => scale(projectOff(mean.slice(), found), Math.sqrt(shares[slice]))));
+  const shifts = fromRows(
+    rowsOf(means).map((mean, slice) => scale(projectOff(mean.slice(), found), Math.sqrt(shares[slice]))),
+  );
   const { values, vectors } = symmetricEigen(multiplyTransposed(shifts, shifts));
   const isReal = values[0] > correlationEdge(rank - found.length, shares.length - 1, rows);
   return isReal ? normalise(combineRows(shifts, row(vectors, 0))) : null;

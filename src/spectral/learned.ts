@@ -36,7 +36,7 @@ export interface Search {
  * What is added to a slice's variances. With few rows for each column, some direction has almost
  * no variance in the slice by chance, and an unguarded filter would chase it.
  */
-export function varianceFloor(rowsInSlice: number, columns: number): number {
+function varianceFloor(rowsInSlice: number, columns: number): number {
   const crowding = (columns + 2) / rowsInSlice;
   return 0.001 + 0.1 * crowding + 0.25 * crowding ** 2;
 }
@@ -58,7 +58,7 @@ function images({ shares, stack }: Search, direction: Float64Array): Float64Arra
   return rowsOf(matrix(shares.length, stack.cols, apply(stack, direction)));
 }
 
-export function variancesAlong(search: Search, direction: Float64Array): Float64Array {
+function variancesAlong(search: Search, direction: Float64Array): Float64Array {
   return Float64Array.from(images(search, direction), (image) => dot(image, direction));
 }
 

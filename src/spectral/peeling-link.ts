@@ -39,7 +39,7 @@ function features(z: Matrix, { slopes, biases }: Units): Matrix {
   return matrix(z.rows, width, result);
 }
 
-export function weighRows(a: Matrix, weights: Weights): Matrix {
+function weighRows(a: Matrix, weights: Weights): Matrix {
   return weights
     ? matrix(
         a.rows,

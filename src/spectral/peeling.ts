@@ -52,12 +52,10 @@ function fitAlong({ z, targets, weights }: Rows, directions: Matrix, units: Unit
   return { directions, link, residuals, error: sum(columnsOf(residuals).map((values) => variance(values, weights))) };
 }
 
-/** The Gauss-Newton step off the directions' span. For normal inputs its matrix is curvature ⊗ I. */
-function stepOffSpan(directions: Matrix, crossed: Matrix, curvature: Matrix): Matrix {
-  const factor = cholesky(curvature, 1e-3 * (sum(diagonal(curvature)) / curvature.rows));
-  const step = factor ? multiply(choleskyInverse(factor), crossed) : matrix(crossed.rows, crossed.cols);
-  for (const values of rowsOf(step)) projectOff(values, rowsOf(directions));
-  return step;
+/** The Gauss-Newton step on the directions. For normal inputs its matrix is curvature ⊗ I. */
+function newtonStep(gradient: Matrix, curvature: Matrix): Matrix {
+  const factor = cholesky(curvature, 1e-3 * mean(diagonal(curvature)));
+  return factor ? multiply(choleskyInverse(factor), gradient) : matrix(gradient.rows, gradient.cols);
 }
 
 /** Without this, an error in the directions would show up as a further one. */
@@ -66,7 +64,8 @@ function polish(rows: Rows, start: Fit): Fit {
   for (let round = 0, length = 1; round < 6 && length > 0.2; round++) {
     const { directions, link, error } = fit;
     const { scores, curvature } = linkScores(multiplyTransposed(rows.z, directions), rows.targets, rows.weights, link);
-    const step = stepOffSpan(directions, transposeMultiply(scores, rows.z), curvature);
+    const step = newtonStep(transposeMultiply(scores, rows.z), curvature);
+    for (const values of rowsOf(step)) projectOff(values, rowsOf(directions));
     addScaled(scale(step.data, length), directions.data);
     const next = fitAlong(rows, orthonormalise(step), link);
     if (next.error < error) fit = next;
@@ -135,9 +134,8 @@ async function finishOnStream(
   const offset = addScaled(frame.centre.slice(), problem.centre, -1);
   for (const [k, values] of rowsOf(crossed).entries()) addScaled(values, offset, -scores[k]);
   const slopes = multiply(multiplyTransposed(crossed, frame.transform), frame.transform);
-  const factor = cholesky(curvature, 1e-3 * (sum(diagonal(curvature)) / curvature.rows));
   const { axes } = parameters;
-  if (factor) addScaled(axes.data, multiply(choleskyInverse(factor), slopes).data);
+  addScaled(axes.data, newtonStep(slopes, curvature).data);
   return { frame, axes, wild };
 }
 

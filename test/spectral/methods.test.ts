@@ -130,6 +130,16 @@ test("sir says that two values of y allow one direction", async () => {
   await expect(estimate(twoValued, { method: "sir", dims: 2 })).rejects.toThrow(/at most slices - 1.*filtered-pca/);
 });
 
+test("phd refuses units in which its moments overflow", async () => {
+  const huge = { x: table.x.map((x) => x.map((value) => 1e130 * value)), y: table.y.map((value) => 1e130 * value) };
+  await expect(estimate(huge, { method: "phd" })).rejects.toThrow("use smaller units");
+});
+
+test("a strong trend is found with only two rows for each column", async () => {
+  const crowded = planted((x, noise) => x[0] + 0.1 * noise, { rows: 160, columns: 80 });
+  for (const method of ["filtered-pca", "sir"]) expect((await estimate(crowded, { method })).dimension).toBe(1);
+});
+
 test("a direction that is only noise comes with a warning", async () => {
   const { dimension, warnings } = await estimate(table, { method: "filtered-pca", dims: 3 });
   expect([dimension, warnings]).toEqual([3, ["Of the 3 directions asked for, 1 stood above the noise."]]);

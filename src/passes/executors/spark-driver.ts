@@ -1,5 +1,5 @@
 /** Sums are merged this many at a time. A power of two, so that each group is a subtree of `MergeTree`. */
-export const FAN_IN = 8;
+const FAN_IN = 8;
 
 /** Marks the driver's own lines, since Java writes to the same stream. */
 export const REPLY_MARK = "fewdim-reply ";

@@ -27,7 +27,7 @@ const LEAST_TASKS = 9;
 
 /** The lines of a Java or Python trace that name a cause. */
 function causes(log: string): string {
-  const lines = log.split("\n").map((line) => line.trim());
+  const lines = log.split("\n").map((line) => line.trim().replace(/^(: |[\d/]+ [\d:]+ )/, ""));
   const named = lines.filter(
     (line) => /\w(Error|Exception)\b|ERROR|JAVA/.test(line) && !/^(at |raise |File )/.test(line),
   );
