@@ -17,7 +17,7 @@ import { hasLinear, type Network, selectNeurons, widthOf } from "./network.ts";
 import { type Rows, TILE, type Tile } from "./rows.ts";
 
 /** The factor of a + ridge, where rounding may have left a slightly indefinite: the ridge grows until it is not. */
-export function factorWithRidge(a: Matrix, ridge: Float64Array): Matrix {
+function factorWithRidge(a: Matrix, ridge: Float64Array): Matrix {
   for (let attempt = 0; attempt < 12; attempt++) {
     const factor = cholesky(a, scale(ridge.slice(), 30 ** attempt));
     if (factor) return factor;

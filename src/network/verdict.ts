@@ -10,6 +10,7 @@ import { OuterLayer } from "./outer-layer.ts";
 import { CHANCE_EXCESS, excessOf, filteredSpectra, filtersOf } from "./residual-pca.ts";
 import type { RecoverStatus } from "./result.ts";
 import { firstRows, projectRows, type Rows } from "./rows.ts";
+import { isExact } from "./search/endgame.ts";
 import { typicalLength } from "./search/grow.ts";
 import { ROUNDING } from "./search/width-search.ts";
 import type { NeuronErrors } from "./uncertainty.ts";
@@ -56,10 +57,7 @@ function lacksFit({ rows: all, network, mse }: Findings, random: Random): boolea
 
 function sharesDirection(network: Network): boolean {
   const units = weightsOf(network).map((weights) => normalise(weights.slice()));
-  return (
-    network.inner.cols > 2 &&
-    units.some((unit, i) => units.slice(0, i).some((other) => Math.abs(dot(unit, other)) > 0.999))
-  );
+  return units.some((unit, i) => units.slice(0, i).some((other) => Math.abs(dot(unit, other)) > 0.999));
 }
 
 function whyUndetermined({ network, sums, foundWidth }: Findings, errors: NeuronErrors[] | null): string | null {
@@ -74,19 +72,20 @@ function whyUndetermined({ network, sums, foundWidth }: Findings, errors: Neuron
   return errors ? null : "the parameters can change together without changing any prediction";
 }
 
-function whyApproximate(findings: Findings, errors: NeuronErrors[], random: Random): string | null {
-  const { network, foundWidth = 0, isCutShort, sums } = findings;
+function whyPoor(findings: Findings, random: Random): string | null {
+  const { network, foundWidth = 0, isCutShort, sums, mse } = findings;
+  const pieced = "several neurons share a direction, as when they piece together another activation";
+  if (findings.isUnfinished) return "the method did not bring it to a minimum of the error";
   if (foundWidth > widthOf(network)) return `the data call for at least ${foundWidth} neurons`;
-  if (sums.leftOut > Math.max(1, 0.02 * sums.rows)) return `it misses ${counted(sums.leftOut, "row")} by far`;
-  if (findings.mse < ROUNDING) return null;
+  if (sums.leftOut > Math.max(1, 0.02 * sums.rows)) return "those rows are too many to be gross errors";
+  // Smooth neurons in a row can match a smooth curve to six digits, but what they leave is no rounding error.
+  if (mse < ROUNDING)
+    return !isExact(findings) && sharesDirection(network) && lacksFit(findings, random) ? pieced : null;
   if (isCutShort) return "the search reached the largest width that the limit and the rows allow";
   if (lacksFit(findings, random) || isStructured(findings, random)) {
     return "the residuals still depend on the inputs, as with another activation, a target that is no small network, or noise of varying size";
   }
-  if (sharesDirection(network))
-    return "several neurons share a direction, as when they piece together another activation";
-  const loose = errors.filter(({ angle, size }) => !(angle < MOST_ANGLE && size < MOST_SIZE_ERROR)).length;
-  return loose > 0 ? `the noise leaves ${counted(loose, "neuron")} poorly determined` : null;
+  return network.inner.cols > 2 && sharesDirection(network) ? pieced : null;
 }
 
 export function judge(findings: Findings, errors: NeuronErrors[] | null, random: Random): Verdict {
@@ -105,12 +104,13 @@ export function judge(findings: Findings, errors: NeuronErrors[] | null, random:
     status,
     verdict: `Not a recovery: ${subject} ${fits}, but ${reason}.`,
   });
-  if (findings.isUnfinished) return failed("approximate", "the method did not bring it to a minimum of the error");
-  const undetermined = whyUndetermined(findings, errors);
   // A poor fit is the first thing to say, whatever else is true of its neurons.
-  const approximate = whyApproximate(findings, errors ?? [], random);
-  if (approximate && !(undetermined && approximate.startsWith("the noise"))) return failed("approximate", approximate);
+  const poor = whyPoor(findings, random);
+  if (poor) return failed("approximate", poor);
+  const undetermined = whyUndetermined(findings, errors);
   if (undetermined) return failed("not-identifiable", undetermined);
+  const loose = errors?.filter(({ angle, size }) => !(angle < MOST_ANGLE && size < MOST_SIZE_ERROR)).length;
+  if (loose) return failed("approximate", `the noise leaves ${counted(loose, "neuron")} poorly determined`);
   return mse < ROUNDING
     ? { status: "exact", verdict: `Recovered ${subject}, which ${fits}.` }
     : { status: "recovered", verdict: `Recovered ${subject}. It ${fits}, and that looks like noise.` };

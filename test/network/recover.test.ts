@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { loadModel } from "../../src/index.ts";
 import { recover } from "../../src/network/public.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { erf } from "../../src/numeric/special.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
 import { compareNeurons, teacher } from "./teachers.ts";
 
@@ -162,6 +163,7 @@ describe("says when it is no recovery", () => {
   test.each([
     ["a target that is no network", table(1500, 4, 4, (x) => Math.sin(2 * x[0] * x[1])), { activation: "tanh" }],
     ["the wrong activation", teacher({ ...SMALL, activation: "tanh", noise: 0.02 }, 2).data, { activation: "relu" }],
+    ["a smooth curve matched to many digits", table(600, 2, 4, (x) => erf(x[0] - x[1] / 2)), { activation: "tanh" }],
     ["too small a width", teacher({ ...SMALL, activation: "relu" }, 2).data, { activation: "relu", width: 2 }],
   ])("%s is approximate", async (_, data, options) => {
     const found = await recover(data, { ...options, maxWidth: 12 });
