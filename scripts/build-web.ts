@@ -1,1 +1,58 @@
-export {};
+/** Builds the static app in dist/app, with every library inside it. */
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "tsdown";
+import { REPORT_STYLE } from "../src/report/style.ts";
+import { CONTENT_POLICY } from "../src/web/policy.ts";
+
+const OUT = "dist/app";
+const PAGES = [
+  { file: "index.html", script: "analyse", title: "fewdim" },
+  { file: "lab.html", script: "lab", title: "fewdim lab" },
+];
+
+const source = (name: string): string => readFileSync(join("src/web/pages", name), "utf8");
+
+/** The notices that the bundled libraries' licences ask to have kept with their code. */
+function notices(moduleIds: readonly string[]): string {
+  const folders = moduleIds.flatMap(
+    (id) => id.replaceAll("\\", "/").match(/^[^\0].*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
+  const byText = new Map<string, string[]>();
+  for (const folder of new Set(folders.sort())) {
+    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const text = files.map((file) => readFileSync(join(folder, file), "utf8")).join("\n") || `Licence: ${license}`;
+    byText.set(text, [...(byText.get(text) ?? []), name]);
+  }
+  return [...byText].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}`).join("\n\n");
+}
+
+const bundled: string[] = [];
+await build({
+  config: false,
+  entry: ["src/web/analyse.ts", "src/web/lab.ts", "src/web/worker.ts"],
+  outDir: OUT,
+  platform: "browser",
+  target: "es2023",
+  minify: true,
+  dts: false,
+  logLevel: "warn",
+  deps: { alwaysBundle: [/./], onlyBundle: false },
+  plugins: [{ name: "notices", moduleParsed: ({ id }) => void bundled.push(id) }],
+});
+
+for (const { file, script, title } of PAGES) {
+  const head = [
+    `<meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}">`,
+    `<title>${title}</title>`,
+    `<script type="module" src="${script}.js"></script>`,
+  ];
+  const page = source("frame.html")
+    .replace("<!-- head -->", head.join("\n"))
+    .replace("<!-- page -->", source(file))
+    .replace(`href="${file}"`, `href="${file}" aria-current="page"`);
+  writeFileSync(join(OUT, file), page);
+}
+writeFileSync(join(OUT, "app.css"), REPORT_STYLE + source("app.css"));
+writeFileSync(join(OUT, "licences.txt"), notices(bundled));

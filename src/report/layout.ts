@@ -47,7 +47,7 @@ export function figureElement(figure: Figure, canvas: Canvas): HTMLElement {
   );
 }
 
-function tableElement({ head, rows, textColumns = 1, folded }: DataTable, h: ElementMaker): HTMLElement {
+export function tableElement({ head, rows, textColumns = 1, folded }: DataTable, h: ElementMaker): HTMLElement {
   const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
     h(
       "tr",
@@ -79,7 +79,10 @@ function sectionElement({ title, text, points = [], figures = [], tables = [] }:
   );
 }
 
-export function storyElement({ command, finding, facts, warnings, sections }: Story, canvas: Canvas): HTMLElement {
+export function storyElement(
+  { command, finding, detail, facts, warnings, sections }: Story,
+  canvas: Canvas,
+): HTMLElement {
   const h = elementMaker(canvas.document);
   const figures = facts.map(({ label, value, detail }) =>
     h("div", {}, h("dt", {}, label), h("dd", {}, h("b", {}, value), detail)),
@@ -92,6 +95,7 @@ export function storyElement({ command, finding, facts, warnings, sections }: St
       {},
       h("p", { class: "command" }, `fewdim ${command}`),
       h("h1", {}, finding),
+      detail && h("p", { class: "lead" }, detail),
       figures.length > 0 && h("dl", { class: "facts" }, figures),
     ),
     warnings.length > 0 && h("aside", { class: "warnings" }, h("h2", {}, "Warnings"), listElement(warnings, h)),

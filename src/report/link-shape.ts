@@ -25,8 +25,8 @@ export interface Surface {
   readonly means: Float64Array[];
 }
 
-const PROFILE_POINTS = 60;
-const MOST_NEIGHBOURS = 240;
+const PROFILE_POINTS = 41;
+const MOST_NEIGHBOURS = 700;
 const SURFACE_SIZE = 72;
 /** The ends of these intervals are ten equally likely values, which stand for a row's whole law. */
 const LEVELS = [DEFAULT_LEVEL, 0.7, 0.5, 0.3, 0.1];
@@ -49,7 +49,7 @@ function meansOf(response: ResponsePredictions): Float64Array[] {
 function neighbours(z: Matrix, direction: number, value: number): { rows: Matrix; weights: Float64Array } {
   if (z.cols === 1) return { rows: fromRows([[value]]), weights: Float64Array.of(1) };
   const distances = column(z, direction).map((own) => Math.abs(own - value));
-  const nearest = orderOf(distances).slice(0, Math.min(MOST_NEIGHBOURS, Math.max(30, Math.round(z.rows / 3))));
+  const nearest = orderOf(distances).slice(0, Math.min(MOST_NEIGHBOURS, Math.max(30, Math.round(z.rows / 2))));
   const reach = 1.001 * distances[nearest[nearest.length - 1]] || 1;
   const weights = pick(distances, nearest).map((distance) => (1 - (distance / reach) ** 2) ** 2);
   const rows = selectRows(z, nearest);
@@ -70,7 +70,7 @@ function pooledBand(intervals: readonly ResponsePredictions[], weights: Float64A
  * fixed, so the line runs through the cloud of dots and the band is as wide as the cloud should be.
  */
 export function profilesAlong(link: Predictor, z: Matrix, direction: number, responses: number): Profile[] {
-  const at = evenly(spanOf(column(z, direction)), PROFILE_POINTS);
+  const at = evenly(spanOf(column(z, direction)), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
   const points = at.map((value) => {
     const { rows, weights } = neighbours(z, direction, value);
     const first = link.evaluate(rows, DEFAULT_LEVEL).responses.slice(0, responses);
@@ -88,6 +88,14 @@ export function profilesAlong(link: Predictor, z: Matrix, direction: number, res
     lower: points.flatMap((point) => point[r].band.slice(0, 1)),
     upper: points.flatMap((point) => point[r].band.slice(1)),
   }));
+}
+
+/** The profile's mean at any value of its coordinate. */
+export function meanAt({ at, means: [means] }: Profile, value: number): number {
+  const last = at.length - 1;
+  const position = Math.max(0, Math.min(last, (last * (value - at[0])) / (at[last] - at[0])));
+  const below = Math.min(last - 1, Math.floor(position));
+  return means[below] + (position - below) * (means[below + 1] - means[below]);
 }
 
 /** A surface for each response of a model with two directions. */

@@ -45,6 +45,7 @@ export interface Story {
   readonly command: string;
   /** The main finding, in one plain sentence. */
   readonly finding: string;
+  readonly detail?: string;
   readonly facts: readonly Fact[];
   readonly warnings: readonly string[];
   readonly sections: readonly Section[];

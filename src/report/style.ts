@@ -12,12 +12,13 @@ export const REPORT_STYLE = `${PLOT_STYLE}
 body { margin: 0; background: var(--paper); color: var(--ink); overflow-wrap: break-word;
   font: 16px/1.5 system-ui, "Helvetica Neue", "Liberation Sans", sans-serif; }
 main { max-width: 62rem; margin: 0 auto; padding: 2rem 1rem 4rem; }
-h1 { margin: .25rem 0 1.25rem; font-size: clamp(1.35rem, 4vw, 1.85rem); line-height: 1.25; font-weight: 600; }
+h1 { margin: .25rem 0 1.25rem; font-size: clamp(1.3rem, 4vw, 1.7rem); line-height: 1.25; font-weight: 600; }
 h2 { margin: 0 0 .35rem; font-size: 1.15rem; font-weight: 600; }
 p, ul { margin: .35rem 0; }
 ul { padding-left: 1.2rem; }
 section { margin-top: 2rem; padding-top: 1.25rem; border-top: 1px solid var(--rule); }
-section > p, section > ul { max-width: 48rem; color: var(--muted); font-size: .95rem; }
+section > p, section > ul { max-width: 54rem; color: var(--muted); font-size: .95rem; }
+.lead { margin: -.6rem 0 1.25rem; color: var(--muted); }
 .command { color: var(--muted); font: .85rem ui-monospace, "Liberation Mono", monospace; }
 .facts { display: grid; grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr)); gap: 1rem 1.5rem; margin: 0;
   color: var(--muted); font-size: .85rem; line-height: 1.35; }

@@ -5,10 +5,10 @@ import { figure, tick } from "../wording.ts";
 import { MUTED, seriesColour } from "./colours.ts";
 import { countingAxis, xAxis, yAxis } from "./frame.ts";
 
-/** Round values over a logarithmic axis: powers of ten, with 2 and 5 between if there is room. */
+/** Round values over a logarithmic axis: powers of ten, with 2 and 5 between if there is room. A short range stays linear. */
 export function logarithmicAxis(values: readonly number[]): Plot.ScaleOptions {
   const [low, high] = [Math.log10(Math.min(...values)), Math.log10(Math.max(...values))];
-  if (!(high - low > 0.7)) return { type: "log" };
+  if (!(high - low > 0.7)) return { zero: true };
   const every = Math.ceil((high - low) / 6);
   const ticks: number[] = [];
   for (let power = Math.floor(low); power <= high; power += every) {

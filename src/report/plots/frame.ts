@@ -23,7 +23,7 @@ export interface Variable {
 /** The range of the values, without any so far out that the rest would be squeezed into a corner. */
 export function spanOf(values: Float64Array): Span {
   const [least, low, high, most] = quantiles(values, [0, 0.02, 0.98, 1]);
-  const reach = high > low ? 2 * (high - low) : Number.POSITIVE_INFINITY;
+  const reach = high > low ? 4 * (high - low) : Number.POSITIVE_INFINITY;
   let [from, to] = [low, high];
   for (const value of values) {
     if (value >= low - reach && value <= high + reach) [from, to] = [Math.min(from, value), Math.max(to, value)];
@@ -70,5 +70,5 @@ export function dotStyle(count: number): { r: number; fillOpacity: number } {
 export function edgeNote(...axes: readonly (readonly [Float64Array, Span])[]): string | undefined {
   const isOff = (i: number): boolean => axes.some(([values, [low, high]]) => values[i] < low || values[i] > high);
   const off = range(axes[0][0].length).filter(isOff).length;
-  return off > 0 ? `${counted(off, "row lies", "rows lie")} far off the axes, and at their edge here.` : undefined;
+  return off > 0 ? `${counted(off, "row lies", "rows lie")} far off the axes, and are drawn at their edge.` : undefined;
 }

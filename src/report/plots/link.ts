@@ -8,9 +8,11 @@ import { MODEL, rampOver, seriesColour, seriesLegend } from "./colours.ts";
 import { spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
 import { scatter } from "./scatter.ts";
 
+const SMOOTH = { curve: "monotone-x" } as const;
+
 export function linkPlot(title: string, z: Variable, y: Variable, { at, means, lower, upper }: Profile): Figure {
   const under = [Plot.areaY(at, { x: at, y1: lower, y2: upper, fill: MODEL, fillOpacity: 0.16, curve: "basis" })];
-  const over = [Plot.line(at, { x: at, y: means[0], stroke: MODEL, strokeWidth: 2 })];
+  const over = [Plot.line(at, { x: at, y: means[0], ...SMOOTH, stroke: MODEL, strokeWidth: 2 })];
   return scatter(z, y, { title, under, over, cover: [...lower, ...upper] });
 }
 
@@ -26,7 +28,9 @@ export function probabilityPlot(
     plot: {
       x: xAxis(z.name, { domain: spanOf(z.values) }),
       y: yAxis("fitted probability", { domain: [0, 1], tickFormat: percent }),
-      marks: means.map((shares, c) => Plot.line(at, { x: at, y: shares, stroke: seriesColour(c), strokeWidth: 2 })),
+      marks: means.map((shares, c) =>
+        Plot.line(at, { x: at, y: shares, ...SMOOTH, stroke: seriesColour(c), strokeWidth: 2 }),
+      ),
     },
   };
 }

@@ -44,7 +44,7 @@ function interval({ weights, errors }: ScaledWeights, side: number): (j: number)
 
 export function weightPlot(title: string, columns: readonly string[], shown: number[], own: ScaledWeights): Figure {
   const [x1, x2] = [interval(own, -1), interval(own, 1)];
-  const isClear = (j: number): boolean => x1(j) * x2(j) > 0;
+  const isClear = (j: number): boolean => !own.errors || x1(j) * x2(j) > 0;
   const position = { x: (j: number) => own.weights[j], y: (j: number) => j };
   const frame = columnAxis(columns, shown);
   const reach = Math.min(1.5, Math.max(...shown.flatMap((j) => [-x1(j), x2(j)]), 0.1));

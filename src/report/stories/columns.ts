@@ -12,11 +12,12 @@ export const SCALING =
   "Each weight is multiplied by its column's standard deviation, so that columns in different units compare, " +
   "and the whole is scaled to length 1.";
 
-/** The columns to name in a plot, heaviest first, and a sentence if some are left out. */
+/** The columns to name in a plot: all of them in order or, of a wide table, the heaviest first. */
 export function namedColumns(all: readonly ScaledWeights[]): { shown: number[]; remark: string } {
   const order = byImportance(all);
   const remark = ` The ${MOST_NAMED_COLUMNS} heaviest of ${counted(order.length, "column")} are named.`;
-  return { shown: order.slice(0, MOST_NAMED_COLUMNS), remark: order.length > MOST_NAMED_COLUMNS ? remark : "" };
+  if (order.length > MOST_NAMED_COLUMNS) return { shown: order.slice(0, MOST_NAMED_COLUMNS), remark };
+  return { shown: order.sort((a, b) => a - b), remark: "" };
 }
 
 /** A folded table with a row for each column, in the table's order; of a wide table, for the heaviest. */

@@ -17,11 +17,12 @@ function finding({ response, dimension, informationExponent, transform, gaussian
   const name = shortened(response.name);
   if (dimension === 0) return `The data show no dependence of ${name} on the inputs.`;
   if (informationExponent === null) return `The data cannot tell at which Hermite order ${name} starts.`;
-  const start = `${name} starts at Hermite order ${informationExponent}`;
-  if (!gaussianInputs) return `${start}, but the inputs are too far from Gaussian for that to predict training.`;
-  if (transform) return `${start}, and a transform of it starts at order ${transform.informationExponent}.`;
-  if (informationExponent === 1) return `${start}, so gradient descent has a slope to follow from the start.`;
-  return `${start}, so gradient descent starts on a plateau.`;
+  const order = `Hermite order ${informationExponent}`;
+  if (!gaussianInputs)
+    return `${name} starts at ${order}, but the inputs are too far from Gaussian to predict training.`;
+  if (informationExponent === 1) return `Gradient descent on ${name} has a slope to follow from the start.`;
+  const remedy = transform ? `; a transform lowers that to ${transform.informationExponent}` : "";
+  return `Gradient descent on ${name} will begin on a plateau, as its signal starts at ${order}${remedy}.`;
 }
 
 function spectrumSection({ spectrum, transform, response }: DiagnoseResult): Section {
@@ -53,7 +54,7 @@ function spectrumSection({ spectrum, transform, response }: DiagnoseResult): Sec
 function transformSection(name: string, { formula, curve }: Transform): Section {
   const marks = [Plot.line(curve, { stroke: MODEL, strokeWidth: 2 })];
   const plot = { height: 220, x: xAxis(name), y: yAxis("transformed response"), marks };
-  return { title: "The suggested transform", text: formula, figures: [{ title: "The transform", plot }] };
+  return { title: "The suggested transform", figures: [{ title: formula, plot }] };
 }
 
 function directionSection({ directions, deviations, columns, response, sample }: DiagnoseResult): Section {

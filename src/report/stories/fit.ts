@@ -126,7 +126,7 @@ export function fitStory(result: FitResult): Story {
   const all = directions.map((weights, l) => scaledWeights(weights, deviations, standardErrors?.[l]));
   const titles = all.map((own, l) => directionTitle(columns, own, l));
   const remarks = [
-    ...(noise ?? []).map((words, r) => `Model of ${responses[r].name}: ${words}.`),
+    ...(noise ?? []).flatMap((words, r) => (responses[r].classes ? [] : `Model of ${responses[r].name}: ${words}.`)),
     ...when(dimension > MOST_DIRECTIONS, () => `The plots show the first ${MOST_DIRECTIONS} directions.`),
     ...when(responses.length > MOST_RESPONSES, () => `The plots show the first ${MOST_RESPONSES} responses.`),
   ];

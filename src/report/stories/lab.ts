@@ -18,14 +18,13 @@ function claimRow({ holds, statement, relation, predicted, measured, tolerance, 
 
 export function labStory({ experiment, summary, seed, parameters, claims, curves, notes }: LabResult): Story {
   const failed = claims.filter(({ holds }) => !holds);
+  const settings = Object.entries({ ...parameters, seed }).map(([name, value]) => `${name} ${tick(value)}`);
   const tally = `${failed.length} of ${counted(claims.length, "claim")} failed`;
   return {
     command: `lab ${experiment}`,
     finding: failed.length > 0 ? `${summary}? In this run, ${tally}.` : `${summary}.`,
-    facts: [
-      { label: "Claims that hold", value: `${claims.length - failed.length} of ${claims.length}` },
-      ...Object.entries({ ...parameters, seed }).map(([label, value]) => ({ label, value: tick(value) })),
-    ],
+    detail: `${claims.length - failed.length} of ${claims.length} claims hold, with ${settings.join(", ")}.`,
+    facts: [],
     warnings: failed.map(({ statement }) => `This claim failed: ${statement}`),
     sections: [
       ...when(curves.length > 0, () => ({

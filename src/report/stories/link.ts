@@ -1,7 +1,7 @@
 /** The sections of a fit's story that show the response along the directions. */
 import { range } from "../../numeric/vector.ts";
 import type { FitResult } from "../../ridge/result.ts";
-import { linkPredictor, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
+import { linkPredictor, meanAt, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
 import type { Variable } from "../plots/frame.ts";
 import { linkPlot, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
 import { scatter } from "../plots/scatter.ts";
@@ -27,13 +27,18 @@ function alongFigures(title: string, z: Variable, y: Variable, profile?: Profile
     : [strips];
 }
 
-function planeFigures(coordinates: readonly Variable[], y: Variable, surface?: Surface): Figure[] {
+function planeFigures(coordinates: readonly Variable[], y: Variable, surface?: Surface, trend?: Profile): Figure[] {
   const name = shortened(y.name);
   const [first, ...others] = coordinates;
   if (surface && y.classes) return [regionPlot(`${name}, over the likeliest class`, coordinates, y, surface)];
   if (!surface) {
     const title = (other: Variable): string => `${name} over ${first.name} and ${other.name}`;
-    return others.slice(0, 2).map((other) => scatter(first, other, { title: title(other), colour: y }));
+    const planes = others.slice(0, trend && !y.classes ? 1 : 2);
+    const figures = planes.map((other) => scatter(first, other, { title: title(other), colour: y }));
+    if (!trend || y.classes) return figures;
+    // The first direction would drown the weaker ones.
+    const rest = { name: "remainder", values: y.values.map((value, i) => value - meanAt(trend, first.values[i])) };
+    return [...figures, scatter(others[0], others[1], { title: `${name}, less its trend along z1`, colour: rest })];
   }
   return [
     scatter(first, others[0], { title: `Observed ${name}`, colour: y }),
@@ -73,8 +78,10 @@ export function linkSections(result: FitResult, rows: PlottedRows, titles: reado
     },
     ...when(dimension > 1, () => ({
       title: dimension > 2 ? "Planes of the first directions" : "The plane of the two directions",
-      text: responses.some(({ classes }) => !classes) ? "Each step of colour holds about as many rows." : undefined,
-      figures: responses.flatMap((y, r) => planeFigures(coordinates, y, surfaces?.[r])),
+      text: responses.some(({ classes }) => !classes)
+        ? "The steps of colour each hold about the same number of rows."
+        : undefined,
+      figures: responses.flatMap((y, r) => planeFigures(coordinates, y, surfaces?.[r], profiles[0]?.[r])),
     })),
   ];
 }

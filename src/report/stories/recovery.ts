@@ -64,18 +64,31 @@ function searchSection({ path, activations }: RecoverResult): Section {
   const errors = path.map(({ rmse }, i) => ({ x: i + 1, y: Math.max(rmse, floor), marked: i === last }));
   const widths = path.map(({ width }, i) => ({ x: i + 1, y: width, marked: i === last }));
   const yScale = floor < 1e300 ? logarithmicAxis(errors.map(({ y }) => y)) : {};
+  const isPath = path.length > 1;
   const whole = { zero: true, ticks: Math.min(5, Math.max(1, ...path.map(({ width }) => width))) };
   return {
     title: "The path over widths",
-    text: "Each round grows the network and prunes it again. The ring marks the last round that improved on it.",
-    figures: [
-      pathPlot(errors, { title: "Error after each round", x: "round", y: "root mean squared error", yScale }),
-      pathPlot(widths, { title: "Width after each round", x: "round", y: "neurons", yScale: whole }),
+    text: `Each round grows the network and prunes it again.${isPath ? " The ring marks the last one that was kept." : ""}`,
+    figures: !isPath
+      ? []
+      : [
+          pathPlot(errors, { title: "Error after each round", x: "round", y: "root mean squared error", yScale }),
+          pathPlot(widths, { title: "Width after each round", x: "round", y: "neurons", yScale: whole }),
+        ],
+    tables: [
+      {
+        folded: isPath ? "Each round" : undefined,
+        head: ["Round", "Grown to", "Pruned to", "RMSE", "Rows", "Kept"],
+        rows: path.map(({ grownTo, width, rmse, rows, accepted }, i) => [
+          ...[i + 1, grownTo, width, rmse, rows].map((value) => figure(value)),
+          accepted ? "yes" : "no",
+        ]),
+      },
+      ...when(activations.length > 1, () => ({
+        head: ["Activation tried", "Width", "RMSE"],
+        rows: activations.map(({ activation, width, rmse }) => [activation, String(width), figure(rmse)]),
+      })),
     ],
-    tables: when(activations.length > 1, () => ({
-      head: ["Activation tried", "Width", "RMSE"],
-      rows: activations.map(({ activation, width, rmse }) => [activation, String(width), figure(rmse)]),
-    })),
   };
 }
 
@@ -85,6 +98,7 @@ export function recoveryStory(result: RecoverResult): Story {
   return {
     command: "recover",
     finding: FINDINGS[status](shortened(responses[0].name), counted(width, `${activation} neuron`)),
+    detail: verdict,
     facts: [
       { label: "Neurons", value: String(width), detail: `${activation}, method ${method}` },
       { label: "RMSE", value: figure(result.rmse), detail: "in the response's units" },
@@ -93,9 +107,8 @@ export function recoveryStory(result: RecoverResult): Story {
     ],
     warnings: result.warnings,
     sections: [
-      { title: "Verdict", text: verdict },
       ...when(width > 0, () => neuronSection(result)),
-      residualSection(rows, 1),
+      { ...residualSection(rows, 1), ...(status === "exact" && { text: "All that is left is rounding error." }) },
       ...when(path.length > 0, () => searchSection(result)),
       readingSection(result.reading, rows.z.rows),
     ],

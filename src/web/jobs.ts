@@ -1,0 +1,94 @@
+/** What the worker can do. Each job takes and gives plain data, and none needs another to have run. */
+import { predictionColumns } from "../cli/predict-columns.ts";
+import { diagnose } from "../hardness/diagnosis/diagnose.ts";
+import { runExperiment } from "../lab/run.ts";
+import { loadModel } from "../model/load.ts";
+import { DEFAULT_LEVEL } from "../model/model.ts";
+import { recover } from "../network/recover.ts";
+import { InputError } from "../numeric/errors.ts";
+import { rowRange } from "../numeric/matrix.ts";
+import { range } from "../numeric/vector.ts";
+import type { TaskOptions } from "../passes/task.ts";
+import { fit } from "../ridge/fit.ts";
+import type { Table } from "../table/data.ts";
+import { inputEncoder } from "../table/encoding.ts";
+import { csvHeader, csvRows } from "../table/formats/csv-write.ts";
+import { type ReadOptions, readTable } from "../table/formats/read.ts";
+import { labelAt } from "../table/grid.ts";
+import { MEGABYTE } from "../table/limits.ts";
+import { EXAMPLES, type ExampleName } from "./examples.ts";
+
+export interface Source {
+  /** Changes whenever the table or the way to read it does. */
+  readonly id: number;
+  readonly contents: File | ExampleName;
+  readonly format: ReadOptions;
+}
+
+const MOST_FILE_MEGABYTES = 1024;
+const PREVIEW = { rows: 4, columns: 30 };
+const ROWS_AT_ONCE = 2048;
+const ANALYSES = { fit, recover, diagnose };
+export type Command = keyof typeof ANALYSES;
+
+async function bytesOf(file: File): Promise<ArrayBuffer> {
+  if (file.size > MOST_FILE_MEGABYTES * MEGABYTE) {
+    throw new InputError(
+      `${file.name} is over ${MOST_FILE_MEGABYTES} MB; the fewdim command streams files of any size`,
+    );
+  }
+  return file.arrayBuffer().catch(() => {
+    throw new InputError(`cannot read ${file.name}: it is a folder, or has changed; choose the file again`);
+  });
+}
+
+let latest: { id: number; table: Table } | undefined;
+
+async function tableOf({ id, contents, format }: Source): Promise<Table> {
+  if (latest?.id === id) return latest.table;
+  latest = undefined;
+  const table =
+    typeof contents === "string"
+      ? await EXAMPLES[contents]()
+      : await readTable(await bytesOf(contents), { ...format, name: contents.name });
+  latest = { id, table };
+  return table;
+}
+
+export const jobs = {
+  async open(source: Source) {
+    const { columns, rows, grid } = await tableOf(source);
+    const shown = grid.columns.slice(0, PREVIEW.columns);
+    const preview = range(Math.min(rows, PREVIEW.rows)).map((i) => shown.map((column) => labelAt(column, i) ?? ""));
+    return { name: grid.name, columns, rows, preview };
+  },
+
+  async analyse(
+    { source, command, options }: { source: Source; command: Command; options: object },
+    task: TaskOptions,
+  ) {
+    const link = command === "fit" ? { link: true } : {};
+    const result = await ANALYSES[command](await tableOf(source), { ...options, ...link, ...task });
+    return { summary: { ...result }, sample: result.sample, model: "model" in result ? result.model?.toJSON() : null };
+  },
+
+  /** What `fewdim predict` would write for every row of the table. */
+  async predict({ source, model }: { source: Source; model: unknown }, { onProgress }: TaskOptions) {
+    const { encoding, predictor } = loadModel(model);
+    const { x } = inputEncoder(encoding)(await tableOf(source));
+    const parts: BlobPart[] = [];
+    for (let start = 0; start < x.rows; start += ROWS_AT_ONCE) {
+      const rows = rowRange(x, start, Math.min(x.rows, start + ROWS_AT_ONCE));
+      const columns = predictionColumns(predictor, rows, DEFAULT_LEVEL);
+      if (start === 0) parts.push(csvHeader(columns));
+      parts.push(csvRows(columns) as BlobPart);
+      onProgress?.({ stage: "predicting", fraction: start / x.rows });
+    }
+    return new Blob(parts, { type: "text/csv" });
+  },
+
+  experiment: ({ name, options }: { name: string; options: object }, task: TaskOptions) =>
+    runExperiment(name, { ...options, ...task }),
+};
+
+export type Jobs = typeof jobs;

@@ -1,0 +1,79 @@
+/** Runs one job at a time in the worker, and shows its progress and errors. */
+import { byId } from "./dom.ts";
+import type { Jobs } from "./jobs.ts";
+import type { Reply } from "./worker.ts";
+
+type Outcome<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
+
+let worker: Worker | undefined;
+let abandon: (() => void) | undefined;
+
+export function showStatus(text: string): void {
+  byId("status").textContent = text;
+}
+
+export function showError(message: string): void {
+  // Where the library's messages name an option, the app has a field of that name.
+  const text = message.replace(/(?<=\s)--([a-z]+)/g, "the $1 field");
+  byId("error").textContent = text;
+  if (text) byId("error").scrollIntoView({ block: "nearest" });
+}
+
+function showProgress(fraction: number | undefined): void {
+  const bar = byId<HTMLProgressElement>("progress");
+  if (fraction === undefined) bar.removeAttribute("value");
+  else bar.value = fraction;
+}
+
+/** Ending the worker stops any computation at once, even one that never yields. */
+function dropWorker(): void {
+  worker?.terminate();
+  worker = undefined;
+}
+
+/** Resolves to undefined if the job failed, was cancelled, or gave way to a newer one. */
+export function runJob<Job extends keyof Jobs>(
+  job: Job,
+  input: Parameters<Jobs[Job]>[0],
+  description: string,
+): Promise<Outcome<Job> | undefined> {
+  abandon?.();
+  worker ??= new Worker(new URL("worker.js", document.baseURI), { type: "module" });
+  const running = worker;
+  const opener = document.activeElement as HTMLElement | null;
+  showError("");
+  showStatus(`${description}…`);
+  showProgress(undefined);
+  byId("busy").hidden = false;
+  return new Promise((resolve) => {
+    const finish = (value?: Outcome<Job>, error = ""): void => {
+      abandon = undefined;
+      running.onmessage = null;
+      if (document.activeElement === byId("cancel")) opener?.focus();
+      byId("busy").hidden = true;
+      showStatus("");
+      showError(error);
+      resolve(value);
+    };
+    abandon = () => {
+      dropWorker();
+      finish();
+    };
+    running.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("value" in data) return finish(data.value as Outcome<Job>);
+      if ("error" in data) return finish(undefined, data.isInputError ? data.error : `fewdim failed: ${data.error}`);
+      showStatus(`${description}: ${data.progress.stage}`);
+      showProgress(data.progress.fraction);
+    };
+    running.onerror = () => {
+      dropWorker();
+      finish(undefined, "The computation could not start. Check that the server is still running, then try again.");
+    };
+    running.postMessage({ job, input });
+  });
+}
+
+byId("cancel").addEventListener("click", () => {
+  abandon?.();
+  showStatus("Cancelled.");
+});
