@@ -25,6 +25,7 @@ export function drawPlot({ plot: options, tip }: Figure, { document, interactive
   svg.querySelector("style")?.remove();
   for (const name of ["font-family", "font-size"]) svg.removeAttribute(name);
   svg.setAttribute("role", "img");
+  svg.setAttribute("aria-label", "Plot");
   roundCoordinates(svg);
   return svg;
 }
@@ -32,8 +33,7 @@ export function drawPlot({ plot: options, tip }: Figure, { document, interactive
 export function figureElement(figure: Figure, canvas: Canvas): HTMLElement {
   const h = elementMaker(canvas.document);
   const { title, legend, note } = figure;
-  const svg = drawPlot(figure, canvas);
-  svg.setAttribute("aria-label", title);
+
   const swatches = legend?.map(({ label, colour, shape = "dot" }) =>
     h("li", {}, h("i", { class: shape, style: `background:${colour}` }), label),
   );
@@ -41,7 +41,7 @@ export function figureElement(figure: Figure, canvas: Canvas): HTMLElement {
     "figure",
     {},
     h("figcaption", {}, title),
-    svg,
+    drawPlot(figure, canvas),
     swatches && h("ul", { class: "legend" }, swatches),
     note && h("p", { class: "note" }, note),
   );

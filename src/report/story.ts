@@ -5,7 +5,7 @@ export interface Swatch {
   readonly label: string;
   readonly colour: string;
   /** The default is a dot. */
-  readonly shape?: "dot" | "line" | "area";
+  readonly shape?: "dot" | "line";
 }
 
 export interface Figure {

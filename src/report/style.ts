@@ -38,7 +38,6 @@ figure .plot { display: block; width: 100%; height: auto; }
   print-color-adjust: exact; }
 .legend .dot { border-radius: 50%; }
 .legend .line { width: 1.3em; height: 2px; }
-.legend .area { width: 1.3em; height: .8em; opacity: .25; }
 .scroller { margin-top: 1rem; overflow-x: auto; }
 details { margin-top: 1rem; }
 summary { color: var(--accent); cursor: pointer; font-size: .92rem; }

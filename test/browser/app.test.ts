@@ -4,7 +4,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parquetWriteBuffer } from "hyparquet-writer";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { loadModel } from "../../src/model/load.ts";
 import { fitExample } from "../../src/ridge/example.ts";
@@ -18,14 +18,11 @@ const header = Object.keys(records[0]).with(0, "<script>a()</script>");
 const csv = [header, ...records.map(Object.values)].join("\n");
 const NARROW = { viewport: { width: 360, height: 700 }, colorScheme: "dark" };
 
-let browser;
-let server;
-beforeAll(async () => {
-  [browser, server] = await Promise.all([startBrowser(), startServer()]);
-});
+const browser = await startBrowser();
+const server = await startServer();
 afterAll(async () => {
-  server?.stop();
-  await browser?.close();
+  server.stop();
+  await browser.close();
 });
 
 const inApp = (use, options = {}) => withPage(browser, server.address, options, use);

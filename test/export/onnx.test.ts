@@ -15,6 +15,7 @@ import { numericEncoding } from "../../src/table/encoding.ts";
 import { temporaryFolder, times } from "../table/helpers.ts";
 import { expectSameAsPredict } from "./runtime.ts";
 
+const { folder, write } = temporaryFolder();
 const random = new Random(5);
 const normals = (count, size = 1) => Array.from(random.normals(count), (value) => size * value);
 const columns = ["a", "b", "time"];
@@ -86,7 +87,6 @@ test("a network with a linear term", () => check(networkModel("tanh", 2, [1, -2,
 test("a network with no neuron", () => check(networkModel("relu", 0)));
 
 test("the command exports a fitted model, whose metadata tells how to encode categories", async () => {
-  const { folder, write } = temporaryFolder();
   const records = times(200, (i) => {
     const [a, noise] = normals(2);
     return { a, alloy: ["steel", "brass", "tin"][i % 3], y: Math.tanh(a + (i % 3)) + 0.05 * noise };

@@ -1,5 +1,5 @@
 import { parseHTML } from "linkedom/worker";
-import { beforeAll, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { diagnose } from "../../src/hardness/diagnosis/diagnose.ts";
 import { runExperiment } from "../../src/lab/run.ts";
 import { createModel } from "../../src/model/model.ts";
@@ -33,10 +33,7 @@ async function open(result) {
   return { html, document, texts, finding: texts("h1")[0] };
 }
 
-let example;
-beforeAll(async () => {
-  example = await fit(fitExample());
-});
+const example = await fit(fitExample());
 
 test("a fit leads with its finding, then shows the link, plane, weights, dimensions and residuals", async () => {
   const { finding, texts, document } = await open(example);
