@@ -17,8 +17,6 @@ export const ROUNDING = 1e-10;
 
 const LEAST_ROWS = 1920;
 const ROWS_PER_PARAMETER = 5;
-const SCARCE = 4;
-const SCARCE_EFFORT = 2;
 /** A round adds this share of the width, and at least so many neurons. */
 const GROWTH = 0.5;
 const LEAST_GROWTH = 4;
@@ -114,10 +112,7 @@ export class WidthSearch {
     const { workshop, rows, failures } = this;
     let network = grow(rows, this.fit.network, leads, added, workshop.random);
     if (failures > 0) network = await trainWithinLeads(workshop, rows, network, leads);
-    // With few rows for its parameters a network can fit them by rote, and the lasso needs longer to undo that.
-    const isScarce = rows.count < SCARCE * parameterCount(network);
-    const effort = failures + (isScarce ? SCARCE_EFFORT : 0);
-    const options = { steps: STEPS * (1 + effort), sparsity: SPARSITY, tolerance: 0.01 / (1 + 3 * effort) };
+    const options = { steps: STEPS * (1 + failures), sparsity: SPARSITY, tolerance: 0.01 / (1 + 3 * failures) };
     const grown = await train(workshop, rows, network, options);
     const pruned = await prune(workshop, rows, grown, failures > 0 ? 2 : 1);
     const trained = await train(workshop, rows, pruned.network, { steps: 10, tolerance: 0.1 });
