@@ -19,7 +19,7 @@ import { MOST_DIMENSIONS } from "./search.ts";
 import { spectralValues } from "./starts.ts";
 import { toModel } from "./to-model.ts";
 import { uncertaintyOf } from "./uncertainty.ts";
-import { assessInSample, linearModel, validate } from "./validation.ts";
+import { assessInSample, isScant, linearModel, validate } from "./validation.ts";
 
 export interface AutoOptions {
   readonly dims: number | undefined;
@@ -47,9 +47,9 @@ function doubts({ dims, design }: Job, { path, candidate }: Estimate): string[] 
     if (rival !== undefined)
       warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
   }
-  if (candidate.link.dimension > 0 && design.block.x.rows < 2.5 * candidate.freedom) {
+  if (isScant(design, candidate)) {
     warnings.push(
-      "There are few rows for each fitted parameter, so the errors and the held-out score may be optimistic.",
+      "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
     );
   }
   return warnings;

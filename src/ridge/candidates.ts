@@ -1,8 +1,9 @@
 /** Ways to make one candidate from another. */
 import { headCount } from "../model/laws.ts";
 import { type Link, linkOf, partsOf } from "../model/link.ts";
-import { fromRows, type Matrix, matrix, row, rowsOf } from "../numeric/matrix.ts";
-import { combineRows } from "../numeric/products.ts";
+import { symmetricEigen } from "../numeric/eigen.ts";
+import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../numeric/matrix.ts";
+import { combineRows, multiply } from "../numeric/products.ts";
 import type { Random } from "../numeric/random.ts";
 import { range, sum } from "../numeric/vector.ts";
 import type { Law } from "./laws/law.ts";
@@ -109,4 +110,33 @@ export function withLaws(candidate: Candidate, laws: readonly Law[]): Candidate 
     prior: { ...candidate.prior, heads },
     damping: FIRST_DAMPING,
   };
+}
+
+/** The candidate with gentle units, whose sum is nearly a quadratic. Such a link has far fewer false minima. */
+export function smoothed(candidate: Candidate): Candidate {
+  const parts = partsOf(candidate.link);
+  const { rows, cols, data } = parts.hidden;
+  const hidden = matrix(
+    rows,
+    cols,
+    data.map((weight, i) => (i % cols < cols - 1 ? (TUNE.sm ?? 0.5) * weight : weight)),
+  );
+  return {
+    ...candidate,
+    link: linkOf({ ...parts, hidden }),
+    prior: { ...candidate.prior, slopes: [TUNE.ss ?? 15], biases: 3 },
+  };
+}
+
+/** A direction with more than this share of the information clearly matters. */
+const FAINT_SHARE = 0.03;
+
+/** The candidate without its least informative direction, or null if that one clearly matters. */
+export function withoutWeakest(candidate: Candidate): Candidate | null {
+  const { link, information } = candidate;
+  const { values, vectors } = symmetricEigen(information);
+  if (values[link.dimension - 1] > FAINT_SHARE * sum(values)) return null;
+  const kept = rowRange(vectors, 0, link.dimension - 1);
+  const prior = { ...candidate.prior, slopes: [Math.min(...candidate.prior.slopes)] };
+  return { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) };
 }

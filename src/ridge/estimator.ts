@@ -7,12 +7,14 @@ import { blockRange } from "../table/block.ts";
 import { finishOnAllRows } from "./all-rows.ts";
 import { withDirections } from "./candidates.ts";
 import { type Design, designOf, fromColumns } from "./design.ts";
+import { constantModels } from "./law-search.ts";
 import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { type Candidate, type Effort, optimise, type Problem, TUNE } from "./optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
+import { converge } from "./race.ts";
 import type { Sample } from "./sample.ts";
 import { screenColumns } from "./screening.ts";
-import { CONVERGE, constantModels, growPath, type Path } from "./search.ts";
+import { growPath, type Path } from "./search.ts";
 import { bestSubset, logSubsetPrior } from "./selection.ts";
 import { normalScores, residualsOf } from "./starts.ts";
 
@@ -38,7 +40,6 @@ export interface Estimate extends Fit {
   readonly leftOut: number;
 }
 
-const POLISH: Effort = { rounds: TUNE.pol ?? 10, tolerance: 0.02 };
 /** The log posterior by which leaving columns out must win. */
 const SPARSE_MARGIN = 3;
 /** With fewer rows than this for each column, a search among all of them may miss a sparse truth. */
@@ -51,7 +52,9 @@ function firstRows(problem: Problem, count: number): Problem {
 }
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
-async function searchPath({ dataset, random, dims }: Job, design: Design): Promise<Estimate["path"]> {
+async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
+  const { dataset, random, dims } = job;
+  const linear = design === job.design ? job.linear : undefined;
   const { cols } = design.block.x;
   const choices = lawChoices(dataset.schema.responses, design.block);
   let path: Path | undefined;
@@ -63,10 +66,14 @@ async function searchPath({ dataset, random, dims }: Job, design: Design): Promi
     const constants = await constantModels(problem, choices, random);
     const candidates = [constants.reduce((best, other) => (other.evidence > best.evidence ? other : best))];
     for (let dimension = 1; path && dimension <= path.chosen; dimension++) {
-      const effort = dimension === path.chosen ? CONVERGE : { rounds: 1, tolerance: 0 };
-      candidates.push(await optimise(problem, path.candidates[dimension], effort));
+      const start = path.candidates[dimension];
+      candidates.push(
+        await (dimension === path.chosen
+          ? converge(problem, start)
+          : optimise(problem, start, { rounds: 1, tolerance: 0 })),
+      );
     }
-    path = await growPath({ problem, constants, random, dims }, { candidates, chosen: path?.chosen ?? 0 });
+    path = await growPath({ problem, constants, random, dims, linear }, { candidates, chosen: path?.chosen ?? 0 });
   }
   return { ...(path as Path), problem };
 }
@@ -79,7 +86,12 @@ async function completed(
   path: Estimate["path"],
 ): Promise<Estimate> {
   design.task.begin("Refining the directions");
-  const held = { design, candidate: await optimise(design, start, POLISH), coverage: 1, leftOut: sample.leftOut };
+  // Statistical error is worth half a unit of log posterior for each weight; stop far inside that.
+  const polish: Effort = {
+    rounds: TUNE.pol ?? 10,
+    tolerance: (TUNE.pt ?? 0.004) * (start.link.dimension * start.link.inputs + 10),
+  };
+  const held = { design, candidate: await optimise(design, start, polish), coverage: 1, leftOut: sample.leftOut };
   const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
   return { ...fit, path, posterior: start.link.dimension > 0 ? posteriorOf(fit) : null, unselected: null };
 }
@@ -159,7 +171,8 @@ async function screened(job: Job, constant: Candidate): Promise<Estimate | null>
     if (next.candidate.link.dimension === 0 || (best && !(logPosterior(job, next) > logPosterior(job, best)))) break;
     const isSettled = best !== null && next.design.columns.every((j) => fit.design.columns.includes(j));
     best = next;
-    if (isSettled) break;
+    // With this many columns in use, the search among all of them serves as well.
+    if (isSettled || next.design.columns.length > Math.max(10, job.design.columns.length / 4)) break;
   }
   return best;
 }

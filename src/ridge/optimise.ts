@@ -123,6 +123,15 @@ function coordinateInformation({ dimension, inputs }: Link, fisher: Matrix): Mat
   return mirrorLower(information);
 }
 
+/** Steps that share a curvature are worth taking until they have cost about as much as it did. */
+function stepsWorthTaking(problem: Problem, candidate: Candidate): number {
+  const { rows } = problem.block.x;
+  const size = candidate.link.parameters.length;
+  const curvatureCost = size * size * (Math.min(rows, curvatureFor(problem, candidate).rows) + 2 * size);
+  const stepCost = 14 * size * rows;
+  return Math.max(3, Math.min(20, Math.round(((TUNE.sw ?? 0.5) * curvatureCost) / stepCost)));
+}
+
 type RidgePoint = Point & { readonly heads: Matrix };
 
 export async function optimise(
@@ -165,7 +174,7 @@ export async function optimise(
         freedom = sum(determined);
         occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(Math.log)));
         if (round >= settle) {
-          prior = retunePrior(prior, link, determined, variances, spectrum);
+          prior = retunePrior(prior, link, determined, variances, spectrum, block.x.rows);
           const next = precisionsOf(link, laws, prior, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.
           for (let i = 0; i < next.length; i++)
@@ -185,7 +194,7 @@ export async function optimise(
   const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
   const { point, damping } = await minimiseDamped(objective, first, {
     rounds,
-    stepsPerRound: TUNE.steps ?? 3,
+    stepsPerRound: stepsWorthTaking(problem, start),
     damping: start.damping,
     leastDamping: 1e-3,
     isDone: (gain, _, round) => round > settle && gain < tolerance,

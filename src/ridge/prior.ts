@@ -14,15 +14,15 @@ export interface Prior {
   readonly heads: readonly number[];
 }
 
-const FIRST_UNIT_PRECISION = 0.3;
 const T = (globalThis as any).TUNE ?? {};
+const FIRST_UNIT_PRECISION = T.fu ?? 0.3;
 const POWERS = [0, 0.25, 0.5, 0.75, 1];
 
 export function firstPrior(laws: readonly Law[]): Prior {
   return {
     power: 0.5,
-    slopes: [],
-    biases: FIRST_UNIT_PRECISION,
+    slopes: [FIRST_UNIT_PRECISION],
+    biases: T.fb ?? FIRST_UNIT_PRECISION,
     heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
   };
 }
@@ -77,6 +77,7 @@ export function retunePrior(
   determined: Float64Array,
   variances: Float64Array,
   spectrum: Float64Array,
+  rows: number,
 ): Prior {
   const retune = (precision: number, start: number, length: number, step = 1): number => {
     if (length === 0) return precision;
@@ -94,7 +95,9 @@ export function retunePrior(
     retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
   return {
     power: link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
-    slopes: range(link.dimension).map(retuneUnits),
+    slopes: range(link.dimension)
+      .map(retuneUnits)
+      .map((v) => Math.max(v, (T.ms ?? 60) * (sum(determined.subarray(0, directions.data.length)) / rows) ** 2)),
     biases: retuneUnits(link.dimension),
     heads: prior.heads.map((precision, head) => retune(precision, outputStart + head * output.cols, output.cols - 1)),
   };

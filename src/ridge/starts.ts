@@ -75,7 +75,7 @@ export interface NewDirections {
 }
 
 /** Unit directions off the candidate's span, by filtered PCA of its residuals. */
-export function newDirections({ block, spectrum }: Problem, candidate: Candidate): NewDirections {
+export function newDirections({ block, spectrum }: Problem, candidate: Candidate, guesses: number): NewDirections {
   const { x } = block;
   const basis = orthonormalise(partsOf(candidate.link).directions);
   const z = multiplyTransposed(x, basis);
@@ -117,7 +117,10 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
     : [];
 
   const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
-  const location = [top(joint), top(slicedMatrix(block, residuals))];
+  const location = [
+    ...rowsOf(leadingDirections(block, restricted(joint, basis), guesses)),
+    top(slicedMatrix(block, residuals)),
+  ];
   const axes = reliableAxes(block);
   if (axes < x.cols) {
     // With few rows for each column, only a shrunken linear fit and the leading axes say much.

@@ -1,5 +1,5 @@
 /** How a candidate does on rows that it has not seen, and how a linear model does. */
-import { evaluateLink } from "../model/link.ts";
+import { evaluateLink, type Link } from "../model/link.ts";
 import { fromRows, identity, type Matrix, matrix, row, rowRange } from "../numeric/matrix.ts";
 import { combineRows } from "../numeric/products.ts";
 import { Random } from "../numeric/random.ts";
@@ -8,34 +8,53 @@ import { range } from "../numeric/vector.ts";
 import { selectBlockRows } from "../table/block.ts";
 import type { Response } from "../table/schema.ts";
 import { type Assessment, assess } from "./assessment.ts";
-import { freshCandidate } from "./candidates.ts";
-import { baselineLaws } from "./laws/choices.ts";
+import { freshCandidate, withLaws } from "./candidates.ts";
+import { constantModels } from "./law-search.ts";
+import { baselineLaws, withVaryingScale } from "./laws/choices.ts";
 import { weightsOf } from "./laws/law.ts";
-import { type Candidate, fitHeads, optimise, type Problem, TUNE } from "./optimise.ts";
-import { constantModels } from "./search.ts";
+import { type Candidate, type Effort, fitHeads, optimise, type Problem } from "./optimise.ts";
+import { growPath } from "./search.ts";
 import { residualsOf } from "./starts.ts";
 
 /** With this many rows for each effective parameter, a formula for the optimism is as good as refitting. */
 const AMPLE_ROWS = 15;
+
+/** With fewer, a refit that starts from the full fit would remember the rows left out. */
+const SCANT_ROWS = 2.5;
+const FOLDS = 5;
+const REFIT: Effort = { rounds: 5, tolerance: 0.5, fixed: true };
+
+export function isScant({ block }: Problem, { freedom, link }: Candidate): boolean {
+  return link.units > 0 && block.x.rows < SCANT_ROWS * freedom;
+}
+
+/** Searches afresh, keeping only the candidate's dimension and the form of its laws. */
+async function searchedAgain(problem: Problem, { link, laws }: Candidate): Promise<Link> {
+  const random = new Random();
+  const constants = await constantModels(problem, [withVaryingScale(laws, false)], random);
+  const { candidates, chosen } = await growPath(
+    { problem, constants, random, dims: link.dimension },
+    { candidates: constants, chosen: 0 },
+  );
+  return (await optimise(problem, withLaws(candidates[chosen], laws), REFIT)).link;
+}
 
 /** The heads at each row, from a refit without that row's fold. */
 async function heldOutHeads(problem: Problem, candidate: Candidate): Promise<Matrix> {
   const { block } = problem;
   const { rows } = block.x;
   const heads = matrix(candidate.link.heads, rows);
-  // Leaving out a fifth would mislead where every row counts.
-  const folds = Math.min(rows, rows < 5 * candidate.freedom ? 10 : 5);
+  const folds = Math.min(rows, FOLDS);
   for (let fold = 0; fold < folds; fold++) {
     const [start, end] = [fold, fold + 1].map((edge) => Math.floor((edge * rows) / folds));
     const rest = selectBlockRows(
       block,
       range(rows).filter((i) => i < start || i >= end),
     );
-    const { link } = await optimise({ ...problem, block: rest }, candidate, {
-      rounds: TUNE.cv ?? 5,
-      tolerance: 0.5,
-      fixed: true,
-    });
+    const part = { ...problem, block: rest };
+    const link = isScant(problem, candidate)
+      ? await searchedAgain(part, candidate)
+      : (await optimise(part, candidate, REFIT)).link;
     const own = evaluateLink(link, rowRange(block.x, start, end)).heads;
     for (let head = 0; head < heads.rows; head++) heads.data.set(row(own, head), head * rows + start);
   }

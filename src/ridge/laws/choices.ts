@@ -8,7 +8,7 @@ import type { ContinuousLaw } from "./continuous.ts";
 import { LEAST_DISPERSION } from "./count.ts";
 import { type Law, weightsOf } from "./law.ts";
 
-const DEGREES = [3, 5, 8, 15, 50];
+const DEGREES = (globalThis as any).TUNE?.norm ? [50] : [3, 5, 8, 15, 50];
 /** A Student law this close to the normal one gives least squares. */
 const NORMAL_DEGREES = 1e6;
 /** Rounding keeps a relative spread below this from being resolved in a squared-error fit. */

@@ -153,7 +153,7 @@ export const continuous: Family<ContinuousLaw> = {
 
   retune(law, fitted, spent) {
     const { values, weights } = noiseOf(law, fitted);
-    const relief = Math.min(0.8, spent / (law.varying ? 1.3 : 1));
+    const relief = Math.min(0.85, (((globalThis as any).TUNE?.rel ?? 1) * spent) / (law.varying ? 1.3 : 1));
     const at = law.degreeChoices.indexOf(law.degrees);
     const own = { degrees: law.degrees, ...profile(values, weights, law.degrees, relief) };
     // The tails can be judged only once the scale is about right.
