@@ -4,8 +4,8 @@ import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
 import { ridgePredictor } from "../model/ridge.ts";
 import { column, fromRows, identity, type Matrix, selectRows, toRows } from "../numeric/matrix.ts";
 import { quantiles } from "../numeric/statistics.ts";
-import { dot, orderOf, pick, range, sum } from "../numeric/vector.ts";
-import { evenly, type Span, spanOf } from "./plots/frame.ts";
+import { dot, orderOf, pick, range, scale, sum } from "../numeric/vector.ts";
+import { evenly, type Span, spanOf, type Variable } from "./plots/frame.ts";
 
 /** The model's view of one response, given one coordinate alone. */
 export interface Profile {
@@ -26,7 +26,10 @@ export interface Surface {
 }
 
 const PROFILE_POINTS = 41;
-const MOST_NEIGHBOURS = 700;
+const LEAST_NEIGHBOURS = 40;
+const MOST_NEIGHBOURS = 600;
+/** In twice the log likelihood: about three times the parameters that local averaging spends. */
+const LOCAL_PRICE = 16;
 const SURFACE_SIZE = 72;
 /** The ends of these intervals are ten equally likely values, which stand for a row's whole law. */
 const LEVELS = [DEFAULT_LEVEL, 0.7, 0.5, 0.3, 0.1];
@@ -45,35 +48,40 @@ function meansOf(response: ResponsePredictions): Float64Array[] {
   return response.classes.map((_, c) => Float64Array.from(response.probabilities, (shares) => shares[c]));
 }
 
-/** The rows nearest to `value` in one coordinate, moved onto it, with weights that fall smoothly and sum to 1. */
-function neighbours(z: Matrix, direction: number, value: number): { rows: Matrix; weights: Float64Array } {
-  if (z.cols === 1) return { rows: fromRows([[value]]), weights: Float64Array.of(1) };
-  const distances = column(z, direction).map((own) => Math.abs(own - value));
-  const nearest = orderOf(distances).slice(0, Math.min(MOST_NEIGHBOURS, Math.max(30, Math.round(z.rows / 2))));
-  const reach = 1.001 * distances[nearest[nearest.length - 1]] || 1;
-  const weights = pick(distances, nearest).map((distance) => (1 - (distance / reach) ** 2) ** 2);
-  const rows = selectRows(z, nearest);
-  for (let i = 0; i < rows.rows; i++) rows.data[i * z.cols + direction] = value;
-  const total = sum(weights);
-  return { rows, weights: weights.map((weight) => weight / total) };
+/** Rows whose other coordinates stand for those at one point of a profile. The weights sum to 1. */
+interface Company {
+  readonly indices: readonly number[];
+  readonly weights: Float64Array;
+}
+
+function nearby(own: Float64Array, value: number, radius: number): Company {
+  const distances = own.map((other) => Math.abs(other - value));
+  const order = orderOf(distances);
+  const distanceOf = (rank: number): number => distances[order[Math.min(rank, own.length) - 1]];
+  const reach = 1.001 * Math.max(distanceOf(LEAST_NEIGHBOURS), Math.min(radius, distanceOf(MOST_NEIGHBOURS))) || 1e-300;
+  const indices = order.filter((i) => distances[i] < reach);
+  const weights = pick(distances, indices).map((distance) => (1 - (distance / reach) ** 2) ** 2);
+  return { indices, weights: scale(weights, 1 / sum(weights)) };
+}
+
+function evenCompany(rows: number, most: number): Company {
+  const count = Math.min(rows, most);
+  const indices = range(count).map((i) => Math.floor((i * rows) / count));
+  return { indices, weights: new Float64Array(count).fill(1 / count) };
 }
 
 function pooledBand(intervals: readonly ResponsePredictions[], weights: Float64Array): number[] {
   const ends = intervals.flatMap((each) => (each.kind === "number" ? [each.lower, each.upper] : []));
   if (weights.length === 1) return [ends[0][0], ends[1][0]];
-  const counts = Float64Array.from(ends.flatMap(() => Array.from(weights, (weight) => weight * 1e6)));
-  return quantiles(Float64Array.from(ends.flat()), [(1 - DEFAULT_LEVEL) / 2, (1 + DEFAULT_LEVEL) / 2], counts);
+  const shares = Float64Array.from(ends.flatMap(() => [...weights]));
+  return quantiles(Float64Array.from(ends.flat()), [(1 - DEFAULT_LEVEL) / 2, (1 + DEFAULT_LEVEL) / 2], shares);
 }
 
-/**
- * A profile for each of the first `responses`. The other coordinates are averaged over the rows nearby, not held
- * fixed, so the line runs through the cloud of dots and the band is as wide as the cloud should be.
- */
-export function profilesAlong(link: Predictor, z: Matrix, direction: number, responses: number): Profile[] {
-  const at = evenly(spanOf(column(z, direction)), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
-  const points = at.map((value) => {
-    const { rows, weights } = neighbours(z, direction, value);
-    const first = link.evaluate(rows, DEFAULT_LEVEL).responses.slice(0, responses);
+function profilesWith(link: Predictor, z: Matrix, direction: number, at: number[], companies: Company[]): Profile[] {
+  const points = companies.map(({ indices, weights }, k) => {
+    const rows = selectRows(z, indices);
+    for (let i = 0; i < rows.rows; i++) rows.data[i * z.cols + direction] = at[k];
+    const first = link.evaluate(rows, DEFAULT_LEVEL).responses;
     const levels = first.some(({ kind }) => kind === "number") ? LEVELS.slice(1) : [];
     const evaluated = [first, ...levels.map((level) => link.evaluate(rows, level).responses)];
     return first.map((response, r) => {
@@ -90,8 +98,42 @@ export function profilesAlong(link: Predictor, z: Matrix, direction: number, res
   }));
 }
 
-/** The profile's mean at any value of its coordinate. */
-export function meanAt({ at, means: [means] }: Profile, value: number): number {
+function squaredError(profile: Profile, own: Float64Array, { values, classes }: Variable): number {
+  const errors = profile.means.map((_, c) =>
+    sum(own.map((value, i) => (meanAt(profile, value, c) - (classes ? Number(values[i] === c) : values[i])) ** 2)),
+  );
+  return sum(errors);
+}
+
+/**
+ * A profile for each of these responses, the model's first. The other coordinates are averaged over rows, not held
+ * fixed, so the line runs through the cloud of dots and the band is as wide as the cloud should be.
+ *
+ * Averaging over all rows is smooth, and right if the coordinates are independent. If they are not, it asks the model
+ * about places with no data. So the rows nearby are used where that fits better than its extra freedom explains.
+ */
+export function profilesAlong(
+  link: Predictor,
+  z: Matrix,
+  direction: number,
+  responses: readonly Variable[],
+): Profile[] {
+  const own = column(z, direction);
+  const at = evenly(spanOf(own), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
+  const along = (company: (value: number) => Company) => profilesWith(link, z, direction, at, at.map(company));
+  const overall = along(() => evenCompany(z.rows, z.cols === 1 ? 1 : MOST_NEIGHBOURS));
+  if (z.cols === 1) return overall;
+  const [lower, upper] = quantiles(own, [0.25, 0.75]);
+  const local = along((value) => nearby(own, value, 0.7 * (upper - lower)));
+  return responses.map((y, r) => {
+    const gain = z.rows * Math.log(squaredError(overall[r], own, y) / squaredError(local[r], own, y));
+    return gain > LOCAL_PRICE ? local[r] : overall[r];
+  });
+}
+
+/** The profile's mean at any value of its coordinate. For classes, `curve` is the class. */
+export function meanAt({ at, means: curves }: Profile, value: number, curve = 0): number {
+  const means = curves[curve];
   const last = at.length - 1;
   const position = Math.max(0, Math.min(last, (last * (value - at[0])) / (at[last] - at[0])));
   const below = Math.min(last - 1, Math.floor(position));

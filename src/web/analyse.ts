@@ -27,9 +27,9 @@ async function open(contents: Source["contents"], command: Command = "fit"): Pro
   clearResult();
   const table = await runJob("open", source, "Reading");
   if (!table) return;
-  const { name, rows, columns, preview } = table;
+  const { name, rows, columns, preview, targets } = table;
   const head = columns.slice(0, preview[0]?.length ?? 0).map((column) => shortened(column, 24));
-  settings = settingsFor(columns, command);
+  settings = settingsFor(columns, targets, command);
   byId("controls").replaceChildren(
     h("h2", {}, `${counted(rows, "row")} and ${counted(columns.length, "column")} in ${name}`),
     tableElement({ head, rows: preview.map((cells) => cells.map(previewCell)), textColumns: 0 }, h),

@@ -9,8 +9,6 @@ export interface Checklist {
   exclude(names: readonly string[]): void;
 }
 
-const FEW = 12;
-
 /** A folded list of columns with a box for each, which says what is chosen. */
 export function checklist(title: string, names: readonly string[], isChosen: (j: number) => boolean): Checklist {
   const boxes = names.map((_, j) => Object.assign(h("input", { type: "checkbox" }), { checked: isChosen(j) }));
@@ -30,7 +28,7 @@ export function checklist(title: string, names: readonly string[], isChosen: (j:
     { class: "checklist" },
     h("summary", {}, h("b", {}, `${title}: `), summary),
     h("div", { class: "boxes", role: "group", "aria-label": title }, labels),
-    h("div", { class: "row" }, names.length > FEW && button("All", setAll(true)), button("None", setAll(false))),
+    h("div", { class: "row" }, button("All", setAll(true)), button("None", setAll(false))),
   );
   element.addEventListener("change", summarise);
   summarise();

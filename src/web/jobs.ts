@@ -16,6 +16,7 @@ import { csvHeader, csvRows } from "../table/formats/csv-write.ts";
 import { type ReadOptions, readTable } from "../table/formats/read.ts";
 import { labelAt } from "../table/grid.ts";
 import { MEGABYTE } from "../table/limits.ts";
+import { assignRoles } from "../table/roles.ts";
 import { EXAMPLES, type ExampleName } from "./examples.ts";
 
 export interface Source {
@@ -60,7 +61,7 @@ export const jobs = {
     const { columns, rows, grid } = await tableOf(source);
     const shown = grid.columns.slice(0, PREVIEW.columns);
     const preview = range(Math.min(rows, PREVIEW.rows)).map((i) => shown.map((column) => labelAt(column, i) ?? ""));
-    return { name: grid.name, columns, rows, preview };
+    return { name: grid.name, columns, rows, preview, targets: assignRoles(grid, {}).responses };
   },
 
   async analyse(

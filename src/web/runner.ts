@@ -62,7 +62,7 @@ export function runJob<Job extends keyof Jobs>(
     running.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ("value" in data) return finish(data.value as Outcome<Job>);
       if ("error" in data) return finish(undefined, data.isInputError ? data.error : `fewdim failed: ${data.error}`);
-      showStatus(`${description}: ${data.progress.stage}`);
+      showStatus(`${description}: ${data.progress.stage.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`);
       showProgress(data.progress.fraction);
     };
     running.onerror = () => {
@@ -72,6 +72,8 @@ export function runJob<Job extends keyof Jobs>(
     running.postMessage({ job, input });
   });
 }
+
+addEventListener("unhandledrejection", ({ reason }) => showError(`fewdim failed: ${reason?.message ?? reason}`));
 
 byId("cancel").addEventListener("click", () => {
   abandon?.();

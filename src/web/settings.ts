@@ -27,10 +27,11 @@ const OWN_FIELDS: Readonly<Record<Command, () => HTMLElement[]>> = {
   diagnose: () => [field("Directions", automaticCount("dims"))],
 };
 
-export function settingsFor(columns: readonly string[], first: Command): Settings {
+/** `responses` are the positions of the columns that the command line would take as targets. */
+export function settingsFor(columns: readonly string[], responses: readonly number[], first: Command): Settings {
   const names = columns.map((name) => [name, shortened(name)] as const);
   const target = select("target", names);
-  target.selectedIndex = columns.length - 1;
+  target.selectedIndex = responses[0];
   const command = select("command", [
     ["fit", "Fit directions"],
     ["recover", "Recover a network"],
@@ -43,7 +44,7 @@ export function settingsFor(columns: readonly string[], first: Command): Setting
   showOwn();
 
   const inputs = checklist("Inputs", columns, () => true);
-  const further = checklist("Further targets", columns, () => false);
+  const further = checklist("Further targets", columns, (j) => responses.indexOf(j) > 0);
   const categories = checklist("Numbers to treat as categories", columns, () => false);
   const targets = (): string[] => [target.value, ...further.chosen()];
   const keepApart = (): void => {

@@ -47,7 +47,7 @@ test("a fit leads with its finding, then shows the link, plane, weights, dimensi
 test("the line and band along each direction describe the dots", () => {
   const { z, coordinates, responses } = plottedRows(example);
   for (const [l, { values }] of coordinates.entries()) {
-    const [profile] = profilesAlong(linkPredictor(example.model.toJSON()), z, l, 1);
+    const [profile] = profilesAlong(linkPredictor(example.model.toJSON()), z, l, responses);
     const at = (curve, i) => meanAt({ ...profile, means: [curve] }, values[i]);
     const y = responses[0].values;
     const held = y.filter((value, i) => value >= at(profile.lower, i) && value <= at(profile.upper, i));
@@ -56,6 +56,18 @@ test("the line and band along each direction describe the dots", () => {
       1,
     );
   }
+});
+
+test("where the coordinates depend on each other, the line still runs through the dots", () => {
+  const [law] = example.model.toJSON().ridge.laws;
+  const plain = { ...law, shift: 0, unit: 1, varying: false, hurdle: null, logarithmic: false };
+  const ridge = { directions: [[], []], hidden: [], output: [[0, 1, 0]], laws: [plain] };
+  const link = linkPredictor({ ridge, responses: example.responses });
+  const points = normals(1000).map((first) => [first, first ** 2]);
+  const y = { name: "y", values: Float64Array.from(points, ([, second]) => second) };
+  const [profile] = profilesAlong(link, matrix(1000, 2, Float64Array.from(points.flat())), 0, [y]);
+  expect(meanAt(profile, 0)).toBeLessThan(0.4);
+  expect(meanAt(profile, 2)).toBeGreaterThan(2);
 });
 
 test("pure noise is reported as no direction, with its warnings", async () => {

@@ -33,7 +33,7 @@ export function curvePlot({ title, xLabel, yLabel, xScale, yScale, series }: Cur
     const end = (point.measured ?? 0) + 2 * side * (point.standardError ?? 0);
     return isShown(end) ? end : Math.min(...heights);
   };
-  const marks = series.map((each, i) => {
+  const layers = series.map((each, i) => {
     const colour = seriesColour(i);
     const measured = each.points.filter((point) => isShown(point.measured));
     const predicted = each.points.filter((point) => isShown(point.predicted)).sort((a, b) => a.x - b.x);
@@ -67,8 +67,9 @@ export function curvePlot({ title, xLabel, yLabel, xScale, yScale, series }: Cur
     legend,
     plot: {
       x: xScale === "log" ? xAxis(xLabel, logarithmicAxis(places)) : linear,
-      y: yAxis(yLabel, yScale === "log" ? logarithmicAxis(heights) : {}),
-      marks,
+      y: yAxis(yLabel, yScale === "log" ? logarithmicAxis(heights) : { nice: true }),
+      // Every line goes beneath every dot.
+      marks: layers[0]?.map((_, depth) => layers.map((layer) => layer[depth])) ?? [],
     },
     tip: () => Plot.tip(visible, Plot.pointer({ x: "x", y: height, title: describePoint })),
   };

@@ -49,15 +49,15 @@ const lettersOf = (labels: readonly string[]): number => LETTER_WIDTH * Math.max
 /** A colour bar in the right margin. Plot's own needs a canvas, and would stand outside the SVG. */
 function colourBar(name: string, { colours, thresholds }: Ramp): Plot.Markish[] {
   const step = 22;
-  const dy = (position: number): number => -step * position;
-  const place = { frameAnchor: "bottom-right" as const, textAnchor: "start" as const };
+  const dy = (position: number): number => step * (colours.length - position);
+  const place = { frameAnchor: "top-right" as const, textAnchor: "start" as const };
   const block = {
     draw(path: CanvasPath) {
       path.rect(0, -step, 9, step);
     },
   };
   return [
-    colours.map((fill, i) => Plot.dot([0], { frameAnchor: "bottom-right", symbol: block, fill, dx: 12, dy: dy(i) })),
+    colours.map((fill, i) => Plot.dot([0], { frameAnchor: "top-right", symbol: block, fill, dx: 12, dy: dy(i) })),
     thresholds.map((value, i) =>
       Plot.text([tick(value)], { ...place, lineAnchor: "middle", fill: "var(--muted)", dx: 25, dy: dy(i + 1) }),
     ),

@@ -33,7 +33,7 @@ export function pathPlot(steps: readonly Step[], { title, x, y, yScale }: Labels
     plot: {
       height: HEIGHT,
       x: countingAxis(x, counts),
-      y: yAxis(y, { inset: 9, ...yScale }),
+      y: yAxis(y, { inset: 9, nice: yScale?.type !== "log", ...yScale }),
       marks: [
         Plot.line(steps, { x: "x", y: "y", stroke: DATA }),
         Plot.dot(steps, { x: "x", y: "y", fill: DATA, r: 3 }),

@@ -15,9 +15,15 @@ export const SCALING =
 /** The columns to name in a plot: all of them in order or, of a wide table, the heaviest first. */
 export function namedColumns(all: readonly ScaledWeights[]): { shown: number[]; remark: string } {
   const order = byImportance(all);
-  const remark = ` The ${MOST_NAMED_COLUMNS} heaviest of ${counted(order.length, "column")} are named.`;
-  if (order.length > MOST_NAMED_COLUMNS) return { shown: order.slice(0, MOST_NAMED_COLUMNS), remark };
-  return { shown: order.sort((a, b) => a - b), remark: "" };
+  if (order.length <= MOST_NAMED_COLUMNS) return { shown: order.sort((a, b) => a - b), remark: "" };
+  const shown = order
+    .slice(0, MOST_NAMED_COLUMNS)
+    .filter((j, rank) => rank === 0 || all.some(({ weights }) => weights[j]));
+  const remark =
+    shown.length < MOST_NAMED_COLUMNS
+      ? " Columns that are not named have weight 0."
+      : ` The ${shown.length} heaviest of ${counted(order.length, "column")} are named.`;
+  return { shown, remark };
 }
 
 /** A folded table with a row for each column, in the table's order; of a wide table, for the heaviest. */

@@ -19,7 +19,7 @@ import { residualSection } from "./residuals.ts";
 function finding({ responses, dimension, columns, method, columnTests }: FitResult): string {
   const subject = listed(responses.map(({ name }) => name));
   const inputs = counted(columns.length, "column");
-  if (dimension === 0) return `The data show no direction in ${inputs} that ${subject} ${verb(responses)} on.`;
+  if (dimension === 0) return `${subject} ${verb(responses)} on no direction that the data can show, among ${inputs}.`;
   const directions = counted(dimension, "direction");
   if (method !== "auto") return `The ${method} method gives ${directions} for ${subject}, among ${inputs}.`;
   const used = columnTests?.filter(({ selected }) => selected).length ?? columns.length;

@@ -29,7 +29,7 @@ export function labStory({ experiment, summary, seed, parameters, claims, curves
     sections: [
       ...when(curves.length > 0, () => ({
         title: "Measured against predicted",
-        text: "Dots are measured and lines are predicted. Whiskers are two standard errors.",
+        text: "Dots are measured, and any lines are predicted. Whiskers, where known, are two standard errors.",
         figures: curves.map(curvePlot),
       })),
       {

@@ -66,7 +66,7 @@ export function linkSections(result: FitResult, rows: PlottedRows, titles: reado
   const file = result.model?.toJSON();
   const link = file?.kind === "ridge" ? linkPredictor(file) : undefined;
   const drawn = coordinates.slice(0, MOST_DIRECTIONS);
-  const profiles = drawn.map((_, l) => link && profilesAlong(link, z, l, MOST_RESPONSES));
+  const profiles = drawn.map((_, l) => link && profilesAlong(link, z, l, responses));
   const surfaces = link && dimension === 2 ? surfacesOver(link, z) : undefined;
   return [
     {
