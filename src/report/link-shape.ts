@@ -17,6 +17,8 @@ export interface Profile {
   readonly upper: number[];
 }
 
+type Line = Pick<Profile, "at" | "means">;
+
 /** The means on a square grid over two coordinates, row by row from the bottom. */
 export interface Surface {
   readonly size: number;
@@ -77,30 +79,45 @@ function pooledBand(intervals: readonly ResponsePredictions[], weights: Float64A
   return quantiles(Float64Array.from(ends.flat()), [(1 - DEFAULT_LEVEL) / 2, (1 + DEFAULT_LEVEL) / 2], shares);
 }
 
-function profilesWith(link: Predictor, z: Matrix, direction: number, at: number[], companies: Company[]): Profile[] {
+/** The bands cost most, so each is worked out only when its profile is asked for. */
+function profilesWith(link: Predictor, z: Matrix, direction: number, at: number[], companies: Company[]) {
   const points = companies.map(({ indices, weights }, k) => {
     const rows = selectRows(z, indices);
     for (let i = 0; i < rows.rows; i++) rows.data[i * z.cols + direction] = at[k];
-    const first = link.evaluate(rows, DEFAULT_LEVEL).responses;
-    const levels = first.some(({ kind }) => kind === "number") ? LEVELS.slice(1) : [];
-    const evaluated = [first, ...levels.map((level) => link.evaluate(rows, level).responses)];
-    return first.map((response, r) => {
-      const intervals = evaluated.map((each) => each[r]);
-      const band = response.kind === "number" ? pooledBand(intervals, weights) : [];
-      return { means: meansOf(response).map((means) => dot(means, weights)), band };
-    });
+    const evaluated: ResponsePredictions[][] = [];
+    const atLevel = (level: number) => {
+      evaluated[level] ??= link.evaluate(rows, LEVELS[level]).responses;
+      return evaluated[level];
+    };
+    return {
+      means: (r: number) => meansOf(atLevel(0)[r]).map((means) => dot(means, weights)),
+      band: (r: number) =>
+        atLevel(0)[r].kind === "number"
+          ? pooledBand(
+              LEVELS.map((_, level) => atLevel(level)[r]),
+              weights,
+            )
+          : [],
+    };
   });
-  return points[0].map(({ means }, r) => ({
-    at,
-    means: range(means.length).map((c) => points.map((point) => point[r].means[c])),
-    lower: points.flatMap((point) => point[r].band.slice(0, 1)),
-    upper: points.flatMap((point) => point[r].band.slice(1)),
-  }));
+  const line = (r: number): Line => {
+    const means = points.map((point) => point.means(r));
+    return { at, means: means[0].map((_, c) => means.map((each) => each[c])) };
+  };
+  const profile = (r: number): Profile => {
+    const bands = points.map((point) => point.band(r));
+    return {
+      ...line(r),
+      lower: bands.flatMap((band) => band.slice(0, 1)),
+      upper: bands.flatMap((band) => band.slice(1)),
+    };
+  };
+  return { line, profile };
 }
 
-function squaredError(profile: Profile, own: Float64Array, { values, classes }: Variable): number {
-  const errors = profile.means.map((_, c) =>
-    sum(own.map((value, i) => (meanAt(profile, value, c) - (classes ? Number(values[i] === c) : values[i])) ** 2)),
+function squaredError(line: Line, own: Float64Array, { values, classes }: Variable): number {
+  const errors = line.means.map((_, c) =>
+    sum(own.map((value, i) => (meanAt(line, value, c) - (classes ? Number(values[i] === c) : values[i])) ** 2)),
   );
   return sum(errors);
 }
@@ -122,17 +139,17 @@ export function profilesAlong(
   const at = evenly(spanOf(own), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
   const along = (company: (value: number) => Company) => profilesWith(link, z, direction, at, at.map(company));
   const overall = along(() => evenCompany(z.rows, z.cols === 1 ? 1 : MOST_NEIGHBOURS));
-  if (z.cols === 1) return overall;
+  if (z.cols === 1) return responses.map((_, r) => overall.profile(r));
   const [lower, upper] = quantiles(own, [0.25, 0.75]);
   const local = along((value) => nearby(own, value, 0.7 * (upper - lower)));
   return responses.map((y, r) => {
-    const gain = z.rows * Math.log(squaredError(overall[r], own, y) / squaredError(local[r], own, y));
-    return gain > LOCAL_PRICE ? local[r] : overall[r];
+    const gain = z.rows * Math.log(squaredError(overall.line(r), own, y) / squaredError(local.line(r), own, y));
+    return (gain > LOCAL_PRICE ? local : overall).profile(r);
   });
 }
 
 /** The profile's mean at any value of its coordinate. For classes, `curve` is the class. */
-export function meanAt({ at, means: curves }: Profile, value: number, curve = 0): number {
+export function meanAt({ at, means: curves }: Line, value: number, curve = 0): number {
   const means = curves[curve];
   const last = at.length - 1;
   const position = Math.max(0, Math.min(last, (last * (value - at[0])) / (at[last] - at[0])));

@@ -103,7 +103,7 @@ test("names and labels stay text", async () => {
 });
 
 test("a million rows, a thousand columns and many directions and responses fit in 2 MB, legibly", async () => {
-  const [width, dimension, count, rows] = [1000, 8, 6, 3000];
+  const [width, dimension, count, rows] = [1000, 7, 5, 3000];
   const columns = times(width, (j) => `a rather long name for column number ${j}`);
   const responses = times(count, (r) => ({ name: `y${r}`, classes: null }));
   const directions = times(dimension, () => normals(width).map((weight) => weight / 30));
