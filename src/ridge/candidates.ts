@@ -45,7 +45,7 @@ export function extended(previous: Candidate, direction: Float64Array, units: nu
     // A slight tilt lets the old units feel the new direction.
     row(hidden, u).set([
       ...weights.subarray(0, dimension),
-      (TUNE.tilt ?? 0.6) * row(hidden, u)[dimension],
+      (units > oldUnits ? (TUNE.tilt ?? 0.6) : 0.6) * row(hidden, u)[dimension],
       weights[dimension],
     ]);
   }
