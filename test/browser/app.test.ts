@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import exp from "@stdlib/math-base-special-exp";
+import log from "@stdlib/math-base-special-ln";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
@@ -127,6 +129,15 @@ test("bad input is a message that names the cause", () =>
       .getByRole("alert")
       .getByText(/typo\.csv.*column "a".*seven/)
       .waitFor();
+  }));
+
+test("the worker's exp and log do not depend on the browser, down to the last bit", () =>
+  inApp(async (page) => {
+    await press(page, "Reactor yield");
+    await page.getByText("1,000 rows and 9 columns").waitFor();
+    const values = times(500, (i) => 0.0137 * (i + 1));
+    const found = await page.workers()[0].evaluate((all) => all.map((x) => [Math.exp(x), Math.log(x)]), values);
+    expect(found).toEqual(values.map((x) => [exp(x), log(x)]));
   }));
 
 test("workbooks and Parquet files open", () =>
