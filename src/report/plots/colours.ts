@@ -4,18 +4,19 @@ import { range } from "../../numeric/vector.ts";
 import type { Swatch } from "../story.ts";
 import { shortened } from "../wording.ts";
 
-/** Series follow Okabe and Ito (2008). Ramps are viridis, less the end that would vanish on the page. */
+/** The first six series are the Okabe-Ito colours. Ramps are viridis, less the end that would vanish on the page. */
 const LIGHT = {
   named: { paper: "#fff", ink: "#1b1f24", muted: "#59616c", rule: "#dfe3e8", wash: "#f6f7f9", accent: "#0069b0" },
-  series: "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #7a52c7 #8c613c #8b939e",
+  series: "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #7a52c7 #8c613c #8fa300 #a3123a #8b939e",
   ramp: "#46085c #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #a5d732 #e6d51c",
 };
 const DARK: typeof LIGHT = {
   named: { paper: "#14171c", ink: "#e6e9ed", muted: "#9ba5b1", rule: "#2d333b", wash: "#1d2128", accent: "#62b5f0" },
-  series: "#56b4e9 #ff8a3d #2fc79a #e394c2 #f0d442 #6f8cf5 #b08cf0 #c69a72 #8b939e",
+  series: "#56b4e9 #ff8a3d #2fc79a #e394c2 #f0d442 #6f8cf5 #b08cf0 #c69a72 #a6d94a #f0526b #8b939e",
   ramp: "#6a3d9f #5457ab #4073ab #2e8ba3 #21a193 #35b779 #6ece58 #b5de2b #fde725",
 };
 const STEPS = 9;
+const GREY_SERIES = 10;
 
 function variables({ named, series, ramp }: typeof LIGHT): string {
   const numbered = (prefix: string, colours: string): string[] =>
@@ -28,15 +29,18 @@ export const PALETTE_STYLE = `
 :root { color-scheme: light; --caution: #d98a00; ${variables(LIGHT)} }
 @media screen and (prefers-color-scheme: dark) { :root { color-scheme: dark; ${variables(DARK)} } }`;
 
-/** Past the eighth, series share a grey. */
-export const seriesColour = (index: number): string => `var(--s${Math.min(index, STEPS - 1)})`;
+/** Past the tenth, series share a grey. */
+export const seriesColour = (index: number): string => `var(--s${Math.min(index, GREY_SERIES)})`;
 export const DATA = seriesColour(0);
 export const MODEL = seriesColour(1);
+export const GREY = seriesColour(GREY_SERIES);
 export const MUTED = "var(--muted)";
 
 export function seriesLegend(labels: readonly string[]): Swatch[] {
-  const swatches = labels.slice(0, STEPS).map((label, i) => ({ label: shortened(label), colour: seriesColour(i) }));
-  if (labels.length > STEPS) swatches[STEPS - 1].label = `${labels.length - STEPS + 1} others`;
+  const swatches = labels
+    .slice(0, GREY_SERIES + 1)
+    .map((label, i) => ({ label: shortened(label), colour: seriesColour(i) }));
+  if (labels.length > swatches.length) swatches[GREY_SERIES].label = `${labels.length - GREY_SERIES} others`;
   return swatches;
 }
 

@@ -36,7 +36,7 @@ const MOST_CLASS_TICKS = 20;
 function placed({ values, classes }: Variable): { at: Float64Array; span: Span; axis: Plot.ScaleOptions } {
   if (!classes) {
     const span = spanOf(values);
-    return { at: values, span, axis: { domain: span, clamp: true } };
+    return { at: values, span, axis: { domain: span, clamp: true, ticks: marginFor(span) > 64 ? 2 : 5 } };
   }
   const span: Span = [-0.5, classes.length - 0.5];
   const ticks = range(classes.length).filter((c) => c % Math.ceil(classes.length / MOST_CLASS_TICKS) === 0);

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure } from "../story.ts";
 import { figure } from "../wording.ts";
-import { DATA, MODEL, MUTED } from "./colours.ts";
+import { DATA, GREY, MODEL, MUTED } from "./colours.ts";
 import { countingAxis, xAxis, yAxis } from "./frame.ts";
 
 export interface Step {
@@ -57,7 +57,7 @@ export function barPlot(steps: readonly Step[], { title, x, y, yScale }: Labels)
       x: { ...xAxis(x, { type: "band", ticks, padding: 0.3, inset }), line: false, tickSize: 0 },
       y: yAxis(y, { inset: 0, nice: true, ...yScale }),
       marks: [
-        Plot.barY(steps, { x: "x", y: "y", fill: ({ marked }) => (marked ? DATA : "var(--s8)") }),
+        Plot.barY(steps, { x: "x", y: "y", fill: ({ marked }) => (marked ? DATA : GREY) }),
         Plot.ruleX(uncertain, { x: "x", y1: whisker(-1), y2: whisker(1) }),
         Plot.ruleY([0], { stroke: MUTED }),
       ],

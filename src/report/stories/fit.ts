@@ -41,7 +41,7 @@ function facts(result: FitResult): Fact[] {
     list.push({ label: "Held-out R²", value: score(validation.r2), detail });
   }
   if (subspaceAngle !== null && dimension > 0) {
-    const value = subspaceAngle < 0.01 ? "0.01°" : `${figure(subspaceAngle, 2)}°`;
+    const value = subspaceAngle < 0.01 ? "<0.01°" : `${figure(subspaceAngle, 2)}°`;
     list.push({ label: "Subspace known to", value, detail: "with 95% probability" });
   }
   return [...list, sizeFact(result)];

@@ -98,7 +98,7 @@ export function recoveryStory(result: RecoverResult): Story {
   return {
     command: "recover",
     finding: FINDINGS[status](shortened(responses[0].name), counted(width, `${activation} neuron`)),
-    detail: verdict,
+    detail: result.warnings.includes(verdict) ? undefined : verdict,
     facts: [
       { label: "Neurons", value: String(width), detail: `${activation}, method ${method}` },
       { label: "RMSE", value: figure(result.rmse), detail: "in the response's units" },
