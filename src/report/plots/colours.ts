@@ -16,7 +16,7 @@ const DARK: typeof LIGHT = {
   ramp: "#6a3d9f #5457ab #4073ab #2e8ba3 #21a193 #35b779 #6ece58 #b5de2b #fde725",
 };
 const STEPS = 9;
-const GREY_SERIES = 10;
+export const GREY_SERIES = 10;
 
 function variables({ named, series, ramp }: typeof LIGHT): string {
   const numbered = (prefix: string, colours: string): string[] =>

@@ -4,7 +4,7 @@ import { dot, orderOf, range } from "../../numeric/vector.ts";
 import type { Profile, Surface } from "../link-shape.ts";
 import type { Figure } from "../story.ts";
 import { percent } from "../wording.ts";
-import { MODEL, rampOver, seriesColour, seriesLegend } from "./colours.ts";
+import { GREY_SERIES, MODEL, rampOver, seriesColour, seriesLegend } from "./colours.ts";
 import { spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
 import { scatter } from "./scatter.ts";
 
@@ -22,14 +22,17 @@ export function probabilityPlot(
   classes: readonly string[],
   { at, means }: Profile,
 ): Figure {
+  const drawn = classes.slice(0, GREY_SERIES);
   return {
     title,
-    legend: seriesLegend(classes).map((swatch) => ({ ...swatch, shape: "line" })),
+    note:
+      drawn.length < classes.length ? `The first ${drawn.length} of ${classes.length} classes are drawn.` : undefined,
+    legend: seriesLegend(drawn).map((swatch) => ({ ...swatch, shape: "line" })),
     plot: {
       x: xAxis(z.name, { domain: spanOf(z.values) }),
       y: yAxis("fitted probability", { domain: [0, 1], tickFormat: percent }),
-      marks: means.map((shares, c) =>
-        Plot.line(at, { x: at, y: shares, ...SMOOTH, stroke: seriesColour(c), strokeWidth: 2 }),
+      marks: drawn.map((_, c) =>
+        Plot.line(at, { x: at, y: means[c], ...SMOOTH, stroke: seriesColour(c), strokeWidth: 2 }),
       ),
     },
   };

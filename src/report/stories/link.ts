@@ -11,8 +11,8 @@ import { shortened } from "../wording.ts";
 
 export const MOST_DIRECTIONS = 6;
 export const MOST_RESPONSES = 4;
-/** At about 60 bytes each, this keeps any report under 2 MB. */
-const MOST_DOTS = 18_000;
+/** At up to 75 bytes each, this keeps a report well under 2 MB. */
+const MOST_DOTS = 14_000;
 
 export function dotsPerPanel({ dimension, responses }: FitResult): number {
   const panels = (Math.min(dimension, MOST_DIRECTIONS) + 3) * Math.min(responses.length, MOST_RESPONSES);
