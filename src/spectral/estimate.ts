@@ -17,8 +17,8 @@ import type { FixedFilter } from "./filtered-pass.ts";
 import { learnedFilters } from "./learned-method.ts";
 import { peeling } from "./peeling.ts";
 import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
+import { observationWeight } from "./repeats.ts";
 import { secondOrder, sir } from "./sliced-methods.ts";
-import { unitWeight } from "./slicing.ts";
 
 export const SPECTRAL_METHODS = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
 export type SpectralMethod = (typeof SPECTRAL_METHODS)[number];
@@ -76,7 +76,7 @@ function pose(dataset: Dataset, { dims, seed = DEFAULT_SEED }: SpectralOptions, 
   if (isWhole && y.data.every((value, at) => value === y.data[at % y.cols])) {
     throw new InputError(`The response "${schema.responses[0].name}" is constant, so there is nothing to explain.`);
   }
-  const unit = unitWeight(weights);
+  const unit = observationWeight(sample);
   // Sorting every column of the usual 2000 rows would cost a tenth of a large table's pass.
   const fences = fencesOf(y.rows > 10_000 ? thinBlock(sample, 600) : sample);
   const centre = typicalValues(sample, ["x", "y"]);

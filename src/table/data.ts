@@ -1,6 +1,7 @@
 /** The shapes in which a caller may hold a table, each turned into a grid. */
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
+import type { Matrix } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import { type DecimalMark, isMissing, isNumeric } from "./cells.ts";
 import { type Column, columnsOver, type Grid, namesOf, quoted, rowPlace } from "./grid.ts";
@@ -24,8 +25,8 @@ export class Table {
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
 type Cells = ArrayLike<Cell>;
 
-/** Arrays of cells, records, an object of named columns, or a decoded file. */
-export type Rows = readonly Cells[] | readonly object[] | Readonly<Record<string, Cells>> | Table;
+/** Arrays of cells, records, an object of named columns, a row-major matrix, or a decoded file. */
+export type Rows = readonly Cells[] | readonly object[] | Readonly<Record<string, Cells>> | Matrix | Table;
 
 /** Inputs apart from responses. A flat x or y is row-major. */
 export interface SplitData {
@@ -52,6 +53,9 @@ export const isList = (value: unknown): value is List =>
 export const isRecord = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !isList(value) && !(value instanceof Date);
 const isFlat = (value: unknown): value is List => isList(value) && !isList(value[0]) && !isRecord(value[0]);
+
+const isMatrix = (value: unknown): value is Matrix =>
+  isRecord(value) && typeof value.rows === "number" && typeof value.cols === "number" && isList(value.data);
 
 function finish({ name }: Origin, rows: number, columns: Column[], named: boolean): Grid {
   return { name, rows, columns, named, notes: [], place: rowPlace(name) };
@@ -91,6 +95,13 @@ export function gridOfFlat(origin: Origin, values: List, width: number): Grid {
     return finish(origin, rows, columnsOver(madeUpNames(width), data), false);
   }
   return gridOfCells(origin, width, rows, (i, j) => values[i * width + j]);
+}
+
+function gridOfMatrix(origin: Origin, { rows, cols, data }: Matrix): Grid {
+  if (rows * cols !== data.length || cols < 0) {
+    throw new InputError(`${origin.name} is a ${rows} x ${cols} matrix, but has ${counted(data.length, "value")}`);
+  }
+  return gridOfFlat(origin, data, cols);
 }
 
 function gridOfLists(origin: Origin, lists: readonly List[]): Grid {
@@ -138,6 +149,7 @@ function gridOfColumns(origin: Origin, fields: Fields): Grid {
 
 function gridOfRows(origin: Origin, rows: unknown, flatWidth: number): Grid {
   if (rows instanceof Table) return rows.grid;
+  if (isMatrix(rows)) return gridOfMatrix(origin, rows);
   if (isFlat(rows)) return gridOfFlat(origin, rows, flatWidth);
   if (Array.isArray(rows)) return isList(rows[0]) ? gridOfLists(origin, rows) : gridOfRecords(origin, rows);
   if (isRecord(rows)) return gridOfColumns(origin, rows);

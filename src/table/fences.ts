@@ -11,12 +11,42 @@ export interface Fences {
 /** In units of the range between the 2% and 98% quantiles; about 18 deviations from a normal mean. */
 const REACH = 4;
 
+const LEVELS = [0.02, 0.25, 0.75, 0.98];
+
+/** The unweighted quantiles at `LEVELS`, by Hoare's selection. Reorders `values`. */
+function selectLevels(values: Float64Array): number[] {
+  let settled = 0;
+  return LEVELS.map((level) => {
+    const rank = Math.floor(level * values.length);
+    for (let left = settled, right = values.length - 1; left < right; ) {
+      const pivot = values[rank];
+      let i = left;
+      let j = right;
+      while (i <= j) {
+        while (values[i] < pivot) i++;
+        while (values[j] > pivot) j--;
+        if (i > j) break;
+        const held = values[i];
+        values[i++] = values[j];
+        values[j--] = held;
+      }
+      if (j < rank) left = i;
+      if (rank < i) right = j;
+    }
+    settled = rank;
+    return values[rank];
+  });
+}
+
 export function fencesOf(sample: Block): Fences {
   const { x, weights } = thinBlock(sample, 2000);
   const low = new Float64Array(x.cols).fill(Number.NEGATIVE_INFINITY);
   const high = new Float64Array(x.cols).fill(Number.POSITIVE_INFINITY);
   for (let j = 0; j < x.cols; j++) {
-    const [bottom, lowerQuartile, upperQuartile, top] = quantiles(column(x, j), [0.02, 0.25, 0.75, 0.98], weights);
+    const values = column(x, j);
+    const [bottom, lowerQuartile, upperQuartile, top] = weights
+      ? quantiles(values, LEVELS, weights)
+      : selectLevels(values);
     // In a column that is mostly one value, the rare values are the information.
     if (lowerQuartile === upperQuartile) continue;
     low[j] = bottom - REACH * (top - bottom);

@@ -100,6 +100,8 @@ export function describeResponse(
   return { name, classes: [...labels].sort(compareLabels) };
 }
 
+export const NEW_CLASS = "a new class appeared; did the file change?";
+
 export function encodeResponses(
   grid: Grid,
   columns: readonly ResponseColumn[],
@@ -113,7 +115,7 @@ export function encodeResponses(
     for (let i = 0; i < grid.rows; i++) {
       const cell = numeric ? checkedNumber(grid, column, i) : (labelAt(column, i) as string);
       const value = classes ? indices.get(cell) : (cell as number);
-      if (value === undefined) throw cellError(grid, column, i, "a new class appeared; did the file change?");
+      if (value === undefined) throw cellError(grid, column, i, NEW_CLASS);
       y.data[i * y.cols + j] = value;
     }
   }

@@ -68,6 +68,14 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
     expectParallel(await weightsOf({ ...table, weights }), await weightsOf({ x: repeat(table.x), y: repeat(table.y) }));
   });
 
+  test("finds nothing in noise under large survey weights, or copies", async () => {
+    const noise = planted((_, value) => value, { rows: 300 });
+    const weights = noise.y.map((_, i) => 200 + ((i * 7919) % 900));
+    const copies = (values) => values.flatMap((value) => Array(6).fill(value));
+    expect((await estimate({ ...noise, weights }, { method })).dimension).toBe(0);
+    expect((await estimate({ x: copies(noise.x), y: copies(noise.y) }, { method })).dimension).toBe(0);
+  });
+
   test("takes equal fractional weights as none", async () => {
     const { directions } = await estimate({ ...table, weights: table.y.map(() => 2 ** -12) }, { method });
     expectParallel(directions.data, await weightsOf(table));

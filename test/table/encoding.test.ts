@@ -196,3 +196,10 @@ describe("new rows", () => {
     expect(v.is(encodingSchema, JSON.parse(saved.replace("[0.25,0.25]", "[0.25]")))).toBe(false);
   });
 });
+
+test("a matrix serves as x", () => {
+  const x = { rows: 6, cols: 2, data: Float64Array.of(1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 4, 7) };
+  const y = Float64Array.of(1, 2, 3, 4, 5, 7);
+  expect(encodeTable({ x, y }).block.x).toEqual(x);
+  expect(() => encodeTable({ x: { ...x, rows: 5 }, y })).toThrow("x is a 5 x 2 matrix, but has 12 values");
+});

@@ -4,6 +4,8 @@ import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { mean } from "../../src/numeric/statistics.ts";
+import { withDataset } from "../../src/passes/executors/open.ts";
+import { Task } from "../../src/passes/task.ts";
 import { cutShard, readShard } from "../../src/table/files/shards.ts";
 import { emptyTally, mergeTallies, openSource, readBlock, readingOf, Scratch } from "../../src/table/files/source.ts";
 import { cellsOf, delimited, npyBytes, temporaryFolder, times } from "./helpers.ts";
@@ -115,6 +117,19 @@ test.each(["\n", "\r\n", "\r"])("pieces never split a quoted cell (%j)", async (
   ).toEqual(cells);
 });
 
+test("rough cuts keep to records where quoted lines turn up between the probes", async () => {
+  // The second line of such a cell would pass for a row.
+  const note = (i) => (i > 9000 && i < 15000 ? "a,1,2\nb" : i === 40000 ? "c,1,2\nd".repeat(9) : "e".repeat(100));
+  const cells = times(50000, (i) => [note(i), String(i), String(i % 5)]);
+  const lines = cells.map(([cell, ...rest]) => [cell.includes("\n") ? `"${cell}"` : cell, ...rest].join());
+  const source = await openSource([write("late.csv", ["note,a,y", ...lines].join("\n"))], { stream: true });
+  const [shard] = source.plan.shards;
+  expect(shard.hasRoughCuts).toBe(true);
+  const cuts = await cutShard(shard);
+  const spans = cuts.slice(1).map((cut, k) => [cuts[k], cut]);
+  expect(cellsOf(await readShard(shard, spans)).join("|")).toBe(cells.join("|"));
+});
+
 test("a class or third value that the sample missed is found", async () => {
   const labelled = (rare, common) =>
     write("rare.csv", delimited([names, ...rows.map((row, i) => row.with(-1, i === 31234 ? rare : common[i % 2]))]));
@@ -123,6 +138,17 @@ test("a class or third value that the sample missed is found", async () => {
   expect(sample.y.data.at(-1)).toBe(2);
   expect((await openSource([labelled(7, [0, 1])], small)).schema.responses[0].classes).toBeNull();
   expect((await openSource([labelled(7, [0, 0])], small)).schema.responses[0].classes).toEqual(["0", "7"]);
+});
+
+test.each([true, false])("classes taken on trust are checked, with a pass or none (%s)", async (hasPass) => {
+  const labelled = rows.map((row, i) => row.with(-1, i === 31234 ? "rare" : "ab"[i % 2]));
+  const count = { name: "count", local: true, sumBlock: ({ x }) => x.rows, merge: (a, b) => a + b };
+  const seen = [];
+  await withDataset(write("trusted.csv", delimited([names, ...labelled])), small, async (dataset) => {
+    seen.push(dataset.schema.responses[0].classes.join());
+    if (hasPass) expect(await dataset.run(count, null, new Task())).toBe(COUNT);
+  });
+  expect(seen).toEqual(["a,b", "a,b,rare"]);
 });
 
 test("a category that the sample missed is named, and counts add up over blocks", async () => {

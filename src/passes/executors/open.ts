@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
+import { NEW_CLASS } from "../../table/responses.ts";
 import { encodeTable, readingOf, type TableData } from "../../table/table.ts";
 import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
 import type { Pass } from "../pass.ts";
@@ -9,7 +10,7 @@ import { Task, type TaskOptions } from "../task.ts";
 import type { Executor, OpaquePass } from "./job.ts";
 import { Threads } from "./threads.ts";
 
-export interface ScaleOptions extends Omit<SourceOptions, "stream">, TaskOptions {
+export interface ScaleOptions extends Omit<SourceOptions, "stream" | "isHopeful">, TaskOptions {
   /** A Spark master, such as "spark://host:7077", to run the passes on. */
   readonly spark?: string;
 }
@@ -91,6 +92,31 @@ async function executorFor(source: Source, options: ScaleOptions): Promise<Execu
   return threads;
 }
 
+/** Any pass checks classes that were taken on trust. The work starts again if one was missed. */
+async function withAllClasses<T>(
+  source: Source,
+  open: (source: Source) => Dataset,
+  work: (dataset: Dataset) => Promise<T>,
+): Promise<T> {
+  const dataset = open(source);
+  if (source.kind === "whole" || !source.recount) return work(dataset);
+  let hasPassed = false;
+  const { run } = dataset;
+  dataset.run = (...pass) =>
+    run(...pass).finally(() => {
+      hasPassed = true;
+    });
+  let first: { result: T } | undefined;
+  try {
+    first = { result: await work(dataset) };
+    if (hasPassed) return first.result;
+  } catch (error) {
+    if (!(error instanceof InputError && error.message.includes(NEW_CLASS))) throw error;
+  }
+  const checked = { ...source, ...(await source.recount()) };
+  return first && checked.sample.x.rows === source.sample.x.rows ? first.result : work(open(checked));
+}
+
 /** Runs `work` on the data, and then releases its threads, its Spark driver and its temporary files. */
 export async function withDataset<T>(
   data: DataOrPaths,
@@ -104,12 +130,14 @@ export async function withDataset<T>(
   const paths = pathsIn(data);
   if (paths) options.onProgress?.({ stage: "Reading the table" });
   const source: Source = paths
-    ? await openSource(paths, options)
+    ? await openSource(paths, { ...options, isHopeful: true })
     : { kind: "whole", table: encodeTable(data as TableData, options), close() {} };
   try {
     const executor = await executorFor(source, options);
     const unused = options.spark === undefined ? [] : ["The table is small, so nothing had to be sent to Spark."];
-    return await work(datasetOn(source, executor, unused)).finally(() => executor.close());
+    return await withAllClasses(source, (read) => datasetOn(read, executor, unused), work).finally(() =>
+      executor.close(),
+    );
   } finally {
     source.close();
   }

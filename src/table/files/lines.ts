@@ -1,6 +1,6 @@
 /** Places at which a text file can be cut between records. */
 import { rowTooLong } from "../formats/csv-dialect.ts";
-import { MEGABYTE, MOST_ROW_BYTES } from "../limits.ts";
+import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../limits.ts";
 import { Scratch } from "../scratch.ts";
 import { breathe, readBytes, type TableFile } from "./bytes.ts";
 
@@ -66,4 +66,74 @@ export async function cutLines(
     if (round % 32 === 0) await breathe(signal);
   }
   return end > start ? [...cuts, end] : cuts;
+}
+
+/** True if a large text shows short lines and no quote wherever it is probed, so that it needs no `cutLines`. */
+export function looksPlain(file: TableFile, [start, end]: readonly [number, number]): boolean {
+  if (end - start < 4 * MEGABYTE) return false;
+  const scratch = new Scratch();
+  for (let from = start; from + PIECE_BYTES < end; from += 2 * MEGABYTE) {
+    const bytes = readBytes(file, from, from + PIECE_BYTES, scratch);
+    if (bytes.includes(QUOTE) || !bytes.subarray(0, PIECE_BYTES / 2).includes(LINE_FEED)) return false;
+  }
+  return true;
+}
+
+/** Like `cutLines`, but found without reading. `wholeRecords` moves a pair of these to the ends of records. */
+export function roughCuts([start, end]: readonly [number, number]): number[] {
+  return [...Array.from({ length: Math.floor((end - start) / PIECE_BYTES) }, (_, k) => start + k * PIECE_BYTES), end];
+}
+
+/** The first place from `least` on that follows a line feed, or else `end`. */
+function lineStart(file: TableFile, least: number, end: number): number {
+  for (let from = least - 1, size = 4096; from < end; from += size, size = PIECE_BYTES) {
+    const at = readBytes(file, from, Math.min(end, from + size)).indexOf(LINE_FEED);
+    if (at >= 0) return from + at + 1;
+    if (from - least > MOST_ROW_BYTES) throw rowTooLong(file.name);
+  }
+  return end;
+}
+
+/** The first start of a record from the start of a line on. */
+function recordStart(
+  file: TableFile,
+  [start, end]: readonly [number, number],
+  line: number,
+  delimiter: number,
+): number {
+  if (line === start || line === end) return line;
+  // No cell is longer than the limit, so a line that follows so long a stretch with no quote starts a record.
+  let from = line;
+  while (from > start) {
+    const back = Math.max(start, from - MOST_CELL_BYTES - 2);
+    const quote = readBytes(file, back, from).indexOf(QUOTE);
+    if (quote < 0) break;
+    from = back === start ? start : back + quote;
+  }
+  if (from === line) return line;
+  const before = Math.max(start, from - MOST_ROW_BYTES);
+  from = before + readBytes(file, before, from).lastIndexOf(LINE_FEED) + 1;
+  const to = Math.min(end, line + MOST_ROW_BYTES);
+  const cut = walkRecords(readBytes(file, from, to), 0, line - from, delimiter);
+  return cut < 0 ? to : from + cut;
+}
+
+/**
+ * The records between two rough cuts, and their offset. Neighbouring spans agree on the place between them: bytes
+ * with no quote neither open nor close a quoted cell, and any others have their ends checked.
+ * So do all unless `isHasty`, since a piece shorter than the longest cell could lie wholly within one.
+ */
+export function wholeRecords(
+  file: TableFile,
+  whole: readonly [number, number],
+  span: readonly [number, number],
+  delimiter: string,
+  isHasty: boolean,
+  scratch?: Scratch,
+): { start: number; bytes: Buffer } {
+  const lines = span.map((cut) => (whole.includes(cut) ? cut : lineStart(file, cut, whole[1])));
+  const bytes = readBytes(file, lines[0], lines[1], scratch);
+  if (isHasty && !bytes.includes(QUOTE)) return { start: lines[0], bytes };
+  const [start, end] = lines.map((line) => recordStart(file, whole, line, delimiter.charCodeAt(0)));
+  return { start, bytes: readBytes(file, start, Math.max(start, end), scratch) };
 }

@@ -14,6 +14,8 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const LEAST_PIECES = 16;
 /** Of a class that the even sample missed. */
 const MOST_EXTRA_ROWS = 50;
+/** A sample whose rarest class has this many rows has probably missed none. */
+const COMMON_ROWS = 20;
 
 /** About `share` of the rows, in pieces spread over all shards. Also gives the share of the table that was read. */
 export async function sampleEvenly(
@@ -49,25 +51,35 @@ export async function sampleEvenly(
 
 /**
  * No sample can show that it has every class, or that a response has only two values. For such responses
- * this reads the whole table, and adds some rows of each value that the sample lacks.
+ * this reads the whole table, and adds some rows of each value that the sample lacks. If `isHopeful`, it
+ * reads nothing when all the classes in the sample are common, and says that they are `unchecked`.
  */
 export async function withEveryClass(
   sample: Grid,
   shards: readonly Shard[],
   cuts: readonly number[][],
   options: TableOptions,
+  isHopeful: boolean,
   signal?: AbortSignal,
-): Promise<Grid> {
+): Promise<{ grid: Grid; unchecked: boolean }> {
   const roles = assignRoles(sample, options);
   const responses = roles.responses.map((position) => responseColumn(sample, position, options.response));
   const usable = (grid: Grid): Grid => usableRows(grid, responses, roles.weights, emptyTally()).grid;
   const known = usable(sample);
   const censuses = responses.map(({ position, numeric }) => {
     const most = options.response === "number" ? 1 : numeric && !options.response ? 2 : MOST_CLASSES;
-    const room = new Map<string | undefined, number>();
-    for (let i = 0; i < known.rows && room.size <= most; i++) room.set(labelAt(known.columns[position], i), 0);
-    return { position, most, room };
+    const counts = new Map<string | undefined, number>();
+    for (let i = 0; i < known.rows && counts.size <= most; i++) {
+      const label = labelAt(known.columns[position], i);
+      counts.set(label, (counts.get(label) ?? 0) + 1);
+    }
+    const looksComplete = counts.size > 1 && Math.min(...counts.values()) >= COMMON_ROWS;
+    return { position, most, looksComplete, room: new Map([...counts.keys()].map((label) => [label, 0])) };
   });
+  const needed = censuses.filter(({ room, most }) => room.size <= most);
+  if (isHopeful && needed.every(({ looksComplete }) => looksComplete)) {
+    return { grid: sample, unchecked: needed.length > 0 };
+  }
   const extras: Grid[] = [];
   const scratch = new Scratch();
   for (const { shard, start, end } of describeBlocks(shards, cuts, sample.columns.length)) {
@@ -87,5 +99,5 @@ export async function withEveryClass(
     if (rows.size > 0) extras.push(selectGridRows(grid, [...rows]));
     await breathe(signal);
   }
-  return stackGrids([sample, ...extras]);
+  return { grid: stackGrids([sample, ...extras]), unchecked: false };
 }

@@ -4,7 +4,7 @@ import { range } from "../../numeric/vector.ts";
 import type { Origin } from "../data.ts";
 import { trimmedLength } from "../formats/csv.ts";
 import { type Dialect, detectDialect } from "../formats/csv-dialect.ts";
-import { locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
+import { type Locate, locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
 import { decodeJsonLines, isJsonLines } from "../formats/json.ts";
 import { type NpyLayout, npyGrid, npyLayout } from "../formats/npy.ts";
 import type { ParquetFile, Span } from "../formats/parquet.ts";
@@ -17,7 +17,7 @@ import type { CellOptions, FormatOptions } from "../options.ts";
 import { type Economy, Scratch } from "../scratch.ts";
 import { alignGrid } from "./align.ts";
 import { readBytes, readInto, type TableFile } from "./bytes.ts";
-import { cutLines } from "./lines.ts";
+import { cutLines, looksPlain, roughCuts, wholeRecords } from "./lines.ts";
 
 export type { Span };
 
@@ -30,7 +30,7 @@ export type Shard = TableFile &
     /** Rows for each unit of a span; an estimate for text. */
     readonly density: number;
   } & (
-    | { readonly format: "csv"; readonly dialect: Dialect }
+    | { readonly format: "csv"; readonly dialect: Dialect; readonly hasRoughCuts: boolean }
     | { readonly format: "jsonl" }
     | { readonly format: "npy"; readonly layout: NpyLayout }
     | { readonly format: "parquet"; readonly groups: readonly Span[] }
@@ -88,7 +88,8 @@ export async function openShard(file: TableFile, { decimal, expected }: ShardOpt
     const tail = Math.max(0, size - 4096);
     const start = Math.min(size, dialect.start);
     const span: Span = [start, Math.max(start, tail + trimmedLength(readBytes(file, tail, size)))];
-    return { ...file, format, dialect, names: dialect.names, span, density: (countLines(head) + 1) / head.length };
+    const density = (countLines(head) + 1) / head.length;
+    return { ...file, format, dialect, names: dialect.names, span, density, hasRoughCuts: looksPlain(file, span) };
   }
   // A small file is read whole, so that a field that first appears late is a column too.
   if (format !== "json" || size < 16 * MEGABYTE) return undefined;
@@ -100,6 +101,7 @@ export async function openShard(file: TableFile, { decimal, expected }: ShardOpt
 
 /** Rising places, from one end of the shard's span to the other, at which it may be cut. */
 export async function cutShard(shard: Shard, signal?: AbortSignal): Promise<number[]> {
+  if (shard.format === "csv" && shard.hasRoughCuts) return roughCuts(shard.span);
   if (shard.format === "csv" || shard.format === "jsonl") {
     const delimiter = shard.format === "csv" ? shard.dialect.delimiter : undefined;
     return cutLines(shard, shard.span, delimiter, (from, to) => readShard(shard, [[from, to]]), signal);
@@ -129,6 +131,8 @@ function positionAt(shard: Shard, offset: number): Position {
   }
   return position;
 }
+
+const locatorFrom = (shard: Shard, offset: number): Locate => locator(shard.name, () => positionAt(shard, offset));
 
 function readNpy(shard: Shard, layout: NpyLayout, [start, end]: Span, scratch?: Scratch): Grid {
   const rows = end - start;
@@ -164,8 +168,16 @@ function readSpan(shard: Shard, span: Span, economy: Economy): Grid {
   const { scratch } = economy;
   if (shard.format === "npy") return readNpy(shard, shard.layout, span, scratch);
   if (shard.format !== "csv") return readJsonLines(shard, span, scratch);
-  const locate = locator(shard.name, () => positionAt(shard, span[0]));
-  return scanGrid(readBytes(shard, ...span, scratch), shard.dialect, shard.name, locate, economy);
+  const scan = ({ start, bytes }: { start: number; bytes: Buffer }): Grid =>
+    scanGrid(bytes, shard.dialect, shard.name, locatorFrom(shard, start), economy);
+  if (!shard.hasRoughCuts) return scan({ start: span[0], bytes: readBytes(shard, ...span, scratch) });
+  const { delimiter } = shard.dialect;
+  try {
+    return scan(wholeRecords(shard, shard.span, span, delimiter, true, scratch));
+  } catch {
+    // A real fault is thrown again.
+    return scan(wholeRecords(shard, shard.span, span, delimiter, false, scratch));
+  }
 }
 
 /** `spans` rise. */

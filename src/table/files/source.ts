@@ -26,6 +26,8 @@ export interface SourceOptions extends TableOptions, FormatOptions {
   readonly memory?: number;
   /** Gives blocks even for a small table, if its format allows. */
   readonly stream?: boolean;
+  /** Saves a read by taking the sample's classes for all, where that is likely. See `recount`. */
+  readonly isHopeful?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -44,11 +46,15 @@ export interface StreamedSource {
   readonly plan: Plan;
   /** In the table's order. They depend on the data and its encoding alone. */
   readonly blocks: readonly BlockDescriptor[];
+  /** If the classes were taken on trust: the same table, after reading all of it for more. */
+  readonly recount: (() => Promise<Layout>) | null;
   /** True if a shard is a temporary copy, which other machines cannot see. */
   readonly spooled: boolean;
   /** Removes temporary copies. */
   close(): void;
 }
+
+type Layout = Omit<StreamedSource, "kind" | "spooled" | "close">;
 
 export type Source = WholeSource | StreamedSource;
 
@@ -64,8 +70,8 @@ async function streamShards(
   name: string,
   mostCells: number,
   options: SourceOptions,
-): Promise<Pick<StreamedSource, "schema" | "reading" | "sample" | "plan" | "blocks">> {
-  const { signal } = options;
+): Promise<Layout> {
+  const { signal, isHopeful = false } = options;
   const cuts: number[][] = [];
   for (const shard of shards) cuts.push(await cutShard(shard, signal));
   const rows = rowsIn(shards);
@@ -74,14 +80,14 @@ async function streamShards(
     const wanted = Math.max(LEAST_SAMPLE_CELLS, (rows * width) / 16, 40 * width * width);
     const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
     const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
-    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, signal);
-    return { share, ...learnRecipe(sample, options, emptyTally()) };
+    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, isHopeful, signal);
+    return { share, unchecked: sample.unchecked, ...learnRecipe(sample.grid, options, emptyTally()) };
   };
   const read = shards[0].names.length;
   let learnt = await learn(read);
   // Indicators can make the encoded rows much wider than those read.
   if (learnt.recipe.schema.columns.length > 2 * read) learnt = await learn(learnt.recipe.schema.columns.length);
-  const { share, encode } = learnt;
+  const { share, unchecked, encode } = learnt;
   const { warnings } = learnt.recipe;
   const caveat =
     warnings.length > 0 && share < 1 ? ["Columns and levels were judged from an even sample of the rows."] : [];
@@ -93,6 +99,7 @@ async function streamShards(
     sample: block,
     plan: { shards, recipe },
     blocks: describeBlocks(shards, cuts, Math.max(read, schema.columns.length)),
+    recount: unchecked ? () => streamShards(shards, name, mostCells, { ...options, isHopeful: false }) : null,
   };
 }
 
