@@ -6,6 +6,8 @@ import { type Block, selectBlockRows } from "../table/block.ts";
 
 const SCREENED_ROWS = 500;
 const FEW_RESPONSES = 20;
+/** A stray duplicate or two leaves the classical tests as their authors defined them. */
+const NEGLIGIBLE_REPEATS = 1.15;
 
 /** A 53-bit hash of each row's bits. */
 function rowKeys(rows: Matrix): number[] {
@@ -61,8 +63,9 @@ function looksDistinct(block: Block): boolean {
 export function observationWeight(block: Block): number {
   if (!block.weights && looksDistinct(block)) return 1;
   const { totals, inputs, responses } = merge(block);
+  const areWhole = totals.every(Number.isInteger);
   // A finely measured response does not come out the same again and again on every row.
-  const couldBeCounts = totals.every(Number.isInteger) && (responses <= FEW_RESPONSES || totals.includes(1));
+  const couldBeCounts = areWhole && (responses <= FEW_RESPONSES || totals.includes(1));
   // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere
   // they are copies, or weights of importance, and are worth only their effective number (Kish 1965).
   const areObservations = couldBeCounts && (inputs < 0.9 * totals.length || fillsGrid(block.x, inputs));
@@ -70,5 +73,6 @@ export function observationWeight(block: Block): number {
   // A few rows that recur far more than the rest, such as a machine at rest, do not cheapen the others.
   const most = 10 * quantiles(Float64Array.from(totals), [0.95])[0];
   const usual = totals.filter((total) => total <= most);
-  return dot(usual, usual) / sum(usual);
+  const weight = dot(usual, usual) / sum(usual);
+  return areWhole && weight < NEGLIGIBLE_REPEATS ? 1 : weight;
 }
