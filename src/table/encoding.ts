@@ -89,8 +89,8 @@ export function predictionWarnings({ inputs }: Encoding, tally: Tally): string[]
     const labels = tally.unseen.get(input.name);
     if (!labels || input.kind !== "category") continue;
     const treatment = input.pooled
-      ? "rare or not seen in training, were taken as (other)"
-      : "not seen in training, got a neutral encoding";
+      ? "rare or not seen in training were taken as (other)"
+      : "not seen in training got a neutral encoding";
     warnings.push(`In ${quoted(input.name)}, categories that were ${treatment}: ${listUnseen(labels)}.`);
   }
   if (tally.extrapolated > 0) {
