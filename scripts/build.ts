@@ -1,0 +1,53 @@
+/** Builds dist/: the kernel, then the library, the command and the app. */
+import { writeFileSync } from "node:fs";
+import { build, type InlineConfig } from "tsdown";
+import "./build-kernel.ts";
+import { notices } from "./notices.ts";
+
+const bundled: string[] = [];
+const common = {
+  config: false,
+  target: "es2023",
+  logLevel: "warn",
+  fixedExtension: false,
+  checks: { pluginTimings: false },
+  // Development dependencies are bundled and the others are not.
+  deps: { neverBundle: [/^node:/], onlyBundle: [/^@stdlib\//, "commander", "fastest-levenshtein", "valibot"] },
+  plugins: [{ name: "notices", moduleParsed: ({ id }) => void bundled.push(id) }],
+} satisfies InlineConfig;
+
+await build({
+  ...common,
+  entry: { index: "src/index.ts", node: "src/node.ts", theory: "src/theory.ts", worker: "src/worker.ts" },
+  // Neutral output has no require shim, so the portable entries bundle for browsers as they are.
+  platform: "neutral",
+  dts: true,
+  inputOptions: { resolve: { mainFields: ["module", "main"] } },
+  // Most of @stdlib's text is one licence header, repeated. THIRD_PARTY.txt has it once.
+  outputOptions: { comments: { legal: false, jsdoc: false } },
+});
+
+// Node pays for every module it loads, so the command has its own bundle, in few files.
+await build({
+  ...common,
+  entry: { cli: "src/cli/main.ts" },
+  platform: "node",
+  dts: false,
+  clean: false,
+  minify: { compress: true, mangle: false, codegen: true },
+  outputOptions: {
+    comments: false,
+    chunkFileNames: "cli-[name]-[hash].js",
+    // Each group takes what its modules import, less what an earlier group has.
+    codeSplitting: {
+      groups: [
+        { name: "start", test: /cli[\\/](commands[\\/]|text\.ts)|numeric[\\/]errors\.ts|commander/, priority: 3 },
+        { name: "predict", test: /cli[\\/]predict\.ts/, priority: 2 },
+        { name: "fit", test: /cli[\\/]run-fit\.ts/, priority: 1 },
+      ],
+    },
+  },
+});
+
+writeFileSync("dist/THIRD_PARTY.txt", notices(bundled));
+await import("./build-web.ts");
