@@ -34,6 +34,18 @@ await build({
   platform: "node",
   dts: false,
   clean: false,
+  plugins: [
+    ...common.plugins,
+    {
+      // Commander spawns only subcommands that are separate programs. There are none, and the import is slow.
+      name: "lean-commander",
+      transform: {
+        filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
+        handler: (code) => code.replace("require('node:child_process')", "undefined"),
+      },
+    },
+  ],
+  // Names stay, for readable stack traces.
   minify: { compress: true, mangle: false, codegen: true },
   outputOptions: {
     comments: false,

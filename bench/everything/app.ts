@@ -1,0 +1,55 @@
+/** The built app in headless Chromium. Jobs go to its worker as they do from its pages. */
+import { startBrowser, startServer } from "../../test/browser/browser.ts";
+
+export interface App {
+  /** Resolves when the worker has answered. With a `path`, the job reads that file afresh. */
+  job(job: string, input: object, path?: string): Promise<void>;
+  /** Fits a table through the page, so that there is something to download. */
+  fit(path: string): Promise<void>;
+  download(button: string): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+/** Text, because the helpers that tsx adds to a function do not exist in the page. */
+const JOB_RUNNER = `{
+  const worker = new Worker("worker.js", { type: "module" });
+  const picker = document.body.appendChild(Object.assign(document.createElement("input"), { type: "file", id: "bench" }));
+  let id = 0;
+  globalThis.runJob = (job, input) => new Promise((resolve, reject) => {
+    worker.onerror = () => reject(new Error("The worker did not start"));
+    worker.onmessage = ({ data }) => "error" in data ? reject(new Error(data.error)) : "value" in data && resolve();
+    const source = { id: ++id, contents: picker.files[0], format: {} };
+    worker.postMessage({ job, input: job === "open" ? source : { ...input, source } });
+  });
+}`;
+
+export async function openApp(): Promise<App> {
+  const browser = await startBrowser();
+  const server = await startServer();
+  const page = await browser.newPage();
+  await page.goto(server.address);
+  await page.evaluate(JOB_RUNNER);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  let chosen: string | undefined;
+  return {
+    async job(job, input, path) {
+      if (path && path !== chosen) await page.setInputFiles("#bench", path);
+      chosen = path ?? chosen;
+      await page.evaluate(`runJob(${JSON.stringify(job)}, ${JSON.stringify(input)})`);
+    },
+    async fit(path) {
+      await page.setInputFiles("#file", path);
+      await press("Run");
+      await page.locator("#result h1").waitFor();
+    },
+    download: (button) =>
+      Promise.all([
+        page.waitForEvent("download"),
+        page.getByRole("button", { name: button, exact: true }).dispatchEvent("click"),
+      ]),
+    async close() {
+      server.stop();
+      await browser.close();
+    },
+  };
+}
