@@ -45,15 +45,15 @@ await build({
       },
     },
   ],
-  // Names stay, for readable stack traces.
-  minify: { compress: true, mangle: false, codegen: true },
+  // Names and line breaks stay, for readable stack traces.
+  minify: { compress: true, mangle: false, codegen: false },
   outputOptions: {
     comments: false,
     chunkFileNames: "cli-[name]-[hash].js",
     // Each group takes what its modules import, less what an earlier group has.
     codeSplitting: {
       groups: [
-        { name: "start", test: /cli[\\/](commands[\\/]|text\.ts)|numeric[\\/]errors\.ts|commander/, priority: 3 },
+        { name: "start", tags: ["$initial"], priority: 3 },
         { name: "predict", test: /cli[\\/]predict\.ts/, priority: 2 },
         { name: "fit", test: /cli[\\/]run-fit\.ts/, priority: 1 },
       ],

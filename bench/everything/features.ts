@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeWorkbook from "write-excel-file/node";
-import * as fewdim from "../../dist/node.js";
+import { diagnose, fit, readTable, recover, renderReport, toOnnx } from "../../dist/node.js";
 import { generate, generator, listExperiments, runExperiment } from "../../dist/theory.js";
 import { RECOVER_METHODS } from "../../src/network/result.ts";
 import { range } from "../../src/numeric/vector.ts";
@@ -27,6 +27,7 @@ export interface Setting {
   readonly app: App;
 }
 
+const LEARNERS = { fit, recover, diagnose };
 const TEACHER = { width: 3, activation: "relu", noise: 0.1 };
 
 const toFlags = (options: object): string[] =>
@@ -53,15 +54,15 @@ export async function tableFeatures({ size, folder, peak, app }: Setting): Promi
   const readers = runPeer<Record<string, Floor>>("python", ["bench/everything/formats.py", csv]);
   readers.xlsx = await readingBytes(file("xlsx"));
   const onePass = { name: "pyarrow, one Gram", seconds: readers.csv.seconds + (size.rows * size.columns ** 2) / peak };
-  const { model } = await fewdim.fit(csv, { link: true });
+  const { model } = await fit(csv, { link: true });
   writeFileSync(modelPath, JSON.stringify(model));
-  const read = (path: string) => fewdim.readTable(readFileSync(path), { name: path });
+  const read = (path: string) => readTable(readFileSync(path), { name: path });
 
-  const learner = (command: "fit" | "recover" | "diagnose", options: object, method = ""): Feature => ({
+  const learner = (command: keyof typeof LEARNERS, options: object, method = ""): Feature => ({
     name: `${command} ${method}`.trim(),
     floor: onePass,
     // The app always builds a model, so the other two do as well.
-    library: () => fewdim[command](csv, { ...options, ...(command === "fit" && { link: true }), threads: 1 }),
+    library: () => LEARNERS[command](csv, { ...options, ...(command === "fit" && { link: true }), threads: 1 }),
     cli: [command, csv, ...toFlags({ ...options, ...(command === "fit" && { out }), threads: 1 })],
     browser: () => app.job("analyse", { command, options }, csv),
   });
@@ -101,19 +102,19 @@ print(min(timeit.repeat(lambda: draw(${count}), number=1, repeat=3)))`;
 /** Call after `tableFeatures`, whose files it uses. */
 export async function outputFeatures({ folder, app }: Setting): Promise<Feature[]> {
   const [csv, out] = [join(folder, "table.csv"), join(folder, "out")];
-  const { value: result, seconds } = await timed(() => fewdim.fit(csv, { link: true, threads: 1 }), 2);
+  const { value: result, seconds } = await timed(() => fit(csv, { link: true, threads: 1 }), 2);
   await app.fit(csv);
   return [
     {
       name: "fit with a report",
       floor: { name: "the fit alone", seconds },
-      library: async () => fewdim.renderReport(await fewdim.fit(csv, { link: true, threads: 1 })),
+      library: async () => renderReport(await fit(csv, { link: true, threads: 1 })),
       cli: ["fit", csv, "--threads", "1", "--report", `${out}.html`],
       browser: () => app.job("analyse", { command: "fit", options: {} }, csv).then(() => app.download("Report")),
     },
     {
       name: "export",
-      library: () => fewdim.toOnnx(result.model),
+      library: () => toOnnx(result.model),
       cli: ["export", join(folder, "model.json"), "--out", `${out}.onnx`],
       browser: () => app.download("ONNX"),
     },

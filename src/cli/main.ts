@@ -42,9 +42,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.on("SIGINT", () => process.exit(130));
 process.on("SIGTERM", () => process.exit(143));
 
-try {
-  await program.parseAsync();
-} catch (error) {
+// Not awaited: the commands' bundles import this one, so it must finish loading first.
+program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else if (error instanceof InputError) {
@@ -53,4 +52,4 @@ try {
   } else {
     throw error;
   }
-}
+});
