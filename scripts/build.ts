@@ -27,6 +27,9 @@ await build({
   outputOptions: { comments: { legal: false, jsdoc: false } },
 });
 
+// Imported only now, in case it needs the kernel.
+const { program } = await import("../src/cli/program.ts");
+
 // Node pays for every module it loads, so the command has its own bundle, in few files.
 await build({
   ...common,
@@ -34,6 +37,7 @@ await build({
   platform: "node",
   dts: false,
   clean: false,
+  define: { BUILT_HELP: JSON.stringify(program.configureHelp({ helpWidth: 80 }).helpInformation()) },
   plugins: [
     ...common.plugins,
     {
@@ -53,7 +57,7 @@ await build({
     // Each group takes what its modules import, less what an earlier group has.
     codeSplitting: {
       groups: [
-        { name: "start", tags: ["$initial"], priority: 3 },
+        { name: "program", test: /cli[\\/]program\.ts/, priority: 3 },
         { name: "predict", test: /cli[\\/]predict\.ts/, priority: 2 },
         { name: "fit", test: /cli[\\/]run-fit\.ts/, priority: 1 },
       ],

@@ -1,36 +1,6 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../numeric/errors.ts";
-import { defineDiagnose } from "./commands/diagnose.ts";
-import { defineExport } from "./commands/export.ts";
-import { defineFit } from "./commands/fit.ts";
-import { defineGenerate } from "./commands/generate.ts";
-import { defineLab } from "./commands/lab.ts";
-import { definePredict } from "./commands/predict.ts";
-import { defineRecover } from "./commands/recover.ts";
-import { defineUi } from "./commands/ui.ts";
-import { printable } from "./text.ts";
-
-const program = new Command("fewdim")
-  .description("Learn shallow networks from data.")
-  .version(manifest.version)
-  .configureOutput({ outputError: (message, write) => write(message.replace(/^error/, "fewdim")) })
-  .exitOverride();
-
-// A command's file only declares it. Its action imports the rest, so that --help starts quickly.
-for (const define of [
-  defineFit,
-  defineRecover,
-  definePredict,
-  defineDiagnose,
-  defineGenerate,
-  defineLab,
-  defineExport,
-  defineUi,
-]) {
-  define(program);
-}
+/** The program's help, which the build works out. Undefined when run from source. */
+declare const BUILT_HELP: string | undefined;
 
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -38,18 +8,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : 2);
 });
 
-// Exiting, unlike dying of the signal, runs the handlers that remove temporary files.
-process.on("SIGINT", () => process.exit(130));
-process.on("SIGTERM", () => process.exit(143));
+// Declaring every command takes most of Node's own start again, and the overview needs only their names.
+if (process.argv.length === 3 && ["--help", "-h"].includes(process.argv[2]) && typeof BUILT_HELP === "string") {
+  process.stdout.write(BUILT_HELP);
+} else {
+  await (await import("./program.ts")).runProgram();
+}
 
-// Not awaited: the commands' bundles import this one, so it must finish loading first.
-program.parseAsync().catch((error) => {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else if (error instanceof InputError) {
-    process.stderr.write(`fewdim: ${printable(error.message)}\n`);
-    process.exitCode = 2;
-  } else {
-    throw error;
-  }
-});
+export {};

@@ -50,6 +50,10 @@ describe.each(Object.entries(projects))("installed from %s", (source, project) =
   describe.each(NODES)("on %s", (node) => {
     const fewdim = (line) => run(project, node, cli, ...line.split(" ")).stdout;
 
+    test("the help that the build wrote is the program's own", () => {
+      expect(fewdim("--help")).toBe(fewdim("help"));
+    });
+
     test("a table is fitted, reported, predicted and exported", () => {
       fewdim("generate single-index --rows 300 --columns 4 --noise 0.1 --out small.csv");
       expect(JSON.parse(fewdim("fit small.csv --json --out m.json --report r.html")).directions).toHaveLength(1);
