@@ -1,5 +1,5 @@
 /** m(y) = E[Z² | y] for y = f(Z) + noise, which is all that a spectral method can use. */
-import { InputError } from "../numeric/errors.ts";
+import { requireBetween } from "../numeric/ranges.ts";
 import { normalDensity } from "../numeric/special.ts";
 import type { ActivationLike } from "./activations.ts";
 import { type TabulatedLink, tabulateLink } from "./exponents.ts";
@@ -32,10 +32,13 @@ class Tally {
   readonly sums = new Map<number, { mass: number; squares: number }>();
 
   add(key: number, mass: number, z: number): void {
-    const sum = this.sums.get(key) ?? { mass: 0, squares: 0 };
-    sum.mass += mass;
-    sum.squares += mass * z * z;
-    this.sums.set(key, sum);
+    const sum = this.sums.get(key);
+    if (sum) {
+      sum.mass += mass;
+      sum.squares += mass * z * z;
+    } else {
+      this.sums.set(key, { mass, squares: mass * z * z });
+    }
   }
 
   moments(unit = 1, origin = 0): LabelMoment[] {
@@ -105,7 +108,7 @@ function noisyMoments({ nodes, weights, values, centre }: TabulatedLink, noise: 
 
 /** By rising label. `noise` is a standard deviation. */
 export function labelMoments(link: ActivationLike, noise: number): LabelMoment[] {
-  if (!(noise >= 0 && Number.isFinite(noise))) throw new InputError(`noise must be at least 0, got ${noise}`);
+  requireBetween("noise", noise, 0);
   const table = tabulateLink(link);
   const moments =
     noise > LEAST_NOISE * table.deviation

@@ -1,58 +1,34 @@
 /** The weak-recovery threshold of a link of several directions (Troiani et al. 2025). */
 import { symmetricEigen } from "../numeric/eigen.ts";
 import { InputError, requireInteger } from "../numeric/errors.ts";
-import { type Matrix, matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
-import { normalCdf, normalQuantile } from "../numeric/special.ts";
-import { quantiles } from "../numeric/statistics.ts";
+import { matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
+import { normalCdf } from "../numeric/special.ts";
 import { dot, range } from "../numeric/vector.ts";
+import { haltonNormals } from "./halton.ts";
+import { rowsBySlice } from "./label-slices.ts";
 import { firstMoment, secondMomentMatrix } from "./stein.ts";
 
 const POINTS = 2 ** 18;
-const PRIMES = [2, 3, 5, 7];
+const MOST_DIRECTIONS = 4;
 /** Slices of equal width in normal scores follow the tails, where the signal is strongest. */
 const EDGE_PROBABILITIES = range(81).map((i) => normalCdf((i - 40) / 10.5));
 /** The integration error is well below this. */
 const LEAST_SIGNAL = 2e-3;
-
-function haltonNormals(dimension: number): Matrix {
-  const points = matrix(POINTS, dimension);
-  for (let i = 0; i < points.data.length; i++) {
-    const base = PRIMES[i % dimension];
-    let uniform = 0;
-    for (let rest = Math.floor(i / dimension) + 1, unit = 1 / base; rest > 0; rest = Math.floor(rest / base)) {
-      uniform += unit * (rest % base);
-      unit /= base;
-    }
-    points.data[i] = normalQuantile(uniform);
-  }
-  return points;
-}
-
-/** A label that equals an edge gets a slice of its own, so that no atom shares one. */
-function slicesOf(y: Float64Array): number[][] {
-  const edges = [...new Set(quantiles(y, EDGE_PROBABILITIES))];
-  const slices = range(2 * edges.length + 1).map((): number[] => []);
-  y.forEach((label, i) => {
-    let below = 0;
-    while (edges[below] < label) below++;
-    slices[2 * below + (edges[below] === label ? 1 : 0)].push(i);
-  });
-  return slices.filter((slice) => slice.length > 1);
-}
 
 /**
  * The n/d above which an efficient method can find some of the span of y = link(z_1, ..., z_dimension), to about 1%.
  * It is 0 if E[z | y] is not always 0, and infinite (or at least 500) if E[z z' | y] is always the identity.
  */
 export function sampleThreshold(link: (...z: number[]) => number, dimension: number = link.length): number {
-  const k = requireInteger("the link's number of arguments", dimension, 1, PRIMES.length);
-  const z = haltonNormals(k);
+  if (typeof link !== "function") throw new InputError(`the link must be a function, got "${link}"`);
+  const k = requireInteger("the link's number of arguments", dimension, 1, MOST_DIRECTIONS);
+  const z = haltonNormals(POINTS, k);
   const y = Float64Array.from(rowsOf(z), (point) => link(...point));
   if (!y.every(Number.isFinite)) throw new InputError("the link function must be finite");
   // The map X -> E[J X J], with J = E[z z' - I | y], on all matrices. Its top eigenvector is symmetric.
   const operator = matrix(k * k, k * k);
   let linearSignal = 0;
-  for (const slice of slicesOf(y)) {
+  for (const slice of rowsBySlice(y, EDGE_PROBABILITIES)) {
     const mass = slice.length / POINTS;
     // Products of estimates from two halves are free of the squared error of either.
     const halves = [slice.slice(0, slice.length >> 1), slice.slice(slice.length >> 1)].map((half) => {

@@ -1,17 +1,11 @@
 /** Networks as targets. */
 import { type Activation, type ActivationLike, toActivation } from "../gaussian/activations.ts";
 import { finiteMatrix, finiteVector, type Rows } from "../gaussian/inputs.ts";
-import { withWorkspace } from "../kernel/workspace.ts";
+import { type Layer, layerValues } from "../gaussian/layer.ts";
 import { requireInteger } from "../numeric/errors.ts";
-import { type Matrix, matrix, rowRange } from "../numeric/matrix.ts";
+import { type Matrix, rowRange } from "../numeric/matrix.ts";
 import { apply, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { requireColumns, type Target, type Units } from "./target.ts";
-
-export interface Layer {
-  /** A row for each unit. */
-  readonly weights: Matrix;
-  readonly biases?: Float64Array;
-}
 
 export interface NetworkTarget extends Target {
   units(): Units;
@@ -19,20 +13,6 @@ export interface NetworkTarget extends Target {
 
 /** Values of hidden units held at a time, so that a wide network needs no more memory than a narrow one. */
 const TILE_VALUES = 2 ** 15;
-
-/** The values of a layer's units, a row for each row of `input`. */
-export function layerValues(activation: Activation, { weights, biases }: Layer, input: Matrix): Matrix {
-  const { rows, cols, data } = multiplyTransposed(input, weights);
-  for (let i = 0; biases && i < rows; i++) {
-    for (let j = 0; j < cols; j++) data[i * cols + j] += biases[j];
-  }
-  withWorkspace(data.length, (space) => {
-    const values = space.copy(data);
-    activation.fill(space.kernel, values, values, null);
-    data.set(values);
-  });
-  return matrix(rows, cols, data);
-}
 
 export function forward(
   activation: Activation,

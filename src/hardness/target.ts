@@ -39,7 +39,10 @@ export interface Sample {
 }
 
 export function valuesOf(f: InputFunction, x: Matrix): Float64Array {
-  if (typeof f !== "function") return f.values(x);
+  if (typeof f !== "function") {
+    if (typeof f?.values === "function" && !Array.isArray(f)) return f.values(x);
+    throw new InputError(`a query must be a function of x, or a network from networkTarget; got ${f}`);
+  }
   const values = new Float64Array(x.rows);
   for (let i = 0; i < x.rows; i++) values[i] = f(row(x, i));
   return values;
@@ -64,7 +67,14 @@ export function drawLabels(target: Target, x: Matrix, random: Random, noise = 0)
   return noise > 0 ? means.map((mean) => mean + noise * random.normal()) : means;
 }
 
+/** 2 GB of doubles. */
+export const MOST_VALUES_IN_MEMORY = 2 ** 28;
+
 export function drawSample(target: Target, rows: number, random: Random): Sample {
-  const x = drawInputs(target, requireInteger("rows", rows, 1), random);
+  const x = drawInputs(
+    target,
+    requireInteger("rows", rows, 1, Math.floor(MOST_VALUES_IN_MEMORY / target.columns)),
+    random,
+  );
   return { x, y: drawLabels(target, x, random) };
 }

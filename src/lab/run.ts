@@ -1,6 +1,7 @@
 import { InputError, listNames, requireChoice, requireInteger } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
 import { DEFAULT_SEED, Random } from "../numeric/random.ts";
+import { requireBetween } from "../numeric/ranges.ts";
 import { Task, type TaskOptions } from "../passes/task.ts";
 import { catalogue } from "./catalogue.ts";
 import type { Experiment, ExperimentInfo, LabResult, Parameter } from "./experiment.ts";
@@ -17,9 +18,7 @@ export function listExperiments(): ExperimentInfo[] {
 }
 
 function checkParameter(name: string, value: unknown, { min, max, integer }: Parameter): number {
-  if (integer) return requireInteger(name, value as number, min, max);
-  if (typeof value === "number" && value >= min && value <= max) return value;
-  throw new InputError(`${name} must be a number from ${min} to ${max}, got ${value}`);
+  return (integer ? requireInteger : requireBetween)(name, value as number, min, max);
 }
 
 function requireKnown(owner: string, kind: string, given: object, known: object): void {

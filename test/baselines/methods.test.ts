@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { toActivation } from "../../src/gaussian/activations.ts";
 import { hermite } from "../../src/gaussian/hermite.ts";
 import { baselines } from "../../src/network/baselines/index.ts";
-import { selectWeightedRows } from "../../src/network/baselines/student.ts";
+import { selectWeightedRows } from "../../src/network/baselines/problem.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { Task } from "../../src/passes/task.ts";
 import { planted, unexplained, worstGap } from "./teacher.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { minimise } from "../../src/network/baselines/minimise.ts";
 import { designedObjective, truncatedObjective } from "../../src/network/baselines/public.ts";
-import { squaredError } from "../../src/network/baselines/student.ts";
+import { squaredError } from "../../src/network/baselines/squared-error.ts";
 import { matrix, rowsOf } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { dot } from "../../src/numeric/vector.ts";

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { hermite } from "../../src/gaussian/public.ts";
 import { diagnose } from "../../src/hardness/diagnosis/public.ts";
+import { generate } from "../../src/hardness/public.ts";
 import { toRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 
@@ -56,6 +57,19 @@ test("noise, and too few rows, leave the exponents undetermined", async () => {
   ).toEqual([1, null, null]);
   const few = await diagnose(table(Math.atan, { rows: 30 }));
   expect([reading(few), few.warnings.join()]).toEqual([[1, null, null], expect.stringContaining("30 distinct rows")]);
+});
+
+test("when noise hides order 1 of an odd link, the generative exponent is undetermined, not 2", async () => {
+  const result = await diagnose(generate("single-index", { rows: 3000, columns: 6, link: "he5", noise: 11, seed: 2 }));
+  expect(reading(result)).toEqual([1, 5, null]);
+  expect(result.transform.informationExponent).toBe(2);
+  expect(result.implications[1]).toMatch(/do not show how far.*Training on tanh/);
+});
+
+test("a parity is read although each fold may find another of its equivalent directions", async () => {
+  for (const seed of [1, 2]) {
+    expect(reading(await diagnose(generate("parity", { rows: 1000, columns: 8, order: 3, seed })))).toEqual([1, 3, 3]);
+  }
 });
 
 test("with several directions it names the easiest, and the hard remainder", async () => {

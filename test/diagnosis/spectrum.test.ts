@@ -41,8 +41,11 @@ test.each([
   [(a, b) => hermite(3, a) * b, 4, 2],
 ])("given the true directions, %s has exponents %i and %i", (link, information, generative) => {
   const rows = draw(link, 4000, 2);
-  const found = leadingOrder(hermiteSpectrum(rows));
-  expect([found, generativeOrder(labelPValues(rows), found)]).toEqual([information, generative]);
+  const spectrum = hermiteSpectrum(rows);
+  expect([leadingOrder(spectrum), generativeOrder(labelPValues(rows), spectrum, link.length)]).toEqual([
+    information,
+    generative,
+  ]);
 });
 
 test("on inputs that are not normal, the sizes are still shares of the variance", () => {
@@ -63,8 +66,11 @@ test("on inputs that are not normal, the sizes are still shares of the variance"
 test("an exponent is undetermined while a lower order is in doubt", () => {
   const term = (order, size, standardError) => ({ order, size, standardError, significant: size > 4 * standardError });
   expect(leadingOrder([term(1, 0.3, 0.1), term(2, 0.45, 0.1)])).toBeNull();
-  expect(generativeOrder([0.5, 0.001, 0.5, 1e-9], 4)).toBeNull();
-  expect(generativeOrder([0.5, 0.5, 0.5, 0.5], 4)).toBeNull();
+  const only = (order) => [1, 2, 3, 4].map((n) => term(n, n === order ? 1 : 0, 0.1));
+  expect(generativeOrder([0.5, 0.001, 0.5, 1e-9], only(4), 1)).toBeNull();
+  expect(generativeOrder([0.5, 0.5, 0.5, 0.5], only(4), 1)).toBeNull();
+  // Order 2 beside an odd term is in doubt for one direction, and is what a product of three gives.
+  expect([1, 3].map((dimension) => generativeOrder([0.5, 1e-9, 0.5, 0.5], only(3), dimension))).toEqual([null, 2]);
 });
 
 test("a direction fitted to noise shows a term on its own rows, and none on held-out ones", async () => {

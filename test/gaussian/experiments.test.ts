@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { expectedHessian, populationRisk, riskByOrder } from "../../src/gaussian/public.ts";
 import { gaussianExperiments } from "../../src/lab/gaussian/index.ts";
 import { plainPca } from "../../src/lab/gaussian/sampling.ts";
-import { perform } from "../../src/lab/run.ts";
+import { perform, runExperiment } from "../../src/lab/run.ts";
 import { designedObjective } from "../../src/network/baselines/public.ts";
 import { filteredEigen } from "../../src/spectral/starts.ts";
 
@@ -50,6 +50,10 @@ const CASES = {
     [/4.00, the best filter/],
   ],
 };
+
+test("widths that run backwards are refused", async () => {
+  await expect(runExperiment("spurious-minima", { from: 12 })).rejects.toThrow(/from 12 to 10/);
+});
 
 describe.each(gaussianExperiments)("$name", (experiment) => {
   const [sizes, methods, broken] = CASES[experiment.name];

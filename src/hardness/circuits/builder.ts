@@ -1,7 +1,7 @@
 /** Boolean gates and write-once memory, made of clipped units. */
 import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { requirePositive } from "../../numeric/ranges.ts";
 import { range } from "../../numeric/vector.ts";
-import { requirePositive } from "../checks.ts";
 import { ClipNetwork, CONSTANT } from "./clip-network.ts";
 
 /** A node that carries 0 or 1. */

@@ -1,8 +1,8 @@
 /** A network on any acyclic graph, and ordinary SGD for it. Nothing here knows how a network was built. */
 import { InputError } from "../../numeric/errors.ts";
 import type { Random } from "../../numeric/random.ts";
+import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { addScaled } from "../../numeric/vector.ts";
-import { requireBetween, requirePositive } from "../checks.ts";
 
 /** Node 0 is the constant 1, so a weight from it is a bias. Then come the inputs, then the units. */
 export const CONSTANT = 0;

@@ -1,5 +1,5 @@
+import { requireBetween, requirePositive, requireProbability } from "../../numeric/ranges.ts";
 import { erf, erfinv } from "../../numeric/special.ts";
-import { requireBetween, requirePositive, requireProbability } from "../checks.ts";
 import { checkSchedule, type Schedule } from "./noisy-descent.ts";
 
 export interface DescentBound extends Schedule {

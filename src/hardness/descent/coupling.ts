@@ -1,9 +1,9 @@
 /** Total variation, and couplings that make two draws equal as often as it allows. */
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import type { Random } from "../../numeric/random.ts";
+import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { erf } from "../../numeric/special.ts";
 import { addScaled, dot, sum } from "../../numeric/vector.ts";
-import { requireBetween, requirePositive } from "../checks.ts";
 
 export interface Distribution<T> {
   sample(random: Random): T;

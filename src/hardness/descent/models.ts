@@ -1,5 +1,5 @@
 import { type ActivationLike, toActivation } from "../../gaussian/activations.ts";
-import { requireInteger } from "../../numeric/errors.ts";
+import { InputError, requireInteger } from "../../numeric/errors.ts";
 import type { Random } from "../../numeric/random.ts";
 import { dot } from "../../numeric/vector.ts";
 
@@ -7,6 +7,9 @@ import { dot } from "../../numeric/vector.ts";
 export type DifferentiableModel = (parameters: Float64Array, x: Float64Array, gradient: Float64Array) => number;
 
 export const linearModel: DifferentiableModel = (parameters, x, gradient) => {
+  if (parameters.length !== x.length) {
+    throw new InputError(`a linear model of ${x.length} columns needs as many parameters, got ${parameters.length}`);
+  }
   gradient.set(x);
   return dot(parameters, x);
 };

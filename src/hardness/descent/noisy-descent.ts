@@ -2,8 +2,8 @@
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { row } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
+import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { addScaled, sum } from "../../numeric/vector.ts";
-import { requireBetween, requirePositive } from "../checks.ts";
 import { type Grid, gridFor } from "../grid.ts";
 import type { Target } from "../target.ts";
 import type { DifferentiableModel } from "./models.ts";

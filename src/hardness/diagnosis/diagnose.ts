@@ -14,7 +14,7 @@ import type { TableOptions } from "../../table/table.ts";
 import { MOST_DIRECTIONS, type Projected } from "./basis.ts";
 import { heldOutCoordinates, standardised } from "./coordinates.ts";
 import { implicationsOf } from "./implications.ts";
-import { generativeOrder, labelPValues } from "./label-orders.ts";
+import { generativeOrder, labelPValues, ordersShown } from "./label-orders.ts";
 import type { DiagnoseResult } from "./result.ts";
 import { hermiteSpectrum, leadingOrder } from "./spectrum.ts";
 import { suggestTransform } from "./transform.ts";
@@ -52,9 +52,11 @@ function exponentsOf(rows: Projected): Exponents {
   if (new Set(rows.y).size === 2) {
     return { informationExponent: information, generativeExponent: information, spectrum, transform: null };
   }
-  const generative = generativeOrder(labelPValues(rows), information);
+  const pValues = labelPValues(rows);
+  const generative = generativeOrder(pValues, spectrum, rows.z.cols);
+  const [lowest = Infinity] = ordersShown(pValues, spectrum);
   const toBeat = information ?? Infinity;
-  const transform = generative !== null && generative < toBeat ? suggestTransform(rows, generative, toBeat) : null;
+  const transform = lowest < toBeat ? suggestTransform(rows, lowest, toBeat) : null;
   return { informationExponent: information, generativeExponent: generative, spectrum, transform };
 }
 

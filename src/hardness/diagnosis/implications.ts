@@ -32,15 +32,16 @@ function onDescent({ informationExponent: order, spectrum }: Evidence, columns: 
 }
 
 function onFiltering({ informationExponent, generativeExponent: order, transform }: Evidence, columns: number): string {
-  if (order === null) return "The rows do not show whether a function of y would be easier to learn.";
+  const remedy = transform
+    ? ` Training on ${transform.formula} first gives gradient descent the exponent ${transform.informationExponent}; then go back to y.`
+    : "";
+  if (order === null) return `The rows do not show how far a function of y can lower the exponent.${remedy}`;
   if (order === informationExponent) {
     const limit =
       order > 2 ? ` Every statistical-query method needs on the order of ${samples(columns, order / 2)}.` : "";
     return `No transform of y ${order === 1 ? "is needed" : "lowers the exponent"}.${limit}`;
   }
-  const filtering = `A method that filters the labels${order <= 2 ? ", as fewdim fit does," : ""} needs on the order of ${samples(columns, order / 2)}.`;
-  if (!transform) return filtering;
-  return `${filtering} Training on ${transform.formula} first gives gradient descent the exponent ${transform.informationExponent}; then go back to y.`;
+  return `A method that filters the labels${order <= 2 ? ", as fewdim fit does," : ""} needs on the order of ${samples(columns, order / 2)}.${remedy}`;
 }
 
 export function implicationsOf(evidence: Evidence, columns: number): string[] {

@@ -1,34 +1,27 @@
 /** The generative exponent: the lowest order at which the mean of a Hermite term of z differs between slices of y. */
+
+import { rowsBySlice } from "../../gaussian/label-slices.ts";
 import { effectiveRows } from "../../gaussian/normality.ts";
-import { diagonal, matrix, selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { diagonal, selectColumns, selectRows } from "../../numeric/matrix.ts";
 import { combineRows, gram } from "../../numeric/products.ts";
-import { quantiles, totalWeight } from "../../numeric/statistics.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
 import { addScaled, dot, pick, range, scale, sum } from "../../numeric/vector.ts";
-import { cutAt, sliceLabels } from "../../spectral/slicing.ts";
 import { evaluateBasis, hermiteBasis, type Projected, termsOfOrder } from "./basis.ts";
+import type { SpectrumTerm } from "./result.ts";
 import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
+import { leadingOrder } from "./spectrum.ts";
 
 const MOST_SLICES = 24;
-/** A lower order with a p-value below this leaves an exponent above 2 in doubt. */
+/** A lower order with a p-value below this leaves an exponent in doubt. */
 const SUSPICION = 0.02;
 
-/** The rows of each slice. A value that many rows share gets a slice of its own. */
 function slicesOf({ y, weights }: Projected): number[][] {
   const count = Math.max(2, Math.min(MOST_SLICES, Math.round(Math.sqrt(effectiveRows(y.length, weights)) / 2)));
-  const places = quantiles(
+  return rowsBySlice(
     y,
-    range(count)
-      .slice(1)
-      .map((i) => i / count),
+    range(count - 1).map((i) => (i + 1) / count),
     weights,
   );
-  const slicing = cutAt(Float64Array.from(new Set(places)));
-  const tied = new Set(places.filter((place, i) => place === places[i - 1]));
-  const members = range(2 * slicing.count).map((): number[] => []);
-  for (const [i, label] of sliceLabels(matrix(y.length, 1, y), slicing).entries()) {
-    members[2 * label + (tied.has(y[i]) ? 1 : 0)].push(i);
-  }
-  return members.filter((rows) => rows.length > 0);
 }
 
 /** For each order from 1, the p-value of the hypothesis that no function of y has a term of that order. */
@@ -63,12 +56,26 @@ export function labelPValues(projected: Projected): number[] {
     });
 }
 
-/** It is at most the information exponent. Null if the data cannot tell. */
-export function generativeOrder(pValues: readonly number[], information: number | null): number | null {
-  const shown = pValues.findIndex((pValue) => pValue < SIGNIFICANCE) + 1 || Infinity;
-  const order = Math.min(shown, information ?? Infinity);
-  if (order <= 2) return order;
-  return order === shown && pValues.slice(0, order - 1).every((pValue) => pValue > SUSPICION) && order < Infinity
-    ? order
-    : null;
+/** The information exponent and the orders that y's slices show, rising. The generative exponent is at most the first. */
+export function ordersShown(pValues: readonly number[], spectrum: readonly SpectrumTerm[]): number[] {
+  const information = leadingOrder(spectrum);
+  return pValues.flatMap((pValue, i) => (pValue < SIGNIFICANCE || i + 1 === information ? [i + 1] : []));
+}
+
+/** The lowest order shown, or null if the data cannot rule out a lower one. */
+export function generativeOrder(
+  pValues: readonly number[],
+  spectrum: readonly SpectrumTerm[],
+  dimension: number,
+): number | null {
+  const shown = ordersShown(pValues, spectrum);
+  if (shown.length === 0) return null;
+  const [order] = shown;
+  const isSuspect = pValues.slice(0, order - 1).some((pValue) => pValue <= SUSPICION);
+  if (order > 2) return pValues[order - 1] < SIGNIFICANCE && !isSuspect ? order : null;
+  const hasOddTerm = spectrum.some((term) => term.significant && term.order % 2 === 1);
+  if (order === 1 || !hasOddTerm) return order;
+  // A link of one direction that is not even has E[z | y] = 0 only by coincidence, so noise has hidden order 1.
+  // With more directions it is no coincidence: the product of three has the exponents 3 and 2.
+  return dimension === 1 || isSuspect ? null : order;
 }

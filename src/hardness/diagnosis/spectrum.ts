@@ -193,5 +193,7 @@ export function leadingOrder(spectrum: readonly SpectrumTerm[]): number | null {
   const leading = spectrum.find(({ significant }) => significant);
   if (!leading) return null;
   const lower = spectrum.slice(0, leading.order - 1);
-  return lower.every(({ size, standardError }) => size + 2 * standardError < leading.size) ? leading.order : null;
+  const isSmaller = ({ size, standardError }: SpectrumTerm): boolean =>
+    leading.size - size > 2 * Math.hypot(standardError, leading.standardError);
+  return lower.every(isSmaller) ? leading.order : null;
 }

@@ -3,10 +3,10 @@ import { InputError, requireChoice, requireInteger } from "../../numeric/errors.
 import { deepFreeze } from "../../numeric/freeze.ts";
 import { matrix, rowsOf, toRows } from "../../numeric/matrix.ts";
 import { DEFAULT_SEED, Random } from "../../numeric/random.ts";
+import { requireBetween } from "../../numeric/ranges.ts";
 import { range, sum } from "../../numeric/vector.ts";
-import { requireBetween } from "../checks.ts";
 import { probabilisticConcept } from "../families/concepts.ts";
-import { drawInputs, drawLabels, type Sample, type Target } from "../target.ts";
+import { drawInputs, drawLabels, MOST_VALUES_IN_MEMORY, type Sample, type Target } from "../target.ts";
 import { columnName, type Details, MAKERS } from "./instances.ts";
 import { DEFAULTS, FAMILY_NAMES, type FamilyName, type GenerateOptions } from "./options.ts";
 
@@ -44,7 +44,6 @@ export interface GeneratedTable extends Pick<TableGenerator, "truth" | "target">
 const COMMON = ["rows", "columns", "seed", "rowSeed", "noise", "boolean", "decimals"];
 const MOST_COLUMNS = 100_000;
 const BLOCK_VALUES = 2 ** 14;
-const MOST_VALUES_IN_MEMORY = 2 ** 28;
 
 function requireApplicable(family: FamilyName, options: GenerateOptions): void {
   const { takes } = MAKERS[family];

@@ -1,11 +1,11 @@
 import type { Activation } from "../../gaussian/activations.ts";
+import { type Layer, layerValues } from "../../gaussian/layer.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { norm, normalise, range, scale } from "../../numeric/vector.ts";
-import { type Layer, layerValues } from "../layers.ts";
 
 export interface TeacherShape {
   readonly columns: number;
@@ -17,6 +17,12 @@ export interface TeacherShape {
 const PROBE_ROWS = 256;
 const CANDIDATES = 4;
 const LEAST_DEVIATION = 1e-6;
+
+export function randomUnitRows(rows: number, columns: number, random: Random): Matrix {
+  const result = random.normalMatrix(rows, columns);
+  rowsOf(result).forEach(normalise);
+  return result;
+}
 
 /**
  * A narrow deep network with plain random weights is often constant, or linear after its first layer. So a later
@@ -43,8 +49,7 @@ export function randomTeacher(
   { columns, width, depth, bias }: TeacherShape,
   random: Random,
 ): { layers: Required<Layer>[]; outputs: Float64Array } {
-  const first = random.normalMatrix(width, columns);
-  rowsOf(first).forEach(normalise);
+  const first = randomUnitRows(width, columns, random);
   const outputs = Float64Array.from(range(width), () => random.sign() * random.uniform(0.5, 1.5));
   const withBiases = (weights: Matrix) => ({ weights, biases: random.normals(width).map((draw) => bias * draw + 0) });
   const layers = [withBiases(first)];

@@ -1,6 +1,6 @@
 import { InputError } from "../../numeric/errors.ts";
+import { requirePositive } from "../../numeric/ranges.ts";
 import { range } from "../../numeric/vector.ts";
-import { requirePositive } from "../checks.ts";
 import type { Family } from "../families/family.ts";
 import { type Grid, gridFor, meanProduct } from "../grid.ts";
 import type { InputFunction } from "../target.ts";

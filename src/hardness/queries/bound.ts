@@ -1,7 +1,7 @@
 /** How many correlational queries a nearly orthogonal family takes to learn (after Szörényi 2009). */
 import { InputError } from "../../numeric/errors.ts";
 import { significant } from "../../numeric/format.ts";
-import { requireBetween, requirePositive } from "../checks.ts";
+import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import type { Family } from "../families/family.ts";
 
 export interface QueryBound {

@@ -1,9 +1,9 @@
 /** Oracles: all that a statistical-query learner may know of its target. */
 import { InputError, requireChoice, requireInteger } from "../../numeric/errors.ts";
 import { Random } from "../../numeric/random.ts";
+import { requireBetween, requirePositive, requireProbability } from "../../numeric/ranges.ts";
 import { quantiles } from "../../numeric/statistics.ts";
 import { dot, sum } from "../../numeric/vector.ts";
-import { requireBetween, requirePositive, requireProbability } from "../checks.ts";
 import { type Grid, gridFor, meanProduct } from "../grid.ts";
 import { drawSample, type InputFunction, type InputLaw, type Sample, type Target, valuesOf } from "../target.ts";
 import { byKernel, type Query, queryValues, splitByLabel, tabulate } from "./means.ts";

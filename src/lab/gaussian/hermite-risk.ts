@@ -1,11 +1,11 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { hermiteCoefficients, secondMoment } from "../../gaussian/coefficients.ts";
 import { difference, populationRisk, riskByOrder } from "../../gaussian/risk.ts";
+import { randomUnitRows } from "../../hardness/generate/teacher.ts";
 import { forward } from "../../hardness/layers.ts";
 import { dot, range, sum } from "../../numeric/vector.ts";
 import { claim, estimateClaim, estimateMean } from "../claims.ts";
 import type { Claim, Curve, Findings, Lab } from "../experiment.ts";
-import { randomUnitRows } from "./sampling.ts";
 
 export const methods = { populationRisk, riskByOrder };
 

@@ -1,4 +1,5 @@
 import { toActivation } from "../../gaussian/activations.ts";
+import { randomUnitRows } from "../../hardness/generate/teacher.ts";
 import { networkTarget } from "../../hardness/layers.ts";
 import { drawSample, type Sample } from "../../hardness/target.ts";
 import { baselines } from "../../network/baselines/index.ts";
@@ -14,7 +15,6 @@ import {
   missedSpanClaim,
   momentAlong,
   plainPca,
-  randomUnitRows,
   secondHermite,
   unexplainedShare,
 } from "./sampling.ts";

@@ -5,23 +5,16 @@ import { withoutLinearPart } from "../../gaussian/stein.ts";
 import { randomSubset } from "../../hardness/families/family.ts";
 import { randomPlane, ringNetwork } from "../../hardness/families/ring-family.ts";
 import { signNetwork } from "../../hardness/families/sign-family.ts";
-import { forward } from "../../hardness/layers.ts";
 import type { Sample } from "../../hardness/target.ts";
+import { networkMean } from "../../model/network.ts";
 import type { BaselineResult } from "../../network/baselines/index.ts";
-import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
-import { normalise } from "../../numeric/vector.ts";
 import { filteredEigen } from "../../spectral/starts.ts";
 import { claim, type Estimate, estimateMean } from "../claims.ts";
 import type { Claim } from "../experiment.ts";
-
-export function randomUnitRows(rows: number, columns: number, random: Random): Matrix {
-  const result = random.normalMatrix(rows, columns);
-  rowsOf(result).forEach(normalise);
-  return result;
-}
 
 /** The mean of (y - its mean) f(u·x). */
 export function momentAlong({ x, y }: Sample, u: Float64Array, f: (t: number) => number): Estimate {
@@ -42,16 +35,17 @@ export function unexplainedShare(
   activation: Activation,
   { x, y }: Sample,
 ): number {
-  const layer = {
-    weights: fromRows(
-      neurons.map(({ weights }) => weights),
-      x.cols,
-    ),
-    biases: Float64Array.from(neurons, ({ bias }) => bias),
+  const network = {
+    activation: activation.name,
+    centre: new Array(x.cols).fill(0),
+    weights: neurons.map(({ weights }) => Array.from(weights)),
+    biases: neurons.map(({ bias }) => bias),
+    outputs: neurons.map(({ output }) => output),
+    intercept,
+    linear: null,
   };
-  const outputs = Float64Array.from(neurons, ({ output }) => output);
-  const predictions = neurons.length > 0 ? forward(activation, [layer], outputs, x) : new Float64Array(x.rows);
-  return mean(y.map((value, i) => (value - intercept - predictions[i]) ** 2)) / variance(y);
+  const predictions = networkMean(network, activation)(x);
+  return mean(y.map((value, i) => (value - predictions[i]) ** 2)) / variance(y);
 }
 
 /** Two relu networks with no Hermite term below order 4, placed at random. */

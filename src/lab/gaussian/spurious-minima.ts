@@ -1,3 +1,4 @@
+import { InputError } from "../../numeric/errors.ts";
 import { significant } from "../../numeric/format.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { range, sum } from "../../numeric/vector.ts";
@@ -10,7 +11,8 @@ export const methods = { descend };
 export async function run(lab: Lab<"from" | "to" | "runs", typeof methods>): Promise<Findings> {
   const { parameters, methods, random, task } = lab;
   const { from, to, runs } = parameters;
-  const widths = range(Math.abs(to - from) + 1).map((i) => Math.min(from, to) + i);
+  if (from > to) throw new InputError(`the widths run from ${from} to ${to}; set both, so that from is at most to`);
+  const widths = range(to - from + 1).map((i) => from + i);
   const trial = async (width: number, extra: number) => {
     task.begin(`k = ${width}, ${width + extra} student neurons`);
     const stuck: number[] = [];

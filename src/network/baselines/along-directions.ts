@@ -3,8 +3,9 @@ import { identity, type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { pick, range } from "../../numeric/vector.ts";
 import { curvatureOf, leastSquares } from "./least-squares.ts";
-import type { BaselineNeuron, BaselineProblem } from "./problem.ts";
-import { pack, randomRows, squaredError, unpack } from "./student.ts";
+import { type BaselineNeuron, type BaselineProblem, randomRows } from "./problem.ts";
+import { squaredError } from "./squared-error.ts";
+import { pack, unpack } from "./student.ts";
 
 const ORIENTING_ROWS = 10_000;
 

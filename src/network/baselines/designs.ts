@@ -1,10 +1,12 @@
 /** The designed objectives for callers who bring an optimiser of their own. */
+
 import { type Activation, type ActivationLike, toActivation } from "../../gaussian/activations.ts";
 import { finiteMatrix, finiteVector, type Rows } from "../../gaussian/inputs.ts";
 import { checkedNetwork, type Risk, type ShallowNetwork } from "../../gaussian/risk.ts";
 import type { Samples } from "../../gaussian/stein.ts";
 import { InputError, requireChoice } from "../../numeric/errors.ts";
 import { type Matrix, toRows } from "../../numeric/matrix.ts";
+import { requirePositive } from "../../numeric/ranges.ts";
 import { Task } from "../../passes/task.ts";
 import { type EvenMoments, networkMoments, sampleMoments } from "./even-moments.ts";
 import { designedValue, truncatedValue } from "./objectives.ts";
@@ -43,9 +45,8 @@ export async function designedObjective(
   { mu = 1, lambda = 3, assume = "orthogonal" }: DesignOptions = {},
 ): Promise<(rows: Rows) => { value: number; gradient: number[][] }> {
   const sigma = toActivation(activation);
-  if (!(mu > 0 && lambda > 0 && mu + lambda < Infinity)) {
-    throw new InputError(`mu and lambda must be positive, got ${mu} and ${lambda}`);
-  }
+  requirePositive("mu", mu);
+  requirePositive("lambda", lambda);
   const sign = Math.sign(requireCoefficient("the designed objective", sigma, 4));
   const independent = requireChoice("assume", assume, ["orthogonal", "independent"]) === "independent";
   const c2 = independent ? requireCoefficient("the objective for independent weights", sigma, 2) : null;

@@ -1,44 +1,41 @@
 /** Dense Gauss-Newton fits of a small network in a few coordinates. */
 
 import type { Activation } from "../../gaussian/activations.ts";
-import { withWorkspace } from "../../kernel/workspace.ts";
+import { layerValues } from "../../gaussian/layer.ts";
 import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
 import { minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { fromRows, type Matrix, matrix, row, selectColumns } from "../../numeric/matrix.ts";
-import { gram, multiplyTransposed } from "../../numeric/products.ts";
+import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { pick, range, scale } from "../../numeric/vector.ts";
-import type { BaselineProblem, WeightedRows } from "./problem.ts";
-import { randomRows, squaredError, unpack } from "./student.ts";
+import { type BaselineProblem, randomRows, type WeightedRows } from "./problem.ts";
+import { squaredError } from "./squared-error.ts";
+import { unpack } from "./student.ts";
 
 /** The derivative of each row's prediction in each parameter. */
 function jacobian(z: Matrix, activation: Activation, parameters: Float64Array): Matrix {
   const { neurons } = unpack(parameters, z.cols);
   const width = neurons.length;
-  const inner = multiplyTransposed(
-    z,
-    fromRows(
+  const layer = {
+    weights: fromRows(
       neurons.map(({ weights }) => weights),
       z.cols,
     ),
-  ).data;
+    biases: Float64Array.from(neurons, ({ bias }) => bias),
+  };
+  const slopes = new Float64Array(z.rows * width);
+  const values = layerValues(activation, layer, z, slopes).data;
   const result = matrix(z.rows, parameters.length);
-  withWorkspace(2 * inner.length, (space) => {
-    const values = space.copy(inner);
-    const slopes = space.uninitialised(inner.length);
-    for (let i = 0; i < values.length; i++) values[i] += neurons[i % width].bias;
-    activation.fill(space.kernel, values, values, slopes);
-    for (let i = 0, at = 0; i < z.rows; i++) {
-      const x = row(z, i);
-      result.data[at++] = 1;
-      for (let j = 0; j < width; j++) {
-        const slope = neurons[j].output * slopes[i * width + j];
-        for (let k = 0; k < x.length; k++) result.data[at++] = slope * x[k];
-        result.data[at++] = slope;
-        result.data[at++] = values[i * width + j];
-      }
+  for (let i = 0, at = 0; i < z.rows; i++) {
+    const x = row(z, i);
+    result.data[at++] = 1;
+    for (let j = 0; j < width; j++) {
+      const slope = neurons[j].output * slopes[i * width + j];
+      for (let k = 0; k < x.length; k++) result.data[at++] = slope * x[k];
+      result.data[at++] = slope;
+      result.data[at++] = values[i * width + j];
     }
-  });
+  }
   return result;
 }
 

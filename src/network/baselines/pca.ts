@@ -6,9 +6,9 @@ import { row } from "../../numeric/matrix.ts";
 import { combineRows, multiplyTransposed } from "../../numeric/products.ts";
 import { addScaled, orderOf, range } from "../../numeric/vector.ts";
 import { curvatureOf, leastSquares } from "./least-squares.ts";
-import type { BaselineProblem, BaselineResult } from "./problem.ts";
+import { type BaselineProblem, type BaselineResult, randomRows } from "./problem.ts";
 import { requireCoefficient, requireOneSign, secondOrderSpan, spanWarnings } from "./second-order.ts";
-import { pack, randomRows, randomWeights, unpack } from "./student.ts";
+import { pack, randomWeights, unpack } from "./student.ts";
 
 const RESTARTS = 4;
 /** The dense fit takes time as the cube of this. */

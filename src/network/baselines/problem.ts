@@ -1,7 +1,8 @@
 import type { Activation } from "../../gaussian/activations.ts";
-import type { Matrix } from "../../numeric/matrix.ts";
+import { type Matrix, selectRows } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Weights } from "../../numeric/statistics.ts";
+import { pick, range } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
 
 /** Rows in memory. None of the arrays is changed. */
@@ -11,6 +12,14 @@ export interface WeightedRows {
   /** In any units. */
   readonly y: Float64Array;
   readonly weights: Weights;
+}
+
+export function selectWeightedRows({ z, y, weights }: WeightedRows, indices: ArrayLike<number>): WeightedRows {
+  return { z: selectRows(z, indices), y: pick(y, indices), weights: weights && pick(weights, indices) };
+}
+
+export function randomRows(rows: WeightedRows, most: number, random: Random): WeightedRows {
+  return rows.y.length <= most ? rows : selectWeightedRows(rows, random.shuffle(range(rows.y.length)).slice(0, most));
 }
 
 export interface BaselineProblem extends WeightedRows {

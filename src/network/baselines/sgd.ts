@@ -1,8 +1,10 @@
 import { secondMoment } from "../../gaussian/coefficients.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { addScaled, range } from "../../numeric/vector.ts";
-import type { BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
-import { pack, randomWeights, selectWeightedRows, squaredError, unpack } from "./student.ts";
+import { type BaselineOptions, type BaselineProblem, type BaselineResult, selectWeightedRows } from "./problem.ts";
+import { squaredError } from "./squared-error.ts";
+import { pack, randomWeights, unpack } from "./student.ts";
 
 /** The standardised response has a half squared error of 1/2 about its mean. */
 const DIVERGED = 1e8;
@@ -37,12 +39,10 @@ export async function sgd(problem: BaselineProblem, options: BaselineOptions = {
   const asked = requireInteger("the batch size", options.batchSize ?? 32, 0);
   const batchSize = asked < z.rows ? asked : 0;
   const steps = requireInteger("the number of steps", options.steps ?? (batchSize > 0 ? 20_000 : 2000), 1);
-  const { noise = 0 } = options;
-  if (!(noise >= 0 && noise < Infinity)) throw new InputError(`the noise must be at least 0, got ${noise}`);
+  const noise = requireBetween("the noise", options.noise ?? 0, 0);
   // The curvature grows with the width, and a batch's noise with the number of inputs.
   const curvature = 1 + width * secondMoment(activation) + (batchSize > 0 ? (2 * z.cols) / batchSize : 0);
-  let stepSize = options.stepSize ?? Math.min(0.2, 1 / curvature);
-  if (!(stepSize > 0 && stepSize < Infinity)) throw new InputError(`the step size must be positive, got ${stepSize}`);
+  let stepSize = requirePositive("the step size", options.stepSize ?? Math.min(0.2, 1 / curvature));
 
   const outputs = randomWeights(width, random);
   const start = pack(

@@ -1,4 +1,4 @@
-import { InputError } from "../numeric/errors.ts";
+import { InputError } from "./errors.ts";
 
 /** Both ends are allowed. Written so that NaN fails. */
 export function requireBetween(name: string, value: number, least: number, most = Number.MAX_VALUE): number {
