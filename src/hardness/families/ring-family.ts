@@ -17,7 +17,7 @@ import type { Units } from "../target.ts";
 import { type Family, requireMember } from "./family.ts";
 import { energies, refuseZero, vanishes, walkSeries } from "./spectrum.ts";
 
-export const HIGHEST_RING_ORDER = 32;
+const HIGHEST_RING_ORDER = 32;
 const MOST_MEMBERS = 2000;
 
 export type RingTarget = NetworkTarget & { readonly directions: Matrix };

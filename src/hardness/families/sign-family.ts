@@ -13,7 +13,7 @@ import type { Units } from "../target.ts";
 import { axes, type Family, type SubsetTarget, subsetFamily } from "./family.ts";
 import { energies, refuseZero, vanishes, walkSeries } from "./spectrum.ts";
 
-export const HIGHEST_SIGN_ORDER = 16;
+const HIGHEST_SIGN_ORDER = 16;
 
 function signUnits(activation: Activation, order: number): Units {
   refuseZero("sign family", activation, requireInteger("order", order, 1, HIGHEST_SIGN_ORDER));
