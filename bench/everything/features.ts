@@ -9,7 +9,7 @@ import { range } from "../../src/numeric/vector.ts";
 import { FIT_METHODS } from "../../src/ridge/methods.ts";
 import { CLI, runPeer, timed } from "../harness.ts";
 import type { App } from "./app.ts";
-import { type Floor, readingBytes, runNode } from "./floors.ts";
+import { type Floor, runNode, unzipping } from "./floors.ts";
 
 export interface Feature {
   readonly name: string;
@@ -52,7 +52,7 @@ export async function tableFeatures({ size, folder, peak, app }: Setting): Promi
   const sheet = [[...header, "y"], ...x.map((row, i) => [...row, y[i]])];
   writeFileSync(file("xlsx"), await writeWorkbook(sheet).toBuffer());
   const readers = runPeer<Record<string, Floor>>("python", ["bench/everything/formats.py", csv]);
-  readers.xlsx = await readingBytes(file("xlsx"));
+  readers.xlsx = await unzipping(file("xlsx"));
   const onePass = { name: "pyarrow, one Gram", seconds: readers.csv.seconds + (size.rows * size.columns ** 2) / peak };
   const { model } = await fit(csv, { link: true });
   writeFileSync(modelPath, JSON.stringify(model));

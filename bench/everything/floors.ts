@@ -1,5 +1,6 @@
 /** What this machine can do at best. */
 import { readFileSync, writeFileSync } from "node:fs";
+import { unzipSync } from "fflate";
 import { gram } from "../../src/numeric/products.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { run, scratchPath, timed } from "../harness.ts";
@@ -26,6 +27,6 @@ export async function kernelPeak(): Promise<number> {
   return (x.rows * x.cols ** 2) / (await timed(() => gram(x), 10)).seconds;
 }
 
-export async function readingBytes(path: string): Promise<Floor> {
-  return { name: "reading the bytes", seconds: (await timed(() => readFileSync(path), 5)).seconds };
+export async function unzipping(path: string): Promise<Floor> {
+  return { name: "unzipping it", seconds: (await timed(() => unzipSync(readFileSync(path)), 3)).seconds };
 }
