@@ -35,17 +35,21 @@ export function freshCandidate(directions: Matrix, units: number, laws: readonly
   };
 }
 
-/** Nearly the same function, with one more direction and `units` units in all. */
-export function extended(previous: Candidate, direction: Float64Array, units: number, random: Random): Candidate {
+const TILT = 0.6;
+
+/**
+ * The link with one more direction and `units` units in all. Tilting the old units towards it helps
+ * them find an interaction; no tilt keeps the function exactly, which lets a faint effect show.
+ */
+export function extended(previous: Candidate, direction: Float64Array, units: number, random: Random, tilt = TILT): Candidate {
   const old = partsOf(previous.link);
   const { dimension, units: oldUnits } = previous.link;
   const hidden = randomUnits(Math.max(units, oldUnits), dimension + 1, random);
   for (let u = 0; u < oldUnits; u++) {
     const weights = row(old.hidden, u);
-    // A slight tilt lets the old units feel the new direction.
     row(hidden, u).set([
       ...weights.subarray(0, dimension),
-      (units > oldUnits ? (TUNE.tilt ?? 0.6) : 0.6) * row(hidden, u)[dimension],
+      (units > oldUnits ? tilt : TILT) * row(hidden, u)[dimension],
       weights[dimension],
     ]);
   }

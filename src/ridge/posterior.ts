@@ -3,8 +3,10 @@ import { partsOf } from "../model/link.ts";
 import { cholesky, choleskySolve, invertLower, logDeterminant } from "../numeric/cholesky.ts";
 import { column, type Matrix, matrix, selectColumns } from "../numeric/matrix.ts";
 import { offSpan } from "../numeric/subspace.ts";
-import { dot, range, scale } from "../numeric/vector.ts";
+import { dot, range, scale, sum } from "../numeric/vector.ts";
 import { type Design, toColumns } from "./design.ts";
+import { weightsOf } from "./laws/law.ts";
+import { multiply } from "../numeric/products.ts";
 import { likelihood } from "./likelihood.ts";
 import { type Candidate, curvatureFor, posteriorFactor } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
@@ -29,6 +31,24 @@ export interface Posterior {
 
 const LEAST_CURVATURE_ROWS = 4000;
 
+/**
+ * How much larger the directions' variance is than the law says, where the rows that bear on them
+ * scatter more than the rest, as at a jump in the link. It is the sandwich estimate's ratio to the
+ * model's, with a correction for how few those rows are (MacKinnon and White 1985), and at least 1.
+ */
+function misfitInflation({ design, candidate }: Fit): number {
+  const { link, laws, information, freedom } = candidate;
+  const factor = cholesky(information, 1);
+  if (!factor) return 1;
+  const weights = weightsOf(design.block);
+  const { data } = multiply(invertLower(factor), likelihood(design.block, link, laws, { slopes: true }).slopes);
+  const shares = weights.map((weight, i) => sum(range(link.dimension).map((l) => data[l * weights.length + i] ** 2)) / weight);
+  const ratio = sum(shares) / link.dimension / Math.max(0.2, 1 - freedom / weights.length);
+  const bearing = (3 * sum(shares) ** 2) / (dot(shares, shares) || 1);
+  if ((globalThis as any).TUNE?.d) console.log(ratio.toFixed(2), bearing.toFixed(0), (laws[0] as any).degrees, candidate.prior.slopes[0].toFixed(2));
+  return Math.max(1, ratio * (1 + (((globalThis as any).TUNE?.lv ?? 1) * link.inputs) / (bearing || 1)));
+}
+
 export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {
   const { link, laws, prior } = candidate;
   const { directions } = partsOf(link);
@@ -41,6 +61,7 @@ export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {
   const roots = selectColumns(invertLower(factor), range(directions.data.length));
   // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.
   const modes = offSpan(matrix(factor.rows * link.dimension, link.inputs, roots.data), directions);
+  scale(modes.data, Math.sqrt(misfitInflation({ design, candidate, coverage })));
   return { weights: toColumns(design, directions), modes: toColumns(design, modes) };
 }
 

@@ -32,6 +32,9 @@ const MARGIN = 3;
 /** For each row, the gain in log likelihood from removing 2% of the error variance. */
 const NEGLIGIBLE_GAIN = 0.01;
 
+/** With more rows, a direction can be worth keeping and yet be faint. */
+const FAINT_ROWS = 1000;
+
 function unitCount(dimension: number, rows: number): number {
   return Math.min(4 + 4 * dimension + (rows > 1500 ? 4 : 0), Math.max(6, Math.floor(rows / 15)));
 }
@@ -41,14 +44,15 @@ function startsAfter(search: Search, previous: Candidate, spectral: readonly Mat
   const { problem, constants, random, linear } = search;
   const dimension = previous.link.dimension + 1;
   const scarce = isScarce(problem, dimension);
-  const units = unitCount(dimension, problem.block.x.rows);
+  const { rows } = problem.block.x;
+  const units = unitCount(dimension, rows);
   const fresh = (directions: Matrix): Candidate =>
     freshCandidate(rowRange(directions, 0, dimension), units, constantLike(constants, previous).laws, random);
   const { location, scale } = newDirections(problem, previous, scarce ? 2 : 1);
   const plain = rescaled(previous, false);
   const starts = [
-    ...spectral.filter(({ rows }) => dimension > 1 && rows >= dimension).map(fresh),
-    ...location.map((direction) => extended(plain, direction, units, random)),
+    ...spectral.filter((directions) => dimension > 1 && directions.rows >= dimension).map(fresh),
+    ...location.map((direction, i) => extended(plain, direction, units, random, i === 0 && rows > FAINT_ROWS ? 0 : undefined)),
   ];
   if (linear && linear.link.dimension >= dimension && (dimension > 1 || isScarce(problem, 3))) {
     const start = fresh(partsOf(linear.link).directions);

@@ -155,5 +155,6 @@ export function uncertaintyOf(
       standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, covariance.data[l * dimension + l]));
     return evidence.pValue;
   });
-  return { standardErrors, pValues, angle: angleOfUncertainty(posterior, unseenTotal) };
+  // A dropped column may yet have a small true weight, so the angle is that of the fit before any dropped.
+  return { standardErrors, pValues, angle: angleOfUncertainty(unselected ?? posterior, unseenTotal) };
 }
