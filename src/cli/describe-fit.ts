@@ -16,7 +16,8 @@ const probability = (value: number): string => (value < 1e-3 ? "<0.001" : value.
 /** One column's weights, each with its error. A column in large units has tiny weights, which need an exponent. */
 function weightCells(weights: readonly number[], errors: readonly number[] | undefined, decimals: number): string[] {
   const largest = Math.max(...weights.map(Math.abs), ...(errors ?? []));
-  const show = (value: number, digits: number): string => (largest > 0 && largest < 5 * 10 ** -decimals ? value.toExponential(digits) : value.toFixed(decimals));
+  const show = (value: number, digits: number): string =>
+    largest > 0 && largest < 5 * 10 ** -decimals ? value.toExponential(digits) : value.toFixed(decimals);
   return weights.map((value, l) => show(value, 2) + (errors ? ` ± ${show(errors[l], 0)}` : ""));
 }
 
@@ -45,14 +46,15 @@ function weightTable({
   const strongest = new Set(orderOf(importance.map((value) => -value)).slice(0, MOST_COLUMNS));
   const shown = used.filter((j) => strongest.has(j));
   const decimals = standardErrors && shown.every((j) => standardErrors[0][j] < 0.002) ? 4 : 3;
-  const cells = (j: number): string[] => weightCells(directions.map((weights) => weights[j]), standardErrors?.map((errors) => errors[j]), decimals);
+  const cells = (j: number): string[] =>
+    weightCells(
+      directions.map((weights) => weights[j]),
+      standardErrors?.map((errors) => errors[j]),
+      decimals,
+    );
   const lines = alignColumns([
     ["column", ...directions.map((_, l) => `z${l + 1}`), ...(columnTests ? ["p"] : [])],
-    ...shown.map((j) => [
-      columns[j],
-      ...cells(j),
-      ...(columnTests ? [probability(columnTests[j].pValue)] : []),
-    ]),
+    ...shown.map((j) => [columns[j], ...cells(j), ...(columnTests ? [probability(columnTests[j].pValue)] : [])]),
     ...(contributions ? [["adds to R²", ...contributions.map(score)]] : []),
   ]);
   if (shown.length < used.length)

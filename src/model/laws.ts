@@ -1,6 +1,8 @@
 /** The law of a response given the link's heads, and what it predicts. */
+
 import * as v from "valibot";
 import { type Matrix, matrix, row, toRows, transpose } from "../numeric/matrix.ts";
+import { exp } from "../numeric/portable.ts";
 import { normalQuantile } from "../numeric/special.ts";
 import type { Response } from "../table/schema.ts";
 import { countQuantile } from "./count-quantile.ts";
@@ -27,9 +29,10 @@ const continuousSchema = v.object({
   scaleLimit: nonNegative,
 });
 
-/** Negative binomial, with mean exp(logMean + head) and variance mean + dispersion mean². */
+/** y / unit is negative binomial, with mean exp(logMean + head) and variance mean + dispersion mean². */
 const countSchema = v.object({
   kind: v.literal("count"),
+  unit: v.pipe(finite, v.gtValue(0)),
   logMean: finite,
   dispersion: v.pipe(finite, v.minValue(1e-9)),
 });
@@ -77,11 +80,11 @@ export function splitHeads(laws: readonly (ContinuousForm | CountLaw | ClassesLa
   });
 }
 
-const boundedExp = (value: number): number => Math.exp(Math.min(value, LARGEST_EXPONENT));
+const boundedExp = (value: number): number => exp(Math.min(value, LARGEST_EXPONENT));
 
 export function spreadAt({ varying, floor, logScale, scaleLimit }: ContinuousForm, heads: Matrix, i: number): number {
   const head = varying ? Math.max(-scaleLimit, Math.min(scaleLimit, heads.data[heads.cols + i])) : 0;
-  return floor + Math.exp(logScale + head);
+  return floor + exp(logScale + head);
 }
 
 /** The probability of lying above the hurdle. */
@@ -123,7 +126,7 @@ export function classProbabilities({ rows, cols, data }: Matrix): Matrix {
     let total = 0;
     for (let c = 0; c < rows; c++) largest = Math.max(largest, data[c * cols + i]);
     for (let c = 0; c < rows; c++) {
-      result[c * cols + i] = Math.exp(data[c * cols + i] - largest);
+      result[c * cols + i] = exp(data[c * cols + i] - largest);
       total += result[c * cols + i];
     }
     for (let c = 0; c < rows; c++) result[c * cols + i] /= total;
@@ -138,7 +141,7 @@ export function conditionalMeans(law: PredictiveLaw, heads: Matrix): Matrix {
     return matrix(
       1,
       heads.cols,
-      heads.data.map((head) => boundedExp(law.logMean + head)),
+      heads.data.map((head) => law.unit * boundedExp(law.logMean + head)),
     );
   const means = matrix(1, heads.cols);
   const { atoms } = law.noise;
@@ -167,7 +170,7 @@ export function predictResponse(
   const prediction = Array.from(row(means, 0));
   const quantiles = (probability: number): number[] =>
     law.kind === "count"
-      ? prediction.map((mean) => countQuantile(mean, law.dispersion, probability))
+      ? prediction.map((mean) => law.unit * countQuantile(mean / law.unit, law.dispersion, probability))
       : continuousQuantiles(law, heads, probability);
   return { kind: "number", name, prediction, lower: quantiles((1 - level) / 2), upper: quantiles((1 + level) / 2) };
 }

@@ -1,5 +1,6 @@
 import { withWorkspace } from "../kernel/workspace.ts";
 import { addToDiagonal, type Matrix, matrix } from "./matrix.ts";
+import { log } from "./portable.ts";
 import { gram } from "./products.ts";
 
 /**
@@ -54,6 +55,6 @@ export function inverseDiagonal(factor: Matrix): Float64Array {
 /** The log determinant of L L'. */
 export function logDeterminant(factor: Matrix): number {
   let total = 0;
-  for (let i = 0; i < factor.rows; i++) total += Math.log(factor.data[i * factor.cols + i]);
+  for (let i = 0; i < factor.rows; i++) total += log(factor.data[i * factor.cols + i]);
   return 2 * total;
 }

@@ -1,4 +1,5 @@
 import { type Matrix, matrix } from "./matrix.ts";
+import { exp, log } from "./portable.ts";
 
 export const DEFAULT_SEED = 1;
 
@@ -6,12 +7,12 @@ export const DEFAULT_SEED = 1;
 const LAYERS = 128;
 const TAIL_START = 3.442619855896652;
 const LAYER_AREA = 9.91256303533647e-3;
-const density = (x: number): number => Math.exp(-0.5 * x * x);
+const density = (x: number): number => exp(-0.5 * x * x);
 const EDGES = new Float64Array(LAYERS + 1);
 EDGES[0] = LAYER_AREA / density(TAIL_START);
 EDGES[1] = TAIL_START;
 for (let i = 2; i < LAYERS; i++) {
-  EDGES[i] = Math.sqrt(-2 * Math.log(LAYER_AREA / EDGES[i - 1] + density(EDGES[i - 1])));
+  EDGES[i] = Math.sqrt(-2 * log(LAYER_AREA / EDGES[i - 1] + density(EDGES[i - 1])));
 }
 
 /** A seeded stream (the sfc32 generator). Pass it as an argument; there is no global one. */
@@ -82,8 +83,8 @@ export class Random {
 
   private tail(): number {
     for (;;) {
-      const excess = -Math.log(this.uniform()) / TAIL_START;
-      if (-2 * Math.log(this.uniform()) > excess * excess) return TAIL_START + excess;
+      const excess = -log(this.uniform()) / TAIL_START;
+      if (-2 * log(this.uniform()) > excess * excess) return TAIL_START + excess;
     }
   }
 }

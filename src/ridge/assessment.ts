@@ -2,7 +2,7 @@
 import { conditionalMeans, type Noise, type PredictiveLaw, QUANTILE_REACH, spreadAt } from "../model/laws.ts";
 import { type Matrix, row } from "../numeric/matrix.ts";
 import { normalCdf, normalQuantile } from "../numeric/special.ts";
-import { mean, quantiles, variance } from "../numeric/statistics.ts";
+import { mean, quantiles, totalWeight, variance } from "../numeric/statistics.ts";
 import { pick, range } from "../numeric/vector.ts";
 import type { Block } from "../table/block.ts";
 import { type ContinuousLaw, noiseOf } from "./laws/continuous.ts";
@@ -84,7 +84,7 @@ function accuracyOf({ y, weights }: Fitted, means: Matrix): number {
 
 /** Scores these heads. If they were fitted on the same rows, `freedom` parameters' worth of optimism is taken out. */
 export function assess(block: Block, laws: readonly Law[], heads: Matrix, freedom: number): Assessment {
-  const spent = Math.min(0.9, freedom / laws.length / block.x.rows);
+  const spent = Math.min(0.9, freedom / laws.length / totalWeight(block.x.rows, block.weights));
   const optimism = 1 / (1 - spent) ** 2;
   const scores = fittedResponses(laws, block, heads).map((fitted, i) => {
     const own = laws[i];

@@ -9,17 +9,21 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { fenceWarnings } from "../table/fences.ts";
+import type { Assessment } from "./assessment.ts";
 import { principalDirections, varianceShares } from "./axes.ts";
 import { designOf, toColumns } from "./design.ts";
-import { type Estimate, estimate, type Job } from "./estimator.ts";
+import { type Estimate, estimate, type Job, validate } from "./estimator.ts";
+import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
+import { linearModel } from "./linear.ts";
+import type { Candidate } from "./optimise.ts";
 import type { Findings } from "./result.ts";
 import { perDeviation, sampleOf } from "./sample.ts";
 import { MOST_DIMENSIONS } from "./search.ts";
 import { spectralValues } from "./starts.ts";
 import { toModel } from "./to-model.ts";
 import { uncertaintyOf } from "./uncertainty.ts";
-import { assessInSample, isScant, linearModel, validate } from "./validation.ts";
+import { assessInSample, isScant, validateByRefitting, validateBySearching } from "./validation.ts";
 
 export interface AutoOptions {
   readonly dims: number | undefined;
@@ -30,7 +34,8 @@ export interface AutoOptions {
 /** Two dimensions whose log evidence differs by less than this are both plausible. */
 const CLOSE_CALL = 5;
 
-function doubts({ dims, design }: Job, { path, candidate }: Estimate): string[] {
+function doubts({ dims, design }: Job, found: Estimate): string[] {
+  const { path, candidate } = found;
   const { candidates, chosen } = path;
   const warnings: string[] = [];
   const lead = (other: number): number =>
@@ -43,16 +48,28 @@ function doubts({ dims, design }: Job, { path, candidate }: Estimate): string[] 
       `The search stopped at its limit of ${MOST_DIMENSIONS} directions; there may be more. Ask for them with dims.`,
     );
   } else {
-    const rival = [chosen + 1, chosen - 1].find((other) => Math.abs(lead(other)) < CLOSE_CALL);
+    // An idle direction costs little evidence, so a larger dimension is a rival only if it is ahead.
+    const rival = [chosen + 1, chosen - 1].find(
+      (other) => Math.abs(lead(other)) < CLOSE_CALL && (other < chosen || lead(other) < 0),
+    );
     if (rival !== undefined)
       warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
   }
-  if (isScant(design, candidate)) {
+  if (candidate.link.dimension > 0 && isScant(found)) {
     warnings.push(
       "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
     );
   }
   return warnings;
+}
+
+function validateLinear({ design, sample }: Job, linear: Candidate): Promise<Assessment> {
+  const fit = { design, candidate: linear, coverage: 1 };
+  if (!isScant(fit)) return validateByRefitting(fit);
+  return validateBySearching(sample.block, design, linear, async (_, fold) => ({
+    design: fold,
+    candidate: await linearModel(fold, linear.laws),
+  }));
 }
 
 export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task): Promise<Findings> {
@@ -68,12 +85,13 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
     throw new InputError(`dims is ${options.dims}, but the inputs span only ${counted(design.axes.rows, "dimension")}`);
   }
 
-  const job = { ...options, dataset, sample, design, linear: await linearModel(design, schema.responses) };
+  const linear = await linearModel(design, baselineLaws(schema.responses, design.block));
+  const job = { ...options, dataset, sample, design, linear, choices: lawChoices(schema.responses, design.block) };
   const found = await estimate(job);
   const { candidate, path, posterior } = found;
   task.begin("Validating");
-  const { laws, r2, accuracy } = await validate(found.design, candidate);
-  const linear = await validate(design, job.linear);
+  const { laws, r2, accuracy } = await validate(job, found);
+  const baseline = await validateLinear(job, linear);
   const axes = principalDirections(found, laws);
   const directions = conventionalDirections(
     perDeviation(toColumns(found.design, axes.directions), deviations),
@@ -104,8 +122,8 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
     dimensionTests: null,
     validation: {
       r2,
-      linearR2: linear.r2,
-      ...(accuracy === undefined ? {} : { accuracy, linearAccuracy: linear.accuracy }),
+      linearR2: baseline.r2,
+      ...(accuracy === undefined ? {} : { accuracy, linearAccuracy: baseline.accuracy }),
     },
     noise: candidate.laws.map(describeLaw),
     warnings: [

@@ -66,7 +66,7 @@ export function principalDirections(fit: Fit, laws: readonly PredictiveLaw[]): A
       const moved = copyOf(z);
       for (let i = 0; i < z.rows; i++) moved.data[i * dimension + l] += STEP;
       return meansAt(link, laws, moved).flatMap((means, r) => [
-        ...scale(addScaled(means.data, here[r].data, -1), spreadOf(here[r]) ** -0.5),
+        ...scale(addScaled(means.data, here[r].data, -1), 1 / Math.sqrt(spreadOf(here[r]))),
       ]);
     }),
   );

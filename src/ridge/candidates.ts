@@ -7,14 +7,14 @@ import { combineRows, multiply } from "../numeric/products.ts";
 import type { Random } from "../numeric/random.ts";
 import { range, sum } from "../numeric/vector.ts";
 import type { Law } from "./laws/law.ts";
-import { type Candidate, FIRST_DAMPING, TUNE } from "./optimise.ts";
+import { type Candidate, FIRST_DAMPING } from "./optimise.ts";
 import { firstPrior } from "./prior.ts";
 
 function randomUnits(count: number, dimension: number, random: Random): Matrix {
   const hidden = random.normalMatrix(count, dimension + 1);
   for (let i = 0; i < hidden.data.length; i++) {
     const isBias = i % hidden.cols === dimension;
-    hidden.data[i] *= isBias ? (TUNE.bias ?? 0.7) : (TUNE.slope ?? 0.7) / Math.sqrt(dimension);
+    hidden.data[i] *= isBias ? 0.7 : 0.7 / Math.sqrt(dimension);
   }
   return hidden;
 }
@@ -41,7 +41,13 @@ const TILT = 0.6;
  * The link with one more direction and `units` units in all. Tilting the old units towards it helps
  * them find an interaction; no tilt keeps the function exactly, which lets a faint effect show.
  */
-export function extended(previous: Candidate, direction: Float64Array, units: number, random: Random, tilt = TILT): Candidate {
+export function extended(
+  previous: Candidate,
+  direction: Float64Array,
+  units: number,
+  random: Random,
+  tilt = TILT,
+): Candidate {
   const old = partsOf(previous.link);
   const { dimension, units: oldUnits } = previous.link;
   const hidden = randomUnits(Math.max(units, oldUnits), dimension + 1, random);
@@ -123,12 +129,12 @@ export function smoothed(candidate: Candidate): Candidate {
   const hidden = matrix(
     rows,
     cols,
-    data.map((weight, i) => (i % cols < cols - 1 ? (TUNE.sm ?? 0.5) * weight : weight)),
+    data.map((weight, i) => (i % cols < cols - 1 ? 0.5 * weight : weight)),
   );
   return {
     ...candidate,
     link: linkOf({ ...parts, hidden }),
-    prior: { ...candidate.prior, slopes: [TUNE.ss ?? 15], biases: 3 },
+    prior: { ...candidate.prior, slopes: [15], biases: 3 },
   };
 }
 

@@ -1,15 +1,19 @@
 /** The likelihood fit from end to end: which columns, how many directions, and their weights. */
+
 import { evaluateLink } from "../model/link.ts";
 import { rowsOf, transpose } from "../numeric/matrix.ts";
+import { exp } from "../numeric/portable.ts";
 import type { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { blockRange } from "../table/block.ts";
 import { finishOnAllRows } from "./all-rows.ts";
+import type { Assessment } from "./assessment.ts";
 import { withDirections } from "./candidates.ts";
 import { type Design, designOf, fromColumns } from "./design.ts";
 import { constantModels } from "./law-search.ts";
-import { baselineLaws, lawChoices } from "./laws/choices.ts";
-import { type Candidate, type Effort, optimise, type Problem, TUNE } from "./optimise.ts";
+import { baselineLaws, withVaryingScale } from "./laws/choices.ts";
+import type { Law } from "./laws/law.ts";
+import { type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
 import { converge } from "./race.ts";
 import type { Sample } from "./sample.ts";
@@ -17,12 +21,15 @@ import { screenColumns } from "./screening.ts";
 import { growPath, type Path } from "./search.ts";
 import { bestSubset, logSubsetPrior } from "./selection.ts";
 import { normalScores, residualsOf } from "./starts.ts";
+import { isScant, validateByRefitting, validateBySearching } from "./validation.ts";
 
 export interface Job {
   readonly dataset: Dataset;
   readonly sample: Sample;
   /** On every column that varies. */
   readonly design: Design;
+  /** The laws to try. */
+  readonly choices: readonly (readonly Law[])[];
   readonly random: Random;
   readonly dims: number | undefined;
   readonly sparse: boolean;
@@ -38,6 +45,8 @@ export interface Estimate extends Fit {
   /** The posterior before any column dropped out, if all were fitted together. */
   readonly unselected: Posterior | null;
   readonly leftOut: number;
+  /** True if the columns came from screening. */
+  readonly wasScreened?: boolean;
 }
 
 /** The log posterior by which leaving columns out must win. */
@@ -53,10 +62,10 @@ function firstRows(problem: Problem, count: number): Problem {
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
 async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
-  const { dataset, random, dims } = job;
+  const { random, dims } = job;
   const linear = design === job.design ? job.linear : undefined;
   const { cols } = design.block.x;
-  const choices = lawChoices(dataset.schema.responses, design.block);
+  const { choices } = job;
   let path: Path | undefined;
   let problem: Problem = design;
   for (const stage of new Set(
@@ -88,8 +97,8 @@ async function completed(
   design.task.begin("Refining the directions");
   // Statistical error is worth half a unit of log posterior for each weight; stop far inside that.
   const polish: Effort = {
-    rounds: TUNE.pol ?? 10,
-    tolerance: (TUNE.pt ?? 0.004) * (start.link.dimension * start.link.inputs + 10),
+    rounds: 10,
+    tolerance: 0.004 * (start.link.dimension * start.link.inputs + 10),
   };
   const held = { design, candidate: await optimise(design, start, polish), coverage: 1, leftOut: sample.leftOut };
   const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
@@ -98,7 +107,7 @@ async function completed(
 
 /** A search could only blur a linear relation that holds to rounding. */
 async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Design): Promise<Estimate["path"] | null> {
-  const isExact = linear?.laws.every((law) => law.kind === "continuous" && Math.exp(law.logScale) < law.floor);
+  const isExact = linear?.laws.every((law) => law.kind === "continuous" && exp(law.logScale) < law.floor);
   if (!linear || !isExact || dims !== 1 || linear.link.dimension !== 1 || linear.freedom > design.block.x.rows - 3)
     return null;
   const constants = await constantModels(design, [baselineLaws(dataset.schema.responses, design.block)], random);
@@ -149,7 +158,7 @@ async function screened(job: Job, constant: Candidate): Promise<Estimate | null>
     for (const values of residuals) {
       // Clipping keeps a polynomial link polynomial for most rows, where ranks would bend it.
       const scores = normalScores(values, block.weights);
-      const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + (TUNE.sc ?? 0.5) * scores[i]);
+      const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + 0.5 * scores[i]);
       columns.push(...screenColumns(block.x, target, columns, factors, Math.ceil(batch / residuals.length)));
     }
     if (columns.length < Math.max(1, job.dims ?? 1)) break;
@@ -159,15 +168,6 @@ async function screened(job: Job, constant: Candidate): Promise<Estimate | null>
       const again = await pruned(job, await estimateIn(job, next.design));
       if (logPosterior(job, again) > logPosterior(job, next)) next = again;
     }
-    if (TUNE.v)
-      console.log(
-        "screen",
-        columns.join(),
-        "->",
-        next.design.columns.join(),
-        next.candidate.link.dimension,
-        logPosterior(job, next),
-      );
     if (next.candidate.link.dimension === 0 || (best && !(logPosterior(job, next) > logPosterior(job, best)))) break;
     const isSettled = best !== null && next.design.columns.every((j) => fit.design.columns.includes(j));
     best = next;
@@ -185,5 +185,32 @@ export async function estimate(job: Job): Promise<Estimate> {
   const best = { ...(await pruned(job, dense)), unselected };
   if (columns.length <= 12 || block.x.rows >= SCARCE_ROWS * columns.length || job.dims === 0) return best;
   const rival = await screened(job, dense.path.candidates[0]);
-  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN ? rival : best;
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
+    ? { ...rival, wasScreened: true }
+    : best;
+}
+
+/** How the estimate does on unseen rows. Where the search could have flattered it, each fold repeats the search. */
+export function validate(job: Job, found: Estimate): Promise<Assessment> {
+  const { candidate, wasScreened } = found;
+  const { dimension, units } = candidate.link;
+  if (dimension === 0 || units === 0 || !(wasScreened || isScant(found))) return validateByRefitting(found);
+  return validateBySearching(
+    job.sample.block,
+    wasScreened ? job.design : found.design,
+    candidate,
+    async (block, design) => {
+      const choices = [withVaryingScale(candidate.laws, false)];
+      const fold = {
+        ...job,
+        design,
+        choices,
+        sample: { ...job.sample, block, isWhole: true },
+        dims: dimension,
+        linear: undefined,
+      };
+      const [constant] = await constantModels(design, choices, job.random);
+      return (wasScreened && (await screened(fold, constant))) || estimateIn(fold, design);
+    },
+  );
 }

@@ -5,12 +5,12 @@ import { freshCandidate, withLaws } from "./candidates.ts";
 import { withVaryingScale } from "./laws/choices.ts";
 import type { Law } from "./laws/law.ts";
 import { type Candidate, fitHeads, optimise, type Problem } from "./optimise.ts";
-import { confine, converge, log, show } from "./race.ts";
+import { confine, converge } from "./race.ts";
 
 /** The model with no directions, under each choice of laws. */
 export async function constantModels(
   problem: Problem,
-  choices: readonly Law[][],
+  choices: readonly (readonly Law[])[],
   random: Random,
 ): Promise<Candidate[]> {
   // Without inputs, no step spends time on copying them.
@@ -54,7 +54,6 @@ export async function withBestLaws(
   let best = holder;
   const challenge = async (start: Candidate): Promise<void> => {
     let rival = await optimise(problem, start, { rounds: 3, tolerance: 0.5 });
-    log("  rival", show(rival), "vs", show(best));
     if (rival.evidence > best.evidence - WITHIN_REACH) rival = await converge(problem, rival);
     if (rival.evidence > best.evidence) best = rival;
   };

@@ -1,8 +1,10 @@
 /** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
+
 import { evaluateLink, type Link } from "../model/link.ts";
 import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../numeric/cholesky.ts";
 import { type DampedProblem, minimiseDamped, type Point, type Solver } from "../numeric/gauss-newton.ts";
 import { diagonal, type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
+import { exp, log } from "../numeric/portable.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { addScaled, sum } from "../numeric/vector.ts";
 import type { Task } from "../passes/task.ts";
@@ -46,7 +48,6 @@ export interface Effort {
 export const FIRST_DAMPING = 1;
 /** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
 const LEAST_SINGLE = 250;
-export const TUNE = (globalThis as any).TUNE ?? {};
 
 export function curvatureFor(
   { block }: Problem,
@@ -56,9 +57,9 @@ export function curvatureFor(
   const sharpest = Math.max(
     ...laws.map((law) =>
       law.kind === "continuous"
-        ? (law.varying ? 4 : 1) / (law.floor + Math.exp(law.logScale)) ** 2
+        ? (law.varying ? 4 : 1) / (law.floor + exp(law.logScale)) ** 2
         : law.kind === "count"
-          ? Math.exp(law.logMean)
+          ? exp(law.logMean)
           : 1,
     ),
   );
@@ -66,7 +67,7 @@ export function curvatureFor(
   const single =
     link.parameters.length > LEAST_SINGLE &&
     weight * sharpest < 4e5 * Math.min(1, prior.biases, ...prior.slopes, ...prior.heads);
-  return { rows: Math.max(TUNE.crows ?? 800, (TUNE.cmul ?? 4) * link.parameters.length), single };
+  return { rows: Math.max(800, 4 * link.parameters.length), single };
 }
 
 /** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
@@ -129,7 +130,19 @@ function stepsWorthTaking(problem: Problem, candidate: Candidate): number {
   const size = candidate.link.parameters.length;
   const curvatureCost = size * size * (Math.min(rows, curvatureFor(problem, candidate).rows) + 2 * size);
   const stepCost = 14 * size * rows;
-  return Math.max(3, Math.min(20, Math.round(((TUNE.sw ?? 0.5) * curvatureCost) / stepCost)));
+  return Math.max(3, Math.min(20, Math.round((0.5 * curvatureCost) / stepCost)));
+}
+
+/**
+ * A direction of unit length cannot shrink, so it fits more noise than its weights' share suggests.
+ * Uncounted, that lets the noise's scale collapse when the columns are nearly as many as the rows.
+ */
+function unshrunkFreedom({ inputs }: Link, determined: Float64Array, information: Matrix): number {
+  const extra = diagonal(information).map((signal, l) => {
+    const spent = sum(determined.subarray(l * inputs, (l + 1) * inputs));
+    return spent * Math.min(1, spent / (signal || 1));
+  });
+  return sum(extra);
 }
 
 type RidgePoint = Point & { readonly heads: Matrix };
@@ -150,7 +163,6 @@ export async function optimise(
     evaluate(parameters) {
       const link = gauged(parameters);
       const data = likelihood(block, link, laws);
-      TUNE.work += block.x.rows * (data.gradient.length * 0.35 + start.link.units * 4 + 15) + 6000;
       return { ...penalised(link, precisions, data), heads: data.heads };
     },
     async linearise({ parameters, heads }, round) {
@@ -159,26 +171,19 @@ export async function optimise(
       if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
       const curvature = curvatureFor(problem, { link, laws, prior });
       const data = likelihood(block, link, laws, { curvature });
-      const P = parameters.length;
-      TUNE.work +=
-        block.x.rows * (P * 0.35 + start.link.units * 4 + 45) +
-        25000 +
-        Math.min(block.x.rows, curvature.rows) * link.heads * P * (0.4 + P / (curvature.single ? 45 : 22)) +
-        P ** 3 / 11 +
-        10 * P * P;
       const factor = fixed ? null : posteriorFactor(data.fisher, precisions, curvature.single);
       if (factor) {
         information = coordinateInformation(link, data.fisher);
         const variances = inverseDiagonal(factor);
         const determined = variances.map((variance, i) => Math.max(0, 1 - precisions[i] * variance));
-        freedom = sum(determined);
-        occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(Math.log)));
+        freedom = sum(determined) + unshrunkFreedom(link, determined, information);
+        occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(log)));
         if (round >= settle) {
           prior = retunePrior(prior, link, determined, variances, spectrum, block.x.rows);
           const next = precisionsOf(link, laws, prior, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.
           for (let i = 0; i < next.length; i++)
-            occam += 0.5 * Math.log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
+            occam += 0.5 * log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
           precisions = next;
         }
       }

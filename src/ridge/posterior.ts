@@ -2,11 +2,11 @@
 import { partsOf } from "../model/link.ts";
 import { cholesky, choleskySolve, invertLower, logDeterminant } from "../numeric/cholesky.ts";
 import { column, type Matrix, matrix, selectColumns } from "../numeric/matrix.ts";
+import { multiply } from "../numeric/products.ts";
 import { offSpan } from "../numeric/subspace.ts";
 import { dot, range, scale, sum } from "../numeric/vector.ts";
 import { type Design, toColumns } from "./design.ts";
 import { weightsOf } from "./laws/law.ts";
-import { multiply } from "../numeric/products.ts";
 import { likelihood } from "./likelihood.ts";
 import { type Candidate, curvatureFor, posteriorFactor } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
@@ -42,11 +42,12 @@ function misfitInflation({ design, candidate }: Fit): number {
   if (!factor) return 1;
   const weights = weightsOf(design.block);
   const { data } = multiply(invertLower(factor), likelihood(design.block, link, laws, { slopes: true }).slopes);
-  const shares = weights.map((weight, i) => sum(range(link.dimension).map((l) => data[l * weights.length + i] ** 2)) / weight);
+  const shares = weights.map(
+    (weight, i) => sum(range(link.dimension).map((l) => data[l * weights.length + i] ** 2)) / weight,
+  );
   const ratio = sum(shares) / link.dimension / Math.max(0.2, 1 - freedom / weights.length);
   const bearing = (3 * sum(shares) ** 2) / (dot(shares, shares) || 1);
-  if ((globalThis as any).TUNE?.d) console.log(ratio.toFixed(2), bearing.toFixed(0), (laws[0] as any).degrees, candidate.prior.slopes[0].toFixed(2));
-  return Math.max(1, ratio * (1 + (((globalThis as any).TUNE?.lv ?? 1) * link.inputs) / (bearing || 1)));
+  return Math.max(1, ratio * (1 + (2 * link.inputs) / (bearing || 1)));
 }
 
 export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {

@@ -1,5 +1,7 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
+
 import { type Link, partsOf } from "../model/link.ts";
+import { exp, log } from "../numeric/portable.ts";
 import { range, scale, sum } from "../numeric/vector.ts";
 import { familyOf, type Law } from "./laws/law.ts";
 
@@ -14,22 +16,21 @@ export interface Prior {
   readonly heads: readonly number[];
 }
 
-const T = (globalThis as any).TUNE ?? {};
-const FIRST_UNIT_PRECISION = T.fu ?? 0.3;
+const FIRST_UNIT_PRECISION = 0.3;
 const POWERS = [0, 0.25, 0.5, 0.75, 1];
 
 export function firstPrior(laws: readonly Law[]): Prior {
   return {
     power: 0.5,
     slopes: [FIRST_UNIT_PRECISION],
-    biases: T.fb ?? FIRST_UNIT_PRECISION,
+    biases: FIRST_UNIT_PRECISION,
     heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
   };
 }
 
 /** They sum to 1, so that a coordinate has unit variance under any power. */
 export function axisVariances(spectrum: Float64Array, power: number): Float64Array {
-  const variances = spectrum.map((value) => value ** power);
+  const variances = spectrum.map((value) => exp(power * log(value)));
   return scale(variances, 1 / sum(variances));
 }
 
@@ -60,7 +61,7 @@ function likeliestPower(link: Link, determined: Float64Array, variances: Float64
     for (let i = 0; i < link.dimension * link.inputs; i++) {
       const share = Math.max(determined[i], 1e-9);
       const total = prior[i % link.inputs] + variances[i] / share;
-      cost += Math.log(total) + (link.parameters[i] / share) ** 2 / total;
+      cost += log(total) + (link.parameters[i] / share) ** 2 / total;
     }
     return cost;
   });
@@ -81,8 +82,8 @@ export function retunePrior(
 ): Prior {
   const retune = (precision: number, start: number, length: number, step = 1): number => {
     if (length === 0) return precision;
-    let count = T.hc ?? 1;
-    let squares = T.hs ?? 0.1;
+    let count = 1;
+    let squares = 0.1;
     for (let i = start; i < start + length * step; i += step) {
       count += determined[i];
       squares += link.parameters[i] ** 2;
@@ -97,7 +98,7 @@ export function retunePrior(
     power: link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
     slopes: range(link.dimension)
       .map(retuneUnits)
-      .map((v) => Math.max(v, (T.ms ?? 60) * (sum(determined.subarray(0, directions.data.length)) / rows) ** 2)),
+      .map((v) => Math.max(v, 60 * (sum(determined.subarray(0, directions.data.length)) / rows) ** 2)),
     biases: retuneUnits(link.dimension),
     heads: prior.heads.map((precision, head) => retune(precision, outputStart + head * output.cols, output.cols - 1)),
   };

@@ -4,12 +4,9 @@ import { fromRows, rowsOf } from "../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../numeric/products.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
 import { withDirections } from "./candidates.ts";
-import { type Candidate, type Effort, fitHeads, optimise, type Problem, TUNE } from "./optimise.ts";
+import { type Candidate, type Effort, fitHeads, optimise, type Problem } from "./optimise.ts";
 
 export const byEvidence = (a: Candidate, b: Candidate): number => b.evidence - a.evidence;
-export const log = (...a: unknown[]) => TUNE.v && console.log(...a);
-export const show = (c: Candidate) =>
-  `${c.evidence.toFixed(1)}${(c.laws[0] as any).varying ? "v" : ""}${(c.laws[0] as any).logarithmic ? "L" : ""}/${c.freedom.toFixed(0)}`;
 
 /** With few rows for each weight the posterior has many modes, and the search must work harder. */
 export function isScarce({ block }: Problem, dimension: number): boolean {
@@ -19,8 +16,8 @@ export function isScarce({ block }: Problem, dimension: number): boolean {
 /** Close enough to convergence to compare with another dimension. */
 export function converge(problem: Problem, start: Candidate): Promise<Candidate> {
   const effort: Effort = {
-    rounds: TUNE.conv ?? 12,
-    tolerance: Math.max(0.3, (TUNE.tol ?? 0.002) * problem.block.x.rows),
+    rounds: 12,
+    tolerance: Math.max(0.3, 0.002 * problem.block.x.rows),
   };
   return optimise(problem, start, effort);
 }
@@ -38,7 +35,7 @@ export function confine(problem: Problem, candidates: readonly Candidate[]): Con
   const directionsOf = ({ link }: Candidate) => partsOf(link).directions;
   const span = orthonormalise(fromRows(candidates.flatMap((candidate) => rowsOf(directionsOf(candidate)))), 1e-3);
   // With few rows for each column, the starts are too rough to be judged where they stand.
-  if (block.x.cols < Math.max(TUNE.cmin ?? 16, span.rows + 6) || block.x.rows < 15 * block.x.cols) {
+  if (block.x.cols < Math.max(16, span.rows + 6) || block.x.rows < 15 * block.x.cols) {
     return { problem, enter: (candidate) => candidate, leave: (candidate) => candidate };
   }
   return {
@@ -54,9 +51,9 @@ export function confine(problem: Problem, candidates: readonly Candidate[]): Con
 
 const HEATS = {
   usual: {
-    first: { rounds: TUNE.r1 ?? 3, tolerance: 1, settle: 2 },
+    first: { rounds: 3, tolerance: 1, settle: 2 },
     finalists: 2,
-    second: { rounds: TUNE.r2 ?? 3, tolerance: 1 },
+    second: { rounds: 3, tolerance: 1 },
   },
   scarce: { first: { rounds: 5, tolerance: 1 }, finalists: 4, second: { rounds: 6, tolerance: 1 } },
 };
@@ -66,14 +63,10 @@ export async function race(problem: Problem, starts: readonly Candidate[], goal:
   const heats = isScarce(problem, starts[0].link.dimension) ? HEATS.scarce : HEATS.usual;
   let field: Candidate[] = [];
   for (const start of starts) field.push(await optimise(problem, fitHeads(problem, start), heats.first));
-  log("  race", field.map(show).join(" "), "goal", goal);
   field.sort(byEvidence);
-  const finalists = field
-    .slice(0, heats.finalists)
-    .filter(({ evidence }) => evidence > field[0].evidence - (TUNE.reach ?? 50));
+  const finalists = field.slice(0, heats.finalists).filter(({ evidence }) => evidence > field[0].evidence - 50);
   if (finalists.length < 2 || field[0].evidence < goal) return field[0];
   field = [];
   for (const finalist of finalists) field.push(await optimise(problem, finalist, heats.second));
-  log("  final", field.map(show).join(" "));
   return field.sort(byEvidence)[0];
 }

@@ -1,13 +1,16 @@
 /** The rows that a fit holds in memory, in a form that depends on neither their order nor their units. */
+
 import { InputError } from "../numeric/errors.ts";
 import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
+import { log } from "../numeric/portable.ts";
 import { apply, combineRows } from "../numeric/products.ts";
 import { midRanks } from "../numeric/statistics.ts";
-import { addScaled, dot, orderOf, range, scale, sum } from "../numeric/vector.ts";
+import { addScaled, orderOf, range, scale, sum } from "../numeric/vector.ts";
 import { isConstant } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
+import { observationWeight } from "../table/repeats.ts";
 import { weightsOf } from "./laws/law.ts";
 
 export interface Sample {
@@ -68,35 +71,44 @@ function contentKeys(block: Block): { keys: Float64Array; inputKeys: Float64Arra
   );
   const coefficients = new Float64Array(x.cols);
   orderOf(covariances.map((value) => -Math.abs(value))).forEach((j, rank) => {
-    coefficients[j] = (covariances[j] < 0 ? -100 : 100) * Math.cbrt(Math.log(rank + 2.5));
+    coefficients[j] = (covariances[j] < 0 ? -100 : 100) * Math.sqrt(log(rank + 2.5));
   });
   const inputKeys = apply(x, coefficients);
   const wrap = (value: number): number => value - Math.floor(value);
   return { inputKeys, keys: inputKeys.map((key, i) => wrap(key + 317.1 * ranks[i])) };
 }
 
-/** Sorts by key and merges equal rows. */
-function shuffleAndMerge(block: Block): { merged: Block; weightScale: number } {
+export const FOLDS = 5;
+
+/** Merges equal rows and sorts by key. A row worth several observations is dealt out over the folds. */
+function shuffleAndMerge(block: Block, weightScale: number): Block {
   const { keys, inputKeys } = contentKeys(block);
   const given = weightsOf(block);
-  const kept: number[] = [];
-  const totals: number[] = [];
-  for (const i of orderOf(keys)) {
-    const last = kept.length - 1;
-    if (last >= 0 && keys[i] === keys[kept[last]] && inputKeys[i] === inputKeys[kept[last]]) {
-      totals[last] += given[i];
-    } else {
-      kept.push(i);
-      totals.push(given[i]);
-    }
+  const distinct: { index: number; key: number; total: number }[] = [];
+  for (const index of orderOf(keys)) {
+    const last = distinct.at(-1);
+    if (last?.key === keys[index] && inputKeys[last.index] === inputKeys[index]) last.total += given[index];
+    else distinct.push({ index, key: keys[index], total: given[index] });
   }
-  const merged = selectBlockRows({ ...block, weights: null }, kept);
-  if (totals.every((total) => total === 1)) return { merged, weightScale: 1 };
-  // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere
-  // they are copies, or weights of importance, and are worth only their effective number (Kish 1965).
-  const areObservations = totals.every(Number.isInteger) && new Set(inputKeys).size < 0.9 * kept.length;
-  const weightScale = areObservations ? 1 : sum(totals) / dot(totals, totals);
-  return { merged: { ...merged, weights: scale(Float64Array.from(totals), weightScale) }, weightScale };
+  // Copies must stay together, or a fold would be scored on rows that it was fitted on.
+  const areObservations = weightScale === 1 && distinct.length < 0.8 * sum(given) && given.every(Number.isInteger);
+  const rows = areObservations
+    ? distinct
+        .flatMap(({ index, key, total }) =>
+          range(Math.min(FOLDS, Math.ceil(total))).map((fold) => ({
+            index,
+            key: (key + fold / FOLDS) % 1,
+            total: Math.ceil((total - fold) / FOLDS),
+          })),
+        )
+        .sort((a, b) => a.key - b.key)
+    : distinct;
+  const weights = Float64Array.from(rows, ({ total }) => total * weightScale);
+  const merged = selectBlockRows(
+    { ...block, weights: null },
+    rows.map(({ index }) => index),
+  );
+  return weights.every((weight) => weight === 1) ? merged : { ...merged, weights };
 }
 
 export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
@@ -107,7 +119,8 @@ export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
   const fences = fencesOf(held);
   const inside = withinFences(held, fences);
   const { x, centre, deviations } = standardise(inside);
-  const { merged, weightScale } = shuffleAndMerge({ ...inside, x });
+  const weightScale = 1 / observationWeight(inside);
+  const merged = shuffleAndMerge({ ...inside, x }, weightScale);
   const flat = range(merged.y.cols).find((q) => column(merged.y, q).every((value) => value === merged.y.data[q]));
   if (flat !== undefined) {
     throw new InputError(

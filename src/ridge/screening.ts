@@ -1,5 +1,7 @@
 /** With few rows for each column, a quick greedy polynomial fit says which columns deserve a proper one. */
+
 import { column, type Matrix, matrix } from "../numeric/matrix.ts";
+import { log } from "../numeric/portable.ts";
 import { combineRows, gram } from "../numeric/products.ts";
 import { projectOff } from "../numeric/subspace.ts";
 import { dot, norm, normalise } from "../numeric/vector.ts";
@@ -41,7 +43,7 @@ export function screenColumns(
   const { rows, cols } = x;
   const squares = matrix(rows, cols, times(x.data, x.data));
   const ones: Float64Array = new Float64Array(rows).fill(1);
-  const searchCost = 2 * Math.log(cols);
+  const searchCost = 2 * log(cols);
   const poolOf = (factor: Float64Array, cost: number): Pool => ({
     factor,
     cost,

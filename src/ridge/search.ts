@@ -5,8 +5,8 @@ import type { Random } from "../numeric/random.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { extended, freshCandidate, smoothed, withoutWeakest } from "./candidates.ts";
 import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
-import { type Candidate, optimise, type Problem, TUNE } from "./optimise.ts";
-import { byEvidence, confine, converge, isScarce, log, race, show } from "./race.ts";
+import { type Candidate, optimise, type Problem } from "./optimise.ts";
+import { byEvidence, confine, converge, isScarce, race } from "./race.ts";
 import { leadingDirections, newDirections, reliableAxes, residualsOf, slicedMatrix } from "./starts.ts";
 
 export interface Search {
@@ -52,7 +52,9 @@ function startsAfter(search: Search, previous: Candidate, spectral: readonly Mat
   const plain = rescaled(previous, false);
   const starts = [
     ...spectral.filter((directions) => dimension > 1 && directions.rows >= dimension).map(fresh),
-    ...location.map((direction, i) => extended(plain, direction, units, random, i === 0 && rows > FAINT_ROWS ? 0 : undefined)),
+    ...location.map((direction, i) =>
+      extended(plain, direction, units, random, i === 0 && rows > FAINT_ROWS ? 0 : undefined),
+    ),
   ];
   if (linear && linear.link.dimension >= dimension && (dimension > 1 || isScarce(problem, 3))) {
     const start = fresh(partsOf(linear.link).directions);
@@ -76,7 +78,7 @@ function requiredGain({ block }: Problem, { link, laws, evidence }: Candidate): 
 }
 
 /** A race that ends this far below the last dimension's evidence is not worth finishing. */
-const HOPELESS = TUNE.hope ?? 20;
+const HOPELESS = 20;
 
 /** The best candidate with one direction more than `previous`. It is left rough if it cannot gain `required`. */
 async function nextAfter(
@@ -120,14 +122,12 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
       spectral,
       requiredGain(problem, candidates[chosen]),
     );
-    log("k", dimension, show(next), "needed", needed().toFixed(1), TUNE.err?.(problem, next));
     candidates.push(next);
 
     // More directions come with more units, and it may be only those that helped.
     const reduced = dims === undefined && dimension > 1 && next.evidence > needed() ? withoutWeakest(next) : null;
     if (reduced) {
       [candidates[dimension - 1]] = [candidates[dimension - 1], await converge(problem, reduced)].sort(byEvidence);
-      log("  reduced", show(candidates[dimension - 1]));
       if (candidates[dimension - 1].evidence > needed()) chosen = dimension - 1;
     }
     // Directions that act together may pay only together, so a near miss earns one more try.

@@ -2,9 +2,11 @@
  * A spike-and-slab prior for each column: it is either left out or has Gaussian weights. Every
  * number of columns is equally likely beforehand, so a dense truth is not pushed to be sparse.
  */
+
 import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, invertLower } from "../numeric/cholesky.ts";
 import { column, type Matrix, matrix, selectColumns, selectRows } from "../numeric/matrix.ts";
+import { log } from "../numeric/portable.ts";
 import { apply, combineRows, gram, multiply } from "../numeric/products.ts";
 import { logGamma } from "../numeric/special.ts";
 import { addScaled, pick, range } from "../numeric/vector.ts";
@@ -34,7 +36,7 @@ export function bestSubset(posterior: Posterior, columns: readonly number[], ava
   const { rows: dimension, cols: width } = posterior.weights;
   let best: Subset = { columns, weights: posterior.weights, gain: 0 };
   const gainOf = (test: { statistic: number; logVolume: number }, used: number): number =>
-    -0.5 * (test.statistic + test.logVolume + dimension * Math.log(used)) +
+    -0.5 * (test.statistic + test.logVolume + dimension * log(used)) +
     logSubsetPrior(used - 1, available) -
     logSubsetPrior(used, available);
   const isPromising = (j: number): boolean =>

@@ -6,11 +6,12 @@ import type { Task } from "../passes/task.ts";
 import { estimateSubspace, type SpectralOptions } from "../spectral/estimate.ts";
 import { designAlong } from "./design.ts";
 import { estimate } from "./estimator.ts";
+import { lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
 import type { Findings } from "./result.ts";
 import { sampleOf, standardisedWeights } from "./sample.ts";
 import { toModel } from "./to-model.ts";
-import { validate } from "./validation.ts";
+import { validateByRefitting } from "./validation.ts";
 
 async function linkAlong(
   dataset: Dataset,
@@ -27,8 +28,9 @@ async function linkAlong(
     random: new Random(seed),
     dims: design.axes.rows,
     sparse: false,
+    choices: lawChoices(dataset.schema.responses, design.block),
   });
-  const { laws } = await validate(design, found.candidate);
+  const { laws } = await validateByRefitting(found);
   return {
     model: toModel(dataset.schema, sample, found, laws, directions),
     noise: found.candidate.laws.map(describeLaw),

@@ -8,19 +8,21 @@ import { rebased } from "./candidates.ts";
 import { toColumns } from "./design.ts";
 import type { Fit } from "./posterior.ts";
 import { type Sample, standardisedWeights } from "./sample.ts";
+import { shrunkenLink } from "./shrinkage.ts";
 import { mixingBetween } from "./uncertainty.ts";
 
 /** The fit as a model whose coordinates lie along `directions`, which span the fit's subspace in the table's own units. */
 export function toModel(
   schema: Schema,
   sample: Sample,
-  { design, candidate }: Fit,
+  fit: Fit,
   laws: PredictiveLaw[],
   directions: Matrix,
 ): Model<ModelFile> {
-  const own = toColumns(design, partsOf(candidate.link).directions);
+  const link = shrunkenLink(fit);
+  const own = toColumns(fit.design, partsOf(link).directions);
   const mixing = mixingBetween(standardisedWeights(directions, sample.deviations), own);
-  const { hidden, output } = partsOf(rebased(candidate.link, directions, mixing));
+  const { hidden, output } = partsOf(rebased(link, directions, mixing));
   const ridge = {
     centre: Array.from(sample.centre),
     directions: toRows(directions),

@@ -1,93 +1,80 @@
-/** How a candidate does on rows that it has not seen, and how a linear model does. */
-import { evaluateLink, type Link } from "../model/link.ts";
-import { fromRows, identity, type Matrix, matrix, row, rowRange } from "../numeric/matrix.ts";
-import { combineRows } from "../numeric/products.ts";
-import { Random } from "../numeric/random.ts";
-import { orthonormalise } from "../numeric/subspace.ts";
+/** How a fit does on rows that it has not seen. */
+import { evaluateLink, partsOf } from "../model/link.ts";
+import { type Matrix, matrix, row, rowRange } from "../numeric/matrix.ts";
+import { totalWeight } from "../numeric/statistics.ts";
 import { range } from "../numeric/vector.ts";
-import { selectBlockRows } from "../table/block.ts";
-import type { Response } from "../table/schema.ts";
+import { type Block, selectBlockRows } from "../table/block.ts";
 import { type Assessment, assess } from "./assessment.ts";
-import { freshCandidate, withLaws } from "./candidates.ts";
-import { constantModels } from "./law-search.ts";
-import { baselineLaws, withVaryingScale } from "./laws/choices.ts";
-import { weightsOf } from "./laws/law.ts";
-import { type Candidate, type Effort, fitHeads, optimise, type Problem } from "./optimise.ts";
-import { growPath } from "./search.ts";
-import { residualsOf } from "./starts.ts";
+import { withDirections, withLaws } from "./candidates.ts";
+import { type Design, designOf, toColumns } from "./design.ts";
+import { type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
+import type { Fit } from "./posterior.ts";
+import { FOLDS } from "./sample.ts";
+import { shrunkenLink } from "./shrinkage.ts";
 
 /** With this many rows for each effective parameter, a formula for the optimism is as good as refitting. */
 const AMPLE_ROWS = 15;
-
 /** With fewer, a refit that starts from the full fit would remember the rows left out. */
 const SCANT_ROWS = 2.5;
-const FOLDS = 5;
 const REFIT: Effort = { rounds: 5, tolerance: 0.5, fixed: true };
 
-export function isScant({ block }: Problem, { freedom, link }: Candidate): boolean {
-  return link.units > 0 && block.x.rows < SCANT_ROWS * freedom;
-}
+const observations = ({ block }: Problem): number => totalWeight(block.x.rows, block.weights);
 
-/** Searches afresh, keeping only the candidate's dimension and the form of its laws. */
-async function searchedAgain(problem: Problem, { link, laws }: Candidate): Promise<Link> {
-  const random = new Random();
-  const constants = await constantModels(problem, [withVaryingScale(laws, false)], random);
-  const { candidates, chosen } = await growPath(
-    { problem, constants, random, dims: link.dimension },
-    { candidates: constants, chosen: 0 },
-  );
-  return (await optimise(problem, withLaws(candidates[chosen], laws), REFIT)).link;
-}
-
-/** The heads at each row, from a refit without that row's fold. */
-async function heldOutHeads(problem: Problem, candidate: Candidate): Promise<Matrix> {
-  const { block } = problem;
-  const { rows } = block.x;
-  const heads = matrix(candidate.link.heads, rows);
-  const folds = Math.min(rows, FOLDS);
-  for (let fold = 0; fold < folds; fold++) {
-    const [start, end] = [fold, fold + 1].map((edge) => Math.floor((edge * rows) / folds));
-    const rest = selectBlockRows(
-      block,
-      range(rows).filter((i) => i < start || i >= end),
-    );
-    const part = { ...problem, block: rest };
-    const link = isScant(problem, candidate)
-      ? await searchedAgain(part, candidate)
-      : (await optimise(part, candidate, REFIT)).link;
-    const own = evaluateLink(link, rowRange(block.x, start, end)).heads;
-    for (let head = 0; head < heads.rows; head++) heads.data.set(row(own, head), head * rows + start);
-  }
-  return heads;
+export function isScant({ design, candidate }: Fit): boolean {
+  return observations(design) < SCANT_ROWS * candidate.freedom;
 }
 
 export function assessInSample({ block }: Problem, { link, laws, freedom }: Candidate): Assessment {
   return assess(block, laws, evaluateLink(link, block.x).heads, freedom);
 }
 
-export async function validate(problem: Problem, candidate: Candidate): Promise<Assessment> {
-  if (problem.block.x.rows >= AMPLE_ROWS * candidate.freedom) return assessInSample(problem, candidate);
-  return assess(problem.block, candidate.laws, await heldOutHeads(problem, candidate), 0);
+/** Scores the heads that `predict` gives for each fold of `block`, from the other rows. */
+async function crossValidate(
+  block: Block,
+  { laws, link }: Candidate,
+  predict: (rest: Block, x: Matrix) => Promise<Matrix>,
+): Promise<Assessment> {
+  const { rows } = block.x;
+  const heads = matrix(link.heads, rows);
+  const folds = Math.min(rows, FOLDS);
+  for (let fold = 0; fold < folds; fold++) {
+    const [start, end] = [fold, fold + 1].map((edge) => Math.floor((edge * rows) / folds));
+    const own = await predict(
+      selectBlockRows(
+        block,
+        range(rows).filter((i) => i < start || i >= end),
+      ),
+      rowRange(block.x, start, end),
+    );
+    for (let head = 0; head < heads.rows; head++) heads.data.set(row(own, head), head * rows + start);
+  }
+  return assess(block, laws, heads, 0);
 }
 
-/** Least squares or logistic regression under the same kind of prior: a link with no units and a direction for each head. */
-export async function linearModel(problem: Problem, responses: readonly Response[]): Promise<Candidate> {
-  const { block } = problem;
-  const random = new Random();
-  const [constant] = await constantModels(problem, [baselineLaws(responses, block)], random);
-  const weights = weightsOf(block);
-  const slopes = residualsOf(block, constant).map((residuals) =>
-    combineRows(
-      block.x,
-      residuals.map((value, i) => value * weights[i]),
-    ),
-  );
-  const spanned = orthonormalise(fromRows(slopes), 1e-6);
-  const start = freshCandidate(
-    spanned.rows > 0 ? spanned : rowRange(identity(block.x.cols), 0, 1),
-    0,
-    constant.laws,
-    random,
-  );
-  return optimise(problem, fitHeads(problem, start), { rounds: 8, tolerance: 0.1 });
+/** For a fit whose search had no room to flatter it. */
+export async function validateByRefitting({ design, candidate }: Fit): Promise<Assessment> {
+  if (observations(design) >= AMPLE_ROWS * candidate.freedom) return assessInSample(design, candidate);
+  return crossValidate(design.block, candidate, async (block, x) => {
+    const part = { ...design, block };
+    return evaluateLink(
+      shrunkenLink({ design: part, candidate: await optimise(part, candidate, REFIT), coverage: 1 }),
+      x,
+    ).heads;
+  });
+}
+
+/** Repeats the whole `search` without each fold of the standardised rows, in a design like `whole`. */
+export function validateBySearching(
+  standardised: Block,
+  whole: Design,
+  candidate: Candidate,
+  search: (block: Block, design: Design) => Promise<Omit<Fit, "coverage">>,
+): Promise<Assessment> {
+  return crossValidate(standardised, candidate, async (block, x) => {
+    const { design, candidate: found } = await search(block, designOf(block, whole.columns, whole.task));
+    // The folds' heads must mean the same as the candidate's.
+    const alike = await optimise(design, withLaws(found, candidate.laws), REFIT);
+    const link = shrunkenLink({ design, candidate: alike, coverage: 1 });
+    return evaluateLink(withDirections({ ...alike, link }, toColumns(design, partsOf(link).directions)).link, x).heads;
+  });
 }

@@ -11,13 +11,13 @@ import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
 import { thinBlock } from "../table/block.ts";
 import { fencesOf, fenceWarnings } from "../table/fences.ts";
+import { observationWeight } from "../table/repeats.ts";
 import { fewRows } from "./few-rows.ts";
 import { fixedFilter, phd } from "./filtered-methods.ts";
 import type { FixedFilter } from "./filtered-pass.ts";
 import { learnedFilters } from "./learned-method.ts";
 import { peeling } from "./peeling.ts";
 import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
-import { observationWeight } from "./repeats.ts";
 import { secondOrder, sir } from "./sliced-methods.ts";
 
 export const SPECTRAL_METHODS = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;

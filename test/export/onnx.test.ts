@@ -45,7 +45,7 @@ const LAWS = {
   logarithmic: continuous({ logarithmic: true }),
   hurdle: continuous({ hurdle: -1, shift: 0 }),
   "everything at once": continuous({ hurdle: 4, logarithmic: true, varying: true }),
-  count: { kind: "count", logMean: 0.4, dispersion: 0.2 },
+  count: { kind: "count", unit: 2.5, logMean: 0.4, dispersion: 0.2 },
   classes: { kind: "classes", count: 3 },
 };
 

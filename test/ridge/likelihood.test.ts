@@ -23,7 +23,7 @@ const student = {
   degreeChoices: [5],
   relief: 0.1,
 };
-const counts = { kind: "count", logMean: 0.4, dispersion: 0.3 };
+const counts = { kind: "count", unit: 1, logMean: 0.4, dispersion: 0.3 };
 const LAWS = {
   "constant scale": [student],
   "varying scale, logs and a hurdle": [{ ...student, varying: true, logarithmic: true, hurdle: 0 }],

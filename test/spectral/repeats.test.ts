@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { observationWeight } from "../../src/spectral/repeats.ts";
+import { observationWeight } from "../../src/table/repeats.ts";
 import { datasetOf, planted } from "./tables.ts";
 
 const worth = (table) => observationWeight(datasetOf(table).sample);

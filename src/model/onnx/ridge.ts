@@ -27,7 +27,8 @@ function continuousMean(graph: Graph, law: Extract<PredictiveLaw, { kind: "conti
 
 function conditionalMeans(graph: Graph, law: PredictiveLaw, heads: Heads): string {
   if (law.kind === "classes") return graph.apply("Softmax", heads(0, law.count));
-  if (law.kind === "count") return boundedExp(graph, graph.apply("Add", heads(0), law.logMean));
+  if (law.kind === "count")
+    return graph.apply("Mul", boundedExp(graph, graph.apply("Add", heads(0), law.logMean)), law.unit);
   return continuousMean(graph, law, heads);
 }
 

@@ -1,5 +1,7 @@
 /** The laws worth trying for a response. Evidence decides among them. */
+
 import { column } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
 import { pick, range, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/block.ts";
@@ -8,7 +10,7 @@ import type { ContinuousLaw } from "./continuous.ts";
 import { LEAST_DISPERSION } from "./count.ts";
 import { type Law, weightsOf } from "./law.ts";
 
-const DEGREES = (globalThis as any).TUNE?.norm ? [50] : [3, 5, 8, 15, 50];
+const DEGREES = [3, 5, 8, 15, 50];
 /** A Student law this close to the normal one gives least squares. */
 const NORMAL_DEGREES = 1e6;
 /** Rounding keeps a relative spread below this from being resolved in a squared-error fit. */
@@ -32,7 +34,7 @@ function continuousLaw(
   hurdle: number | null,
   logarithmic: boolean,
 ): ContinuousLaw {
-  const t = logarithmic ? y.map(Math.log) : y;
+  const t = logarithmic ? y.map(log) : y;
   const [low, shift, high] = quantiles(t, [0.16, 0.5, 0.84], weights);
   const { values, largestShare } = distinctValues(t, weights);
   const unit = largestShare < 0.4 && high > low ? (high - low) / 2 : Math.sqrt(variance(t, weights));
@@ -66,6 +68,20 @@ function isSkewedPositive(y: Float64Array, weights: Float64Array): boolean {
   return least > 0 && high > 2 * low && high - middle > 1.3 * (middle - low);
 }
 
+/** The step of values that rise from near zero in whole steps, with repeats; otherwise null. */
+function countUnit(y: Float64Array, weights: Float64Array): number | null {
+  const { values } = distinctValues(y, weights);
+  const unit = values.reduce(
+    (least, value, i) => (i > 0 ? Math.min(least, value - values[i - 1]) : least),
+    Number.POSITIVE_INFINITY,
+  );
+  const isWhole = (value: number): boolean =>
+    value < 1e9 * unit && Math.abs(value / unit - Math.round(value / unit)) < 1e-6;
+  return values[0] >= 0 && values[0] < 5.5 * unit && values.length < 0.8 * y.length && values.every(isWhole)
+    ? unit
+    : null;
+}
+
 function numberLaws(y: Float64Array, weights: Float64Array): Law[] {
   const least = y.reduce((a, b) => Math.min(a, b));
   const above = range(y.length).filter((i) => y[i] > least);
@@ -77,8 +93,8 @@ function numberLaws(y: Float64Array, weights: Float64Array): Law[] {
     new Set(excess).size >= 10;
   const [values, counts, hurdle] = hasHurdle ? [excess, excessWeights, least] : [y, weights, null];
   const laws: Law[] = [continuousLaw(values, counts, hurdle, false)];
-  const isCount = least >= 0 && least <= 5 && y.every(Number.isSafeInteger);
-  if (isCount) laws.push({ kind: "count", logMean: Math.log(mean(y, weights)), dispersion: LEAST_DISPERSION });
+  const unit = countUnit(y, weights);
+  if (unit) laws.push({ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION });
   else if (isSkewedPositive(values, counts)) laws.push(continuousLaw(values, counts, hurdle, true));
   return laws;
 }

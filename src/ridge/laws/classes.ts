@@ -1,6 +1,8 @@
 /** Class labels, by a softmax over a head for each class. */
+
 import { type ClassesLaw, classProbabilities } from "../../model/laws.ts";
 import { matrix, rowsOf } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Family } from "./family.ts";
 
@@ -15,7 +17,7 @@ export const classes: Family<ClassesLaw> = {
     const shares = classProbabilities(matrix(size, stride, heads.subarray(0, size * stride))).data;
     let loss = 0;
     for (let i = 0; i < rows; i++) {
-      loss -= weights[i] * Math.log(shares[y[i] * stride + i] + TINY);
+      loss -= weights[i] * log(shares[y[i] * stride + i] + TINY);
       for (let c = 0; c < size; c++)
         slopes[c * stride + i] = weights[i] * (shares[c * stride + i] - Number(y[i] === c));
       if (!factors) continue;

@@ -1,6 +1,8 @@
 /** Student-t noise about a location, with a constant or varying scale, and a hurdle if many rows sit at the least value. */
+
 import { type ContinuousForm, clearanceAt, headCount, spreadAt } from "../../model/laws.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
+import { exp, log, log1p } from "../../numeric/portable.ts";
 import { logGamma } from "../../numeric/special.ts";
 import { dot, range, sum } from "../../numeric/vector.ts";
 import type { Family, Fitted, Tile } from "./family.ts";
@@ -19,7 +21,7 @@ const LARGEST_RESIDUAL = 1e100;
 const bounded = (residual: number): number => Math.max(-LARGEST_RESIDUAL, Math.min(LARGEST_RESIDUAL, residual));
 
 function logDensityAtZero(degrees: number): number {
-  return logGamma((degrees + 1) / 2) - logGamma(degrees / 2) - 0.5 * Math.log(degrees * Math.PI);
+  return logGamma((degrees + 1) / 2) - logGamma(degrees / 2) - 0.5 * log(degrees * Math.PI);
 }
 
 /** Writes y's excess over the hurdle, or its log. A row at the hurdle gets a placeholder. */
@@ -54,9 +56,9 @@ function hurdleLoss(hurdle: number, head: number, { count, stride, y, weights, h
   let loss = 0;
   for (let i = 0, at = head * stride; i < count; i++, at++) {
     const side = y[i] > hurdle ? 1 : -1;
-    const odds = Math.exp(Math.min(700, -side * heads[at]));
+    const odds = exp(Math.min(700, -side * heads[at]));
     const missed = odds / (1 + odds);
-    loss += weights[i] * Math.log1p(odds);
+    loss += weights[i] * log1p(odds);
     slopes[at] = -side * weights[i] * missed;
     if (factors) factors[at] = Math.sqrt((weights[i] * missed) / (1 + odds));
   }
@@ -76,7 +78,7 @@ function studentLoss(law: ContinuousLaw, tile: Tile): number {
       scratch[stride + i] = logScale + Math.max(-scaleLimit, Math.min(scaleLimit, heads[stride + i]));
     kernel.mapExp(scratch.byteOffset + 8 * stride, scratch.byteOffset + 8 * stride, count);
   }
-  const constant = floor + Math.exp(logScale);
+  const constant = floor + exp(logScale);
   // Outliers inform less than the average row; this factor keeps the total near its expectation.
   const locationInformation = Math.sqrt((degrees + 1) / (degrees + 3));
   const scaleInformation = (2 * degrees) / (degrees + 3);
@@ -99,7 +101,7 @@ function studentLoss(law: ContinuousLaw, tile: Tile): number {
   for (let vector = 2; vector < (varying ? 4 : 3); vector++) {
     kernel.mapLog(scratch.byteOffset + 8 * vector * stride, scratch.byteOffset + 8 * vector * stride, count);
   }
-  const logConstant = Math.log(constant);
+  const logConstant = log(constant);
   let loss = 0;
   for (let i = 0; i < count; i++) {
     const logSpread = varying ? scratch[3 * stride + i] : logConstant;
@@ -124,7 +126,7 @@ function profile(
     trusted += (weights[i] * square) / logs[i];
   }
   const ratio = (trusted * (degrees + 1)) / (degrees * total * (1 - relief));
-  const logRatio = Math.log(ratio + 1e-20);
+  const logRatio = log(ratio + 1e-20);
   // Near the optimum Newton's step is safe; further off, take the slower step of EM.
   const step = 0.5 * logRatio * (Math.abs(logRatio) < 0.5 ? (degrees + 3) / degrees : 1);
   const loss = 0.5 * (degrees + 1) * dot(mapInPlace("mapLog", logs), weights) - total * logDensityAtZero(degrees);
@@ -135,7 +137,7 @@ export const continuous: Family<ContinuousLaw> = {
   priors: ({ varying, hurdle }) => [
     { weights: 0.1, intercept: 1e-3 },
     // The log scale has a level of its own, so its head's intercept stays small.
-    ...(varying ? [{ weights: (globalThis as any).TUNE?.sp ?? 10, intercept: 1 }] : []),
+    ...(varying ? [{ weights: 10, intercept: 1 }] : []),
     ...(hurdle === null ? [] : [{ weights: 0.3, intercept: 0.03 }]),
   ],
   factors: (law) => range(headCount(law)).map((first) => ({ first, span: 1 })),
@@ -148,12 +150,12 @@ export const continuous: Family<ContinuousLaw> = {
     const spreads = weights.map((_, i) => spreadAt(law, fitted.heads, i));
     const waived = law.relief * dot(mapInPlace("mapLog", spreads), weights);
     const jacobian = law.logarithmic ? dot(writeExcess(law, fitted.y, spreads), weights) : 0;
-    return waived + jacobian + sum(weights) * (Math.log(law.unit) - logDensityAtZero(law.degrees));
+    return waived + jacobian + sum(weights) * (log(law.unit) - logDensityAtZero(law.degrees));
   },
 
   retune(law, fitted, spent) {
     const { values, weights } = noiseOf(law, fitted);
-    const relief = Math.min(0.85, (((globalThis as any).TUNE?.rel ?? 1) * spent) / (law.varying ? 1.3 : 1));
+    const relief = Math.min(0.97, spent / (law.varying ? 1.3 : 1));
     const at = law.degreeChoices.indexOf(law.degrees);
     const own = { degrees: law.degrees, ...profile(values, weights, law.degrees, relief) };
     // The tails can be judged only once the scale is about right.
@@ -162,7 +164,7 @@ export const continuous: Family<ContinuousLaw> = {
       .filter((choice) => choice !== undefined)
       .map((choice) => ({ degrees: choice, ...profile(values, weights, choice, relief) }))
       .reduce((best, other) => (other.loss < best.loss ? other : best), own);
-    return { ...law, degrees, relief, logScale: Math.max(law.logScale + step, Math.log(law.floor) - 3) };
+    return { ...law, degrees, relief, logScale: Math.max(law.logScale + step, log(law.floor) - 3) };
   },
 
   residuals(law, fitted) {

@@ -1,0 +1,34 @@
+import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
+import { combineRows } from "../numeric/products.ts";
+import { Random } from "../numeric/random.ts";
+import { orthonormalise } from "../numeric/subspace.ts";
+import { freshCandidate } from "./candidates.ts";
+import { constantModels } from "./law-search.ts";
+import { type Law, weightsOf } from "./laws/law.ts";
+import { type Candidate, fitHeads, optimise, type Problem } from "./optimise.ts";
+import { residualsOf } from "./starts.ts";
+
+/** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
+export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {
+  const { block } = problem;
+  const random = new Random();
+  const [constant] = await constantModels(problem, [laws], random);
+  const weights = weightsOf(block);
+  const slopes = residualsOf(block, constant).map((residuals) =>
+    combineRows(
+      block.x,
+      residuals.map((value, i) => value * weights[i]),
+    ),
+  );
+  const spanned = orthonormalise(fromRows(slopes), 1e-6);
+  const start = freshCandidate(
+    spanned.rows > 0 ? spanned : rowRange(identity(block.x.cols), 0, 1),
+    0,
+    constant.laws,
+    random,
+  );
+  return optimise(problem, fitHeads(problem, { ...start, prior: { ...start.prior, power: 1 } }), {
+    rounds: 8,
+    tolerance: 0.1,
+  });
+}
