@@ -1,13 +1,12 @@
 /** What a worker thread or a Spark task runs. It alone knows every pass. */
 import { isMainThread } from "node:worker_threads";
-import { diagnosisPasses } from "./hardness/diagnosis/passes.ts";
 import { networkPasses } from "./network/passes.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, sumLeaf } from "./passes/executors/job.ts";
 import { ridgePasses } from "./ridge/passes.ts";
 import { spectralPasses } from "./spectral/passes.ts";
 import { Scratch } from "./table/scratch.ts";
 
-const PASSES = [...spectralPasses, ...ridgePasses, ...networkPasses, ...diagnosisPasses];
+const PASSES = [...spectralPasses, ...ridgePasses, ...networkPasses];
 
 function passNamed(name: string): OpaquePass {
   const pass = PASSES.find((known) => known.name === name);

@@ -1,3 +1,0 @@
-import type { AnyPass } from "../../passes/pass.ts";
-
-export const diagnosisPasses: readonly AnyPass[] = [];
