@@ -1,9 +1,10 @@
 /** Builds the static app in dist/app, with every library inside it. */
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "tsdown";
 import { REPORT_STYLE } from "../src/report/style.ts";
 import { CONTENT_POLICY } from "../src/web/policy.ts";
+import { notices } from "./notices.ts";
 
 const OUT = "dist/app";
 const PAGES = [
@@ -12,21 +13,6 @@ const PAGES = [
 ];
 
 const source = (name: string): string => readFileSync(join("src/web/pages", name), "utf8");
-
-/** The notices that the bundled libraries' licences ask to have kept with their code. */
-function notices(moduleIds: readonly string[]): string {
-  const folders = moduleIds.flatMap(
-    (id) => id.replaceAll("\\", "/").match(/^[^\0].*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-  );
-  const byText = new Map<string, string[]>();
-  for (const folder of new Set(folders.sort())) {
-    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-    const text = files.map((file) => readFileSync(join(folder, file), "utf8")).join("\n") || `Licence: ${license}`;
-    byText.set(text, [...(byText.get(text) ?? []), name]);
-  }
-  return [...byText].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}`).join("\n\n");
-}
 
 const bundled: string[] = [];
 await build({
@@ -38,6 +24,7 @@ await build({
   minify: true,
   dts: false,
   logLevel: "warn",
+  checks: { pluginTimings: false },
   deps: { alwaysBundle: [/./], onlyBundle: false },
   plugins: [{ name: "notices", moduleParsed: ({ id }) => void bundled.push(id) }],
 });
