@@ -1,6 +1,7 @@
 /** The law of a response given the link's heads, and what it predicts. */
 
 import * as v from "valibot";
+import { mapInPlace } from "../numeric/elementwise.ts";
 import { type Matrix, matrix, row, toRows, transpose } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
 import { normalQuantile } from "../numeric/special.ts";
@@ -82,9 +83,16 @@ export function splitHeads(laws: readonly (ContinuousForm | CountLaw | ClassesLa
 
 const boundedExp = (value: number): number => exp(Math.min(value, LARGEST_EXPONENT));
 
-export function spreadAt({ varying, floor, logScale, scaleLimit }: ContinuousForm, heads: Matrix, i: number): number {
-  const head = varying ? Math.max(-scaleLimit, Math.min(scaleLimit, heads.data[heads.cols + i])) : 0;
-  return floor + exp(logScale + head);
+export function spreadsOf(
+  { varying, floor, logScale, scaleLimit }: ContinuousForm,
+  { cols, data }: Matrix,
+): Float64Array {
+  const spreads = new Float64Array(cols);
+  if (!varying) return spreads.fill(floor + exp(logScale));
+  for (let i = 0; i < cols; i++) spreads[i] = logScale + Math.max(-scaleLimit, Math.min(scaleLimit, data[cols + i]));
+  mapInPlace("mapExp", spreads);
+  for (let i = 0; i < cols; i++) spreads[i] += floor;
+  return spreads;
 }
 
 /** The probability of lying above the hurdle. */
@@ -109,11 +117,12 @@ function noiseQuantile({ quantiles }: Noise, probability: number): number {
 
 function continuousQuantiles(law: ContinuousLaw, heads: Matrix, probability: number): number[] {
   const plain = noiseQuantile(law.noise, probability);
+  const spreads = spreadsOf(law, heads);
   const values: number[] = [];
   for (let i = 0; i < heads.cols; i++) {
     const above = 1 - (1 - probability) / clearanceAt(law, heads, i);
     const e = law.hurdle === null || !(above > 0) ? plain : noiseQuantile(law.noise, above);
-    values.push((law.hurdle ?? 0) + (above > 0 ? excess(law, heads.data[i] + spreadAt(law, heads, i) * e) : 0));
+    values.push((law.hurdle ?? 0) + (above > 0 ? excess(law, heads.data[i] + spreads[i] * e) : 0));
   }
   return values;
 }
@@ -145,10 +154,10 @@ export function conditionalMeans(law: PredictiveLaw, heads: Matrix): Matrix {
     );
   const means = matrix(1, heads.cols);
   const { atoms } = law.noise;
+  const spreads = spreadsOf(law, heads);
   for (let i = 0; i < heads.cols; i++) {
-    const spread = spreadAt(law, heads, i);
     let total = 0;
-    for (const e of atoms) total += excess(law, heads.data[i] + spread * e);
+    for (const e of atoms) total += excess(law, heads.data[i] + spreads[i] * e);
     means.data[i] = (law.hurdle ?? 0) + (clearanceAt(law, heads, i) * total) / atoms.length;
   }
   return means;

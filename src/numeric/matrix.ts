@@ -62,7 +62,8 @@ export function selectRows(a: Matrix, indices: ArrayLike<number>): Matrix {
   const result = new Float64Array(indices.length * cols);
   for (let i = 0; i < indices.length; i++) {
     const from = indices[i] * cols;
-    for (let j = 0; j < cols; j++) result[i * cols + j] = data[from + j];
+    if (cols > 32) result.set(data.subarray(from, from + cols), i * cols);
+    else for (let j = 0; j < cols; j++) result[i * cols + j] = data[from + j];
   }
   return matrix(indices.length, cols, result);
 }

@@ -1,5 +1,5 @@
 /** From a fitted law to one that predicts: the Student law is only a weighting, so e gets its residuals' own distribution. */
-import { conditionalMeans, type Noise, type PredictiveLaw, QUANTILE_REACH, spreadAt } from "../model/laws.ts";
+import { conditionalMeans, type Noise, type PredictiveLaw, QUANTILE_REACH, spreadsOf } from "../model/laws.ts";
 import { type Matrix, row } from "../numeric/matrix.ts";
 import { normalCdf, normalQuantile } from "../numeric/special.ts";
 import { mean, quantiles, totalWeight, variance } from "../numeric/statistics.ts";
@@ -42,8 +42,9 @@ function noiseFrom(law: ContinuousLaw, fitted: Fitted, inflation: number): Noise
   // The mean of e matters as far as the spread carries it, and gross outliers have no say in it.
   const [low, high] = [grid[(QUANTILE_COUNT >> 1) - 8], grid[(QUANTILE_COUNT >> 1) + 8]];
   const reach = Math.max(6 * (high - low), law.degrees > 100 ? Number.POSITIVE_INFINITY : 0);
+  const spreads = spreadsOf(law, fitted.heads);
   const say = weights.map((weight, i) =>
-    values[i] < low - reach || values[i] > high + reach ? 0 : weight * spreadAt(law, fitted.heads, used[i]),
+    values[i] < low - reach || values[i] > high + reach ? 0 : weight * spreads[used[i]],
   );
   const centre = mean(values, say);
   // Where the mean could be chance, the location is the better estimate of it.

@@ -13,7 +13,7 @@ import { type Design, designOf, fromColumns } from "./design.ts";
 import { constantModels } from "./law-search.ts";
 import { baselineLaws, withVaryingScale } from "./laws/choices.ts";
 import type { Law } from "./laws/law.ts";
-import { type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
+import { APPRAISE, type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
 import { converge } from "./race.ts";
 import type { Sample } from "./sample.ts";
@@ -77,11 +77,10 @@ async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
     for (let dimension = 1; path && dimension <= path.chosen; dimension++) {
       const start = path.candidates[dimension];
       candidates.push(
-        await (dimension === path.chosen
-          ? converge(problem, start)
-          : optimise(problem, start, { rounds: 1, tolerance: 0 })),
+        await (dimension === path.chosen ? converge(problem, start) : optimise(problem, start, APPRAISE)),
       );
     }
+    if (path) candidates.push(...path.candidates.slice(path.chosen + 1, path.chosen + 2));
     path = await growPath({ problem, constants, random, dims, linear }, { candidates, chosen: path?.chosen ?? 0 });
   }
   return { ...(path as Path), problem };
@@ -96,9 +95,11 @@ async function completed(
 ): Promise<Estimate> {
   design.task.begin("Refining the directions");
   // Statistical error is worth half a unit of log posterior for each weight; stop far inside that.
+  const weights = start.link.dimension * start.link.inputs;
+  // On many rows the link goes on creeping long after the directions have settled.
   const polish: Effort = {
     rounds: 10,
-    tolerance: 0.004 * (start.link.dimension * start.link.inputs + 10),
+    tolerance: Math.max(0.004 * (weights + 10), 0.002 * (design.block.x.rows - 1000)),
   };
   const held = { design, candidate: await optimise(design, start, polish), coverage: 1, leftOut: sample.leftOut };
   const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);

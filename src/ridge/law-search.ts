@@ -19,7 +19,7 @@ export async function constantModels(
   for (const laws of choices) {
     const model = await optimise(bare, freshCandidate(matrix(0, 0), 0, laws, random), {
       rounds: 12,
-      tolerance: 1e-2,
+      tolerance: 1e-2 + 1e-5 * problem.block.x.rows,
       settle: 2,
     });
     models.push({ ...model, link: { ...model.link, inputs: problem.block.x.cols } });

@@ -29,6 +29,7 @@ export async function linearModel(problem: Problem, laws: readonly Law[]): Promi
   );
   return optimise(problem, fitHeads(problem, { ...start, prior: { ...start.prior, power: 1 } }), {
     rounds: 8,
-    tolerance: 0.1,
+    steps: 3,
+    tolerance: 0.1 + 1e-4 * block.x.rows,
   });
 }

@@ -39,41 +39,39 @@ export interface Effort {
   readonly rounds: number;
   /** Stop when a round gains less log posterior than this. */
   readonly tolerance: number;
+  /** The most steps in a round. */
+  readonly steps?: number;
   /** Rounds before the prior is retuned: a fresh link says nothing about it yet. */
   readonly settle?: number;
   /** Leaves the laws and the prior as they are, and does not work out the evidence. */
   readonly fixed?: boolean;
 }
 
+/** Just enough to give a candidate its evidence on other rows or in other coordinates. */
+export const APPRAISE: Effort = { rounds: 1, steps: 1, tolerance: 0 };
+
 export const FIRST_DAMPING = 1;
 /** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
 const LEAST_SINGLE = 250;
 
-export function curvatureFor(
-  { block }: Problem,
-  { link, laws, prior }: Pick<Candidate, "link" | "laws" | "prior">,
-): CurvatureRequest {
-  const weight = totalWeight(block.x.rows, block.weights);
-  const sharpest = Math.max(
-    ...laws.map((law) =>
-      law.kind === "continuous"
-        ? (law.varying ? 4 : 1) / (law.floor + exp(law.logScale)) ** 2
-        : law.kind === "count"
-          ? exp(law.logMean)
-          : 1,
-    ),
-  );
-  // Single precision's rounding must stay well below the prior, or it would count as information.
+/** Roughly the most information that one row has about a head. */
+function sharpness(law: Law): number {
+  if (law.kind === "continuous") return 1 / (law.floor + exp(law.logScale)) ** 2;
+  return law.kind === "count" ? exp(law.logMean) : 1;
+}
+
+export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate, "link" | "laws">): CurvatureRequest {
+  const size = link.parameters.length;
+  // Single precision's rounding must not exceed the priors, or it would count as information.
   const single =
-    link.parameters.length > LEAST_SINGLE &&
-    weight * sharpest < 4e5 * Math.min(1, prior.biases, ...prior.slopes, ...prior.heads);
-  return { rows: Math.max(800, 4 * link.parameters.length), single };
+    size > LEAST_SINGLE && totalWeight(block.x.rows, block.weights) * Math.max(...laws.map(sharpness)) < 5e6;
+  return { rows: Math.max(800, 3 * size), single };
 }
 
 /** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
 export function posteriorFactor(fisher: Matrix, precisions: Float64Array, single: boolean, damping = 0): Matrix | null {
   const information = diagonal(fisher);
-  for (let slack = single ? 1e-7 : 1e-15; slack < 1; slack *= 30) {
+  for (let slack = single ? 3e-7 : 1e-15; slack < 1; slack *= 30) {
     const factor = cholesky(
       fisher,
       precisions.map((precision, i) => precision + damping + slack * information[i]),
@@ -150,7 +148,7 @@ type RidgePoint = Point & { readonly heads: Matrix };
 export async function optimise(
   problem: Problem,
   start: Candidate,
-  { rounds, tolerance, settle = 0, fixed }: Effort,
+  { rounds, tolerance, steps, settle = 0, fixed }: Effort,
 ): Promise<Candidate> {
   const { block, spectrum, task } = problem;
   let { laws, prior, freedom, information } = start;
@@ -169,7 +167,7 @@ export async function optimise(
       await task.checkpoint();
       const link = linkAt(parameters);
       if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
-      const curvature = curvatureFor(problem, { link, laws, prior });
+      const curvature = curvatureFor(problem, { link, laws });
       const data = likelihood(block, link, laws, { curvature });
       const factor = fixed ? null : posteriorFactor(data.fisher, precisions, curvature.single);
       if (factor) {
@@ -199,7 +197,7 @@ export async function optimise(
   const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
   const { point, damping } = await minimiseDamped(objective, first, {
     rounds,
-    stepsPerRound: stepsWorthTaking(problem, start),
+    stepsPerRound: steps ?? stepsWorthTaking(problem, start),
     damping: start.damping,
     leastDamping: 1e-3,
     isDone: (gain, _, round) => round > settle && gain < tolerance,

@@ -96,7 +96,12 @@ export function retunePrior(
     retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
   return {
     // With nearly as many axes as rows, the small ones are small by chance, and only plain ridge is safe.
-    power: link.inputs > 0.75 * rows ? 1 : link.dimension > 0 ? likeliestPower(link, determined, variances, spectrum) : prior.power,
+    power:
+      link.inputs > 0.75 * rows
+        ? 1
+        : link.dimension > 0
+          ? likeliestPower(link, determined, variances, spectrum)
+          : prior.power,
     slopes: range(link.dimension)
       .map(retuneUnits)
       .map((v) => Math.max(v, 60 * (sum(determined.subarray(0, directions.data.length)) / rows) ** 2)),

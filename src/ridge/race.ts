@@ -15,10 +15,8 @@ export function isScarce({ block }: Problem, dimension: number): boolean {
 
 /** Close enough to convergence to compare with another dimension. */
 export function converge(problem: Problem, start: Candidate): Promise<Candidate> {
-  const effort: Effort = {
-    rounds: 12,
-    tolerance: Math.max(0.3, 0.002 * problem.block.x.rows),
-  };
+  const { rows } = problem.block.x;
+  const effort: Effort = { rounds: 12, tolerance: Math.max(0.3, 0.002 * rows, 0.005 * (rows - 1000)) };
   return optimise(problem, start, effort);
 }
 

@@ -5,9 +5,16 @@ import type { Random } from "../numeric/random.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { extended, freshCandidate, smoothed, withoutWeakest } from "./candidates.ts";
 import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
-import { type Candidate, optimise, type Problem } from "./optimise.ts";
+import { APPRAISE, type Candidate, optimise, type Problem } from "./optimise.ts";
 import { byEvidence, confine, converge, isScarce, race } from "./race.ts";
-import { leadingDirections, newDirections, reliableAxes, residualsOf, slicedMatrix } from "./starts.ts";
+import {
+  leadingDirections,
+  type NewDirections,
+  newDirections,
+  reliableAxes,
+  residualsOf,
+  slicedMatrix,
+} from "./starts.ts";
 
 export interface Search {
   readonly problem: Problem;
@@ -40,7 +47,12 @@ function unitCount(dimension: number, rows: number): number {
 }
 
 /** Starts of the next dimension: the top spectral directions, and `previous` with one direction more. */
-function startsAfter(search: Search, previous: Candidate, spectral: readonly Matrix[]): Candidate[] {
+function startsAfter(
+  search: Search,
+  previous: Candidate,
+  spectral: readonly Matrix[],
+  { location, scale }: NewDirections,
+): Candidate[] {
   const { problem, constants, random, linear } = search;
   const dimension = previous.link.dimension + 1;
   const scarce = isScarce(problem, dimension);
@@ -48,13 +60,14 @@ function startsAfter(search: Search, previous: Candidate, spectral: readonly Mat
   const units = unitCount(dimension, rows);
   const fresh = (directions: Matrix): Candidate =>
     freshCandidate(rowRange(directions, 0, dimension), units, constantLike(constants, previous).laws, random);
-  const { location, scale } = newDirections(problem, previous, scarce ? 2 : 1);
   const plain = rescaled(previous, false);
+  // A path resumed on more rows has no fresh starts, and looks only for what was too faint to see.
+  const isResumed = dimension > 1 && spectral.length === 0;
+  const tiltOf = (place: number): number | undefined =>
+    isResumed || (place === 0 && rows > FAINT_ROWS) ? 0 : undefined;
   const starts = [
     ...spectral.filter((directions) => dimension > 1 && directions.rows >= dimension).map(fresh),
-    ...location.map((direction, i) =>
-      extended(plain, direction, units, random, i === 0 && rows > FAINT_ROWS ? 0 : undefined),
-    ),
+    ...location.map((direction, i) => extended(plain, direction, units, random, tiltOf(i))),
   ];
   if (linear && linear.link.dimension >= dimension && (dimension > 1 || isScarce(problem, 3))) {
     const start = fresh(partsOf(linear.link).directions);
@@ -64,7 +77,7 @@ function startsAfter(search: Search, previous: Candidate, spectral: readonly Mat
   if (hasScale(previous)) {
     const varied = rescaled(previous, true);
     const directions = isVarying(previous) ? [...scale, ...location.slice(0, 1)] : scale;
-    starts.push(...directions.map((direction) => extended(varied, direction, units, random)));
+    starts.push(...directions.map((direction) => extended(varied, direction, units, random, tiltOf(1))));
   }
   return starts.length > 0 ? starts : [extended(plain, random.normals(problem.block.x.cols), units, random)];
 }
@@ -84,19 +97,17 @@ const HOPELESS = 20;
 async function nextAfter(
   search: Search,
   previous: Candidate,
-  spectral: readonly Matrix[],
+  starts: readonly Candidate[],
   required: number,
 ): Promise<Candidate> {
   const whole = search.problem;
-  const starts = startsAfter(search, previous, spectral);
   const { problem, enter, leave } = confine(whole, starts);
   const isOpen = search.dims !== undefined || isScarce(whole, previous.link.dimension + 1);
-  const holder =
-    problem === whole || isOpen ? previous : await optimise(problem, enter(previous), { rounds: 1, tolerance: 0 });
+  const holder = problem === whole || isOpen ? previous : await optimise(problem, enter(previous), APPRAISE);
   const goal = isOpen ? Number.NEGATIVE_INFINITY : holder.evidence + required / 2 - HOPELESS;
   const winner = await race(problem, starts.map(enter), goal);
   if (winner.evidence > goal) return withBestLaws(whole, search.constants, await converge(whole, leave(winner)));
-  return problem === whole ? winner : optimise(whole, leave(winner), { rounds: 1, tolerance: 0 });
+  return problem === whole ? winner : optimise(whole, leave(winner), APPRAISE);
 }
 
 /** Extends `path` until another direction no longer pays, or to the dimension asked for. */
@@ -107,7 +118,6 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
   let { chosen } = path;
   const candidates = path.candidates.slice(0, chosen + 1);
   if (chosen >= most) return { candidates, chosen };
-  // A path that is already under way needs no fresh starts.
   const responses = chosen === 0 && most > 1 ? residualsOf(block, candidates[0]) : null;
   const spectral = [...new Set([block.x.cols, reliableAxes(block)])].flatMap((axes) =>
     responses ? leadingDirections(block, slicedMatrix(block, responses, axes), Math.min(most, axes)) : [],
@@ -116,12 +126,22 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
   for (let dimension = chosen + 1; dimension <= most; dimension++) {
     task.begin(`Trying ${dimension} direction${dimension > 1 ? "s" : ""}`);
     const needed = (): number => candidates[chosen].evidence + requiredGain(problem, candidates[chosen]);
-    const next = await nextAfter(
-      search,
-      candidates[dimension - 1],
-      spectral,
-      requiredGain(problem, candidates[chosen]),
+    const previous = candidates[dimension - 1];
+    const leads = newDirections(
+      problem,
+      previous,
+      isScarce(problem, dimension) ? "thorough" : path.chosen > 0 ? "glance" : "usual",
     );
+    // A dimension that has lost on fewer rows gets another race only if these show something new.
+    const next =
+      path.candidates[dimension] && !leads.standsOut
+        ? await optimise(problem, path.candidates[dimension], APPRAISE)
+        : await nextAfter(
+            search,
+            previous,
+            startsAfter(search, previous, spectral, leads),
+            requiredGain(problem, candidates[chosen]),
+          );
     candidates.push(next);
 
     // More directions come with more units, and it may be only those that helped.
@@ -131,7 +151,8 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
       if (candidates[dimension - 1].evidence > needed()) chosen = dimension - 1;
     }
     // Directions that act together may pay only together, so a near miss earns one more try.
-    const isNearMiss = next.evidence > needed() - 0.5 * (block.x.cols + 6);
+    const isNearMiss =
+      (block.x.rows <= FAINT_ROWS || chosen === 0) && next.evidence > needed() - 0.5 * (block.x.cols + 6);
     if (dims !== undefined || next.evidence > needed()) chosen = dimension;
     else if (dimension > chosen + 1 || !isNearMiss) break;
   }

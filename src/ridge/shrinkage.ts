@@ -1,4 +1,4 @@
-import { headCount, spreadAt } from "../model/laws.ts";
+import { headCount, spreadsOf } from "../model/laws.ts";
 import { evaluateLink, type Link, partsOf } from "../model/link.ts";
 import { row } from "../numeric/matrix.ts";
 import { mean, variance } from "../numeric/statistics.ts";
@@ -23,7 +23,7 @@ export function shrunkenLink({ design, candidate, coverage }: Fit): Link {
   ).entries()) {
     const law = laws[response];
     if (law.kind === "continuous" && spent > 0) {
-      const information = weights.map((weight, i) => (coverage * weight) / spreadAt(law, heads, i) ** 2);
+      const information = spreadsOf(law, heads).map((spread, i) => (coverage * weights[i]) / spread ** 2);
       const signal = variance(row(heads, 0), information) * sum(information);
       // A direction that acts on the spread alone has spent nothing on the location.
       const factor = Math.max(law.varying ? 0.5 : 0, 1 - spent / (signal || spent));

@@ -3,7 +3,7 @@ import { evaluateLink, partsOf } from "../model/link.ts";
 import { fromRows, type Matrix, matrix, row, rowsOf, selectColumns, transpose } from "../numeric/matrix.ts";
 import { apply, gram, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
 import { normalQuantile } from "../numeric/special.ts";
-import { mean, midRanks } from "../numeric/statistics.ts";
+import { mean, midRanks, variance } from "../numeric/statistics.ts";
 import { offSpan, orthonormalise, projectOff } from "../numeric/subspace.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, dot, norm, normalise, range, scale, sum } from "../numeric/vector.ts";
@@ -16,6 +16,8 @@ import { axisVariances } from "./prior.ts";
 
 /** Residuals beyond these many, as of many classes, add little to a start. */
 const MOST_RESIDUALS = 12;
+/** In d columns of noise, the top eigenvalue of a filter's moments times the rows is about 2 d. */
+const NOISE_EDGE = 2.8;
 
 export function residualsOf(block: Block, { link, laws }: Candidate): Float64Array[] {
   const fitted = fittedResponses(laws, block, evaluateLink(link, block.x).heads);
@@ -27,7 +29,7 @@ export function normalScores(values: Float64Array, weights: Float64Array | null)
 }
 
 function total(matrices: readonly Matrix[]): Matrix {
-  return matrices.reduce((a, b) => matrix(a.rows, a.cols, addScaled(a.data, b.data)));
+  return matrices.reduce((a, b) => matrix(a.rows, a.cols, addScaled(a.data.slice(), b.data)));
 }
 
 /** Directional regression on the first `axes` coordinates; zero on the others. */
@@ -67,15 +69,29 @@ export function reliableAxes({ x }: Block): number {
   return Math.min(x.cols, Math.max(10, Math.floor(x.rows / 10)));
 }
 
+function squaredLengths({ rows, cols, data }: Matrix): Float64Array {
+  const lengths = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    for (let j = i * cols; j < (i + 1) * cols; j++) lengths[i] += data[j] * data[j];
+  }
+  return lengths;
+}
+
 export interface NewDirections {
   /** Along which the residuals' location seems to move. */
   readonly location: Float64Array[];
   /** Along which their size seems to. */
   readonly scale: Float64Array[];
+  /** False if the best of them stands no higher than noise would. */
+  readonly standsOut: boolean;
 }
 
 /** Unit directions off the candidate's span, by filtered PCA of its residuals. */
-export function newDirections({ block, spectrum }: Problem, candidate: Candidate, guesses: number): NewDirections {
+export function newDirections(
+  { block, spectrum }: Problem,
+  candidate: Candidate,
+  effort: "glance" | "usual" | "thorough",
+): NewDirections {
   const { x } = block;
   const basis = orthonormalise(partsOf(candidate.link).directions);
   const z = multiplyTransposed(x, basis);
@@ -84,15 +100,15 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
   const residuals = residualsOf(block, candidate);
   // Long rows would dominate second moments of heavy-tailed inputs, so they are pulled in.
   const reach = 1.5 * (x.cols - basis.rows);
-  const pull = Float64Array.from(rowsOf(x), (values, i) =>
-    Math.min(1, reach / Math.max(1e-9, dot(values, values) - norm(row(z, i)) ** 2)),
-  );
+  const [lengths, inside] = [x, z].map(squaredLengths);
+  const pull = lengths.map((length, i) => Math.min(1, reach / Math.max(1e-9, length - inside[i])));
 
   const rootPull = pull.map(Math.sqrt);
   // A filter's moments with x, with x z', which shows interactions with known directions, and with x x'.
   const filtered = (filter: Float64Array): { linear: Float64Array; joint: Matrix } => {
     const level = mean(filter, weights);
-    const shares = filter.map((value, i) => ((value - level) * weights[i] * rootPull[i]) / weight);
+    const unit = weight * (Math.sqrt(variance(filter, weights)) || 1);
+    const shares = filter.map((value, i) => ((value - level) * weights[i] * rootPull[i]) / unit);
     const second = restricted(
       gram(x, { weights: shares.map((value, i) => value * rootPull[i]), precision: "single" }),
       basis,
@@ -117,10 +133,8 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
     : [];
 
   const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
-  const location = [
-    ...rowsOf(leadingDirections(block, restricted(joint, basis), guesses)),
-    top(slicedMatrix(block, residuals)),
-  ];
+  const location = rowsOf(leadingDirections(block, restricted(joint, basis), effort === "thorough" ? 2 : 1));
+  if (effort !== "glance") location.push(top(slicedMatrix(block, residuals)));
   const axes = reliableAxes(block);
   if (axes < x.cols) {
     // With few rows for each column, only a shrunken linear fit and the leading axes say much.
@@ -128,6 +142,10 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
     location.push(top(gram(fromRows(firstOrder.map((moment) => moment.map((value, j) => value * shrink[j]))))));
     location.push(top(slicedMatrix(block, residuals, axes)));
   }
+  const heights = [...signed, ...sizes].map(
+    ({ joint: own }) => topEigen(restricted(own, basis), 1, { tolerance: 1e-2 }).values[0],
+  );
+  const standsOut = weight * Math.max(...heights) > NOISE_EDGE * (x.cols + 3);
   const usable = (directions: Float64Array[]): Float64Array[] =>
     directions
       .map((direction) => projectOff(direction, rowsOf(basis)))
@@ -136,6 +154,7 @@ export function newDirections({ block, spectrum }: Problem, candidate: Candidate
           norm(direction) > 0.5 && directions.slice(0, i).every((earlier) => Math.abs(dot(earlier, direction)) < 0.95),
       );
   return {
+    standsOut,
     location: usable(location),
     scale: usable(sizes.length > 0 ? [top(total(sizes.map((moments) => moments.joint)))] : []),
   };

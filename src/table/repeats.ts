@@ -69,7 +69,8 @@ export function observationWeight(block: Block): number {
   const couldBeCounts = areWhole && (responses <= FEW_RESPONSES || totals.includes(1));
   // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere
   // they are copies, or weights of importance, and are worth only their effective number (Kish 1965).
-  const areObservations = couldBeCounts && (inputs < 0.9 * totals.length || inputs < LEAST_ROWS || fillsGrid(block.x, inputs));
+  const areObservations =
+    couldBeCounts && (inputs < 0.9 * totals.length || inputs < LEAST_ROWS || fillsGrid(block.x, inputs));
   if (areObservations) return 1;
   // A few rows that recur far more than the rest, such as a machine at rest, do not cheapen the others.
   const most = 10 * quantiles(Float64Array.from(totals), [0.95])[0];

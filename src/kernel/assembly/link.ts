@@ -190,9 +190,20 @@ export function addLinkCurvature(
 
 /** target[j][i] = source[i][j] - centre[j], with `length` doubles to a vector of the target. */
 export function centreTransposed(target: usize, length: i32, source: usize, rows: i32, cols: i32, centre: usize): void {
-  for (let j = 0; j < cols; j++) {
-    const origin = Doubles.get(centre, j);
-    const vector = Doubles.at(target, j * length);
-    for (let i = 0; i < rows; i++) Doubles.set(vector, i, Doubles.get(source, i * cols + j) - origin);
+  const paired = rows & ~1;
+  for (let j = 0; j < cols; j += 2) {
+    const origins = v128.load(Doubles.at(centre, j));
+    const first = Doubles.at(target, j * length);
+    // With an odd count of columns, the last is written twice over.
+    const second = j + 1 < cols ? Doubles.at(first, length) : first;
+    for (let i = 0; i < paired; i += 2) {
+      const above = f64x2.sub(v128.load(Doubles.at(source, i * cols + j)), origins);
+      const below = f64x2.sub(v128.load(Doubles.at(source, (i + 1) * cols + j)), origins);
+      v128.store(Doubles.at(second, i), v128.shuffle<f64>(above, below, 1, 3));
+      v128.store(Doubles.at(first, i), v128.shuffle<f64>(above, below, 0, 2));
+    }
+  }
+  for (let j = 0; paired < rows && j < cols; j++) {
+    Doubles.set(target, j * length + paired, Doubles.get(source, paired * cols + j) - Doubles.get(centre, j));
   }
 }

@@ -16,6 +16,7 @@ const NORMAL_DEGREES = 1e6;
 /** Rounding keeps a relative spread below this from being resolved in a squared-error fit. */
 const LEAST_SPREAD = 1e-7;
 const HURDLE_SHARE = 0.15;
+const UNTUNED = { kind: "continuous", varying: false, logScale: 0, scaleLimit: 8, relief: 0 } as const;
 
 function distinctValues(y: Float64Array, weights: Float64Array): { values: Float64Array; largestShare: number } {
   const totals = new Map<number, number>();
@@ -46,20 +47,7 @@ function continuousLaw(
   // Heavy tails would write off every row that is not on the commonest value.
   const degreeChoices = largestShare >= 0.4 ? [NORMAL_DEGREES] : DEGREES;
   const degrees = degreeChoices[degreeChoices.length >> 1];
-  return {
-    kind: "continuous",
-    hurdle,
-    logarithmic,
-    shift,
-    unit,
-    varying: false,
-    logScale: 0,
-    floor,
-    scaleLimit: 8,
-    degrees,
-    degreeChoices,
-    relief: 0,
-  };
+  return { ...UNTUNED, hurdle, logarithmic, shift, unit, floor, degrees, degreeChoices };
 }
 
 /** True if logs would make the values much more symmetric. */
@@ -77,9 +65,7 @@ function countUnit(y: Float64Array, weights: Float64Array): number | null {
   );
   const isWhole = (value: number): boolean =>
     value < 1e9 * unit && Math.abs(value / unit - Math.round(value / unit)) < 1e-6;
-  return values[0] >= 0 && values[0] < 5.5 * unit && values.length < 0.8 * y.length && values.every(isWhole)
-    ? unit
-    : null;
+  return values[0] < 5.5 * unit && values.length < 0.8 * y.length && values.every(isWhole) ? unit : null;
 }
 
 function numberLaws(y: Float64Array, weights: Float64Array): Law[] {
@@ -93,7 +79,7 @@ function numberLaws(y: Float64Array, weights: Float64Array): Law[] {
     new Set(excess).size >= 10;
   const [values, counts, hurdle] = hasHurdle ? [excess, excessWeights, least] : [y, weights, null];
   const laws: Law[] = [continuousLaw(values, counts, hurdle, false)];
-  const unit = countUnit(y, weights);
+  const unit = least >= 0 ? countUnit(y, weights) : null;
   if (unit) laws.push({ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION });
   else if (isSkewedPositive(values, counts)) laws.push(continuousLaw(values, counts, hurdle, true));
   return laws;
@@ -117,8 +103,10 @@ export function baselineLaws(responses: readonly Response[], block: Block): Law[
     const y = column(block.y, i);
     const scales = { shift: mean(y, weights), unit: Math.sqrt(variance(y, weights)), floor: LEAST_SPREAD };
     return {
-      ...continuousLaw(y, weights, null, false),
+      ...UNTUNED,
       ...scales,
+      hurdle: null,
+      logarithmic: false,
       degrees: NORMAL_DEGREES,
       degreeChoices: [NORMAL_DEGREES],
     };

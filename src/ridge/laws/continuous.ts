@@ -1,6 +1,6 @@
 /** Student-t noise about a location, with a constant or varying scale, and a hurdle if many rows sit at the least value. */
 
-import { type ContinuousForm, clearanceAt, headCount, spreadAt } from "../../model/laws.ts";
+import { type ContinuousForm, clearanceAt, headCount, spreadsOf } from "../../model/laws.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import { exp, log, log1p } from "../../numeric/portable.ts";
 import { logGamma } from "../../numeric/special.ts";
@@ -34,21 +34,22 @@ function writeExcess({ hurdle, logarithmic }: ContinuousForm, y: Float64Array, t
   return mapInPlace("mapLog", target);
 }
 
+function weightsAbove({ hurdle }: ContinuousForm, { y, weights }: Fitted): Float64Array {
+  return hurdle === null ? weights : weights.map((weight, i) => (y[i] > hurdle ? weight : 0));
+}
+
 /** The noise e of each row, with weight 0 for rows at the hurdle. */
-export function noiseOf(
-  law: ContinuousForm,
-  { y, weights, heads }: Fitted,
-): { values: Float64Array; weights: Float64Array } {
-  const { hurdle, shift, unit, varying } = law;
+export function noiseOf(law: ContinuousForm, fitted: Fitted): { values: Float64Array; weights: Float64Array } {
+  const { y, heads } = fitted;
+  const { hurdle, shift, unit } = law;
   const values = writeExcess(law, y, new Float64Array(y.length));
-  const constant = spreadAt(law, heads, 0);
+  const spreads = spreadsOf(law, heads);
   for (let i = 0; i < y.length; i++) {
-    values[i] = bounded(((values[i] - shift) / unit - heads.data[i]) / (varying ? spreadAt(law, heads, i) : constant));
+    values[i] = bounded(((values[i] - shift) / unit - heads.data[i]) / spreads[i]);
   }
-  if (hurdle === null) return { values, weights };
   return {
-    values: values.map((e, i) => (y[i] > hurdle ? e : 0)),
-    weights: weights.map((w, i) => (y[i] > hurdle ? w : 0)),
+    values: hurdle === null ? values : values.map((e, i) => (y[i] > hurdle ? e : 0)),
+    weights: weightsAbove(law, fitted),
   };
 }
 
@@ -146,8 +147,8 @@ export const continuous: Family<ContinuousLaw> = {
     studentLoss(law, tile) + (law.hurdle === null ? 0 : hurdleLoss(law.hurdle, headCount(law) - 1, tile)),
 
   normaliser(law, fitted) {
-    const { weights } = noiseOf(law, fitted);
-    const spreads = weights.map((_, i) => spreadAt(law, fitted.heads, i));
+    const weights = weightsAbove(law, fitted);
+    const spreads = spreadsOf(law, fitted.heads);
     const waived = law.relief * dot(mapInPlace("mapLog", spreads), weights);
     const jacobian = law.logarithmic ? dot(writeExcess(law, fitted.y, spreads), weights) : 0;
     return waived + jacobian + sum(weights) * (log(law.unit) - logDensityAtZero(law.degrees));
