@@ -51,8 +51,11 @@ export async function timedCli(
   args: readonly string[],
   repeats = 1,
 ): Promise<{ stdout: string; seconds: number; megabytes: number }> {
-  const probe = `import {isMainThread} from "node:worker_threads";
-    if (isMainThread) process.on("exit", () => console.log(process.resourceUsage().maxRSS));`;
+  // On Linux maxRSS starts from the parent's, so the kernel's own high-water mark is read there.
+  const probe = `import {existsSync, readFileSync} from "node:fs"; import {isMainThread} from "node:worker_threads";
+    const status = "/proc/self/status";
+    const peak = () => existsSync(status) ? /VmHWM:\\s*(\\d+)/.exec(readFileSync(status, "utf8"))[1] : process.resourceUsage().maxRSS;
+    if (isMainThread) process.on("exit", () => console.log(peak()));`;
   const { value, seconds } = await timed(
     () => run(process.execPath, ["--import", `data:text/javascript,${encodeURIComponent(probe)}`, CLI, ...args]),
     repeats,
