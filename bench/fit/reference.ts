@@ -18,7 +18,7 @@ export interface Xy {
 }
 
 export const dataPath = (...parts: string[]): string => join(DATA_FOLDER, ...parts);
-const readJson = (...parts: string[]) => JSON.parse(readFileSync(dataPath(...parts), "utf8"));
+export const readJson = (...parts: string[]) => JSON.parse(readFileSync(dataPath(...parts), "utf8"));
 
 export function syntheticCases(): Case[] {
   return Object.entries<Omit<Case, "name">>(readJson("synthetic", "cases.json").cases).map(([name, rest]) => ({

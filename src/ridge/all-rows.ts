@@ -1,6 +1,6 @@
 /** The last steps of a fit to a large table: gradients from every row, curvature from the rows in memory. */
 import { type Link, linkOf, partsOf } from "../model/link.ts";
-import { correctedSolve, type Point, type Secant, secantBetween } from "../numeric/gauss-newton.ts";
+import type { Point } from "../numeric/gauss-newton.ts";
 import { diagonal } from "../numeric/matrix.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { addScaled, dot, scale } from "../numeric/vector.ts";
@@ -51,17 +51,18 @@ export const likelihoodPass: Pass<LikelihoodParameters, LikelihoodSums> = {
   }),
 };
 
-const MOST_PASSES = 8;
+const MOST_PASSES = 6;
+const FROZEN = 1e12;
 /**
  * The table has rows further out than any in memory, and they stiffen parameters that the sample
  * leaves slack. So every parameter is given this many average rows' worth of extra curvature.
  */
 const UNSEEN_ROWS = 300;
 /**
- * A step cuts the distance to the optimum several-fold. So once it promises less log posterior than this
+ * A step on the directions cuts their distance to the optimum tenfold. So once it promises less log posterior than this
  * for each weight, where statistical error is worth 0.5, it is taken without another pass to check it.
  */
-const LAST_STEP_GAIN = 0.5;
+const LAST_STEP_GAIN = 5;
 
 export async function finishOnAllRows(
   dataset: Dataset,
@@ -92,24 +93,24 @@ export async function finishOnAllRows(
   const curvature = { ...curvatureFor(design, candidate), rows: design.block.x.rows };
   const { fisher } = likelihood(design.block, link, laws, { curvature });
   scale(fisher.data, coverage);
+  const weights = link.dimension * link.inputs;
   const margins = diagonal(fisher).map(
     (information, i) => precisions[i] + (UNSEEN_ROWS * information) / design.block.x.rows,
   );
-  const solve = dampedSolver(fisher, margins, curvature.single)(0);
-  const weights = link.dimension * link.inputs;
-  const secants: Secant[] = [];
+  // The link moves once. Its far reaches are too loosely held by the sample for more steps to settle.
+  const solvers = [margins, margins.map((margin, i) => (i < weights ? precisions[i] : margin * FROZEN))].map((ridge) =>
+    dampedSolver(fisher, ridge, curvature.single)(0),
+  );
   let { parameters } = point;
-  for (let length = 1; solve && passes < MOST_PASSES; ) {
-    const direction = await correctedSolve(point.gradient, secants, solve);
+  for (let length = 1; passes < MOST_PASSES; ) {
+    const movesLink = passes === 1;
+    const direction = await solvers[movesLink ? 0 : 1]?.(point.gradient);
+    if (!direction) break;
     parameters = addScaled(point.parameters.slice(), direction, -length);
-    if (0.5 * Math.abs(dot(direction.subarray(0, weights), point.gradient)) <= LAST_STEP_GAIN * weights) break;
+    if (0.5 * dot(direction, point.gradient) <= (movesLink ? 0.5 : LAST_STEP_GAIN * length) * weights) break;
     const next = await evaluate(parameters);
-    if (next.value < point.value) {
-      secants.push(...[secantBetween(point, next)].filter((secant) => secant !== null));
-      [point, length] = [next, 1];
-    } else {
-      length /= 3;
-    }
+    if (next.value < point.value) point = next;
+    else if (!movesLink) length /= 2;
     parameters = point.parameters;
   }
   return { design, coverage, leftOut, candidate: { ...candidate, link: { ...link, parameters } } };

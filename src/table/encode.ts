@@ -1,5 +1,6 @@
 /** Turns the columns of a grid into encoded inputs, for fitting and predicting alike. */
 import * as v from "valibot";
+import { withWorkspace } from "../kernel/workspace.ts";
 import { type Matrix, matrix } from "../numeric/matrix.ts";
 import { DATE_ORDERS, type DateOrder } from "./dates.ts";
 import { type Column, type Grid, labelAt, tileRows } from "./grid.ts";
@@ -84,6 +85,26 @@ function copyNumbers(
   }
 }
 
+/** The same in SIMD, where the inputs lie side by side. False if a value needs a closer look. */
+function packRows(
+  { data, offset, stride }: Column,
+  lows: Float64Array,
+  highs: Float64Array,
+  start: number,
+  end: number,
+  x: Matrix,
+): boolean {
+  const rows = end - start;
+  const cells = data.subarray(offset + start * stride, offset + (end - 1) * stride + x.cols);
+  return withWorkspace(cells.length + (rows + 2) * x.cols, (space) => {
+    const packed = space.uninitialised(rows * x.cols);
+    const [source, low, high] = [cells, lows, highs].map((values) => space.copy(values).byteOffset);
+    if (!space.kernel.packWithin(packed.byteOffset, source, rows, x.cols, stride, low, high)) return false;
+    x.data.set(packed, start * x.cols);
+    return true;
+  });
+}
+
 function numberWriter(grid: Grid, { inputs, columns, first }: Run, { x, far, tally }: Target): Writer {
   const offsets = Int32Array.from(columns, ({ offset }) => offset);
   const bounds = Float64Array.from(inputs.flatMap(nearRange));
@@ -93,7 +114,12 @@ function numberWriter(grid: Grid, { inputs, columns, first }: Run, { x, far, tal
     if (Number.isNaN(value)) countFilled(tally, inputs[k].name, 1);
     x.data[row * x.cols + first + k] = Number.isNaN(value) ? inputs[k].fill : value;
   };
-  return (start, end) => copyNumbers(columns[0], offsets, bounds, start, end, x, first, unusual);
+  const isWholeRow = inputs.length === x.cols && x.cols > 1 && offsets.every((offset, k) => offset === offsets[0] + k);
+  const [lows, highs] = [0, 1].map((side) => bounds.filter((_, i) => i % 2 === side));
+  return (start, end) => {
+    if (isWholeRow && packRows(columns[0], lows, highs, start, end, x)) return;
+    copyNumbers(columns[0], offsets, bounds, start, end, x, first, unusual);
+  };
 }
 
 function categoryWriter(column: Column, input: CategoryInput, first: number, { x, tally }: Target): Writer {

@@ -1,5 +1,7 @@
 /** A table as it was read, before any column has a part to play. Every format and kind of data becomes one. */
+
 import { InputError } from "../numeric/errors.ts";
+import { type Matrix, matrix } from "../numeric/matrix.ts";
 import { checkShape } from "./limits.ts";
 
 /** A cell is a number, a text (NaN, with a code) or missing (NaN, without). */
@@ -95,18 +97,35 @@ export function stackGrids(grids: readonly Grid[]): Grid {
   for (const grid of grids) starts.push(starts[starts.length - 1] + grid.rows);
   const rows = starts[grids.length];
   checkShape(first.name, rows, first.columns.length);
-  const data = new Float64Array(rows * first.columns.length);
-  const columns = first.columns.map(({ name }, j) => {
-    for (const [g, grid] of grids.entries()) {
-      const column = grid.columns[j];
-      for (let i = 0, at = j * rows + starts[g]; i < grid.rows; i++) data[at++] = numberAt(column, i);
+  const width = first.columns.length;
+  const data = new Float64Array(rows * width);
+  for (const [g, { columns, rows: count }] of grids.entries()) {
+    const packed = sharedMatrix(count, columns);
+    if (packed) data.set(packed.data, starts[g] * width);
+    for (let j = 0; !packed && j < width; j++) {
+      for (let i = 0; i < count; i++) data[(starts[g] + i) * width + j] = numberAt(columns[j], i);
     }
-    return { name, data, offset: j * rows, stride: 1, ...joinTexts(grids, j, rows) };
-  });
+  }
+  const columns = first.columns.map(({ name }, j) => ({
+    name,
+    data,
+    offset: j,
+    stride: width,
+    ...joinTexts(grids, j, rows),
+  }));
   const places = grids.map(({ place }) => place);
   const place = (row: number): string => {
     const g = starts.findLastIndex((start) => start <= row);
     return places[g](row - starts[g]);
   };
   return { ...first, rows, columns, notes: [...new Set(grids.flatMap(({ notes }) => notes))], place };
+}
+
+/** The columns' own array, if they are exactly its columns. */
+export function sharedMatrix(rows: number, columns: readonly Column[]): Matrix | undefined {
+  const [{ data }] = columns;
+  const isWhole = columns.every(
+    (column, j) => column.data === data && column.offset === j && column.stride === columns.length,
+  );
+  return isWhole ? matrix(rows, columns.length, data.subarray(0, rows * columns.length)) : undefined;
 }

@@ -1,12 +1,11 @@
 /** From a table as it was read to a block that methods can use. */
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
-import { type Matrix, matrix } from "../numeric/matrix.ts";
 import type { Block } from "./block.ts";
 import { gridOf, type Rows, type SplitData } from "./data.ts";
 import { encodeInputs } from "./encode.ts";
 import { type Encoding, encodedColumns } from "./encoding.ts";
-import { type Column, type Grid, quoted } from "./grid.ts";
+import { type Grid, quoted, sharedMatrix } from "./grid.ts";
 import { chooseInputs } from "./inputs.ts";
 import { checkShape, LEAST_ROWS } from "./limits.ts";
 import { checkTableOptions, type TableOptions } from "./options.ts";
@@ -56,15 +55,6 @@ export function withoutTotals(grid: Grid, tally: Tally): Grid {
   if (!endsWithTotals(grid)) return grid;
   tally.totals++;
   return { ...grid, rows: grid.rows - 1 };
-}
-
-/** The columns' own array, if they are exactly its columns. */
-function sharedMatrix(rows: number, columns: readonly Column[]): Matrix | undefined {
-  const [{ data }] = columns;
-  const isWhole = columns.every(
-    (column, j) => column.data === data && column.offset === j && column.stride === columns.length,
-  );
-  return isWhole ? matrix(rows, columns.length, data.subarray(0, rows * columns.length)) : undefined;
 }
 
 function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally): void {

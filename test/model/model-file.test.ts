@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fit, InputError, loadModel, recover } from "../../src/index.ts";
@@ -79,4 +80,19 @@ test("count quantiles match R's qpois and qnbinom", () => {
   // A large mean uses an approximation, good to one count here.
   expect(Math.abs(countQuantile(1000, 1e-6, 0.05) - 948)).toBeLessThanOrEqual(1);
   expect(Math.abs(countQuantile(1000, 1e-6, 0.95) - 1052)).toBeLessThanOrEqual(1);
+});
+
+const approximately = (value) =>
+  typeof value === "number"
+    ? expect.closeTo(value, 10)
+    : typeof value === "string"
+      ? value
+      : Array.isArray(value)
+        ? value.map(approximately)
+        : Object.fromEntries(Object.entries(value).map(([key, member]) => [key, approximately(member)]));
+
+// Each file holds a model as a release saved it, and what that release predicted. They are never rewritten.
+test.each(readdirSync(new URL("saved", import.meta.url)))("%s still opens and predicts as it did", (name) => {
+  const { model, inputs, expected } = JSON.parse(readFileSync(new URL(`saved/${name}`, import.meta.url), "utf8"));
+  expect(loadModel(model).predict(inputs)).toMatchObject(approximately(expected));
 });

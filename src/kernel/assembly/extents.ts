@@ -26,3 +26,30 @@ export function addExtents(
     v128.store(Doubles.at(sums, j), f64x2.add(sum, v128.load(Doubles.at(sums, j))));
   }
 }
+
+/** Packs the first `cols` of every `stride` values. False if one is NaN or outside its column's bounds. */
+export function packWithin(
+  target: usize,
+  source: usize,
+  rows: i32,
+  cols: i32,
+  stride: i32,
+  lows: usize,
+  highs: usize,
+): bool {
+  let inside = i64x2.splat(-1);
+  // With an odd number of columns, the last pair overlaps the one before it.
+  for (let i = 0; i < rows; i++) {
+    for (let next = 0; next < cols; next += 2) {
+      const j = min(next, cols - 2);
+      const values = v128.load(Doubles.at(source, i * stride + j));
+      const within = v128.and(
+        f64x2.ge(values, v128.load(Doubles.at(lows, j))),
+        f64x2.le(values, v128.load(Doubles.at(highs, j))),
+      );
+      inside = v128.and(inside, within);
+      v128.store(Doubles.at(target, i * cols + j), values);
+    }
+  }
+  return i64x2.all_true(inside);
+}
