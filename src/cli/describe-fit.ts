@@ -100,7 +100,12 @@ function dimensionTable({ path, dimensionTests, eigenvalues, dimension }: FitRes
   const tests = dimensionTests
     .slice(0, dimension + 3)
     .map((test) => [label(test.dimension), test.statistic.toFixed(1), String(test.degrees), probability(test.pValue)]);
-  return [...lines, "", ...alignColumns([["directions", "chi-square", "df", "p"], ...tests])];
+  return [
+    ...lines,
+    "",
+    ...alignColumns([["directions", "chi-square", "df", "p"], ...tests]),
+    "  These tests assume normal inputs. The dimension is chosen by the noise edge, which does not.",
+  ];
 }
 
 export function describeFit(result: FitResult): string[] {

@@ -23,13 +23,16 @@ import { MOST_DIMENSIONS } from "./search.ts";
 import { spectralValues } from "./starts.ts";
 import { toModel } from "./to-model.ts";
 import { uncertaintyOf } from "./uncertainty.ts";
-import { assessInSample, isScant, validateByRefitting, validateBySearching } from "./validation.ts";
+import { assessInSample, isScant, validateAlongAxes, validateByRefitting } from "./validation.ts";
 
 export interface AutoOptions {
   readonly dims: number | undefined;
   readonly sparse: boolean;
   readonly random: Random;
 }
+
+/** Each step factorises a matrix of this side for every direction. */
+const MOST_AXES = 2000;
 
 /** Two dimensions whose log evidence differs by less than this are both plausible. */
 const CLOSE_CALL = 5;
@@ -63,17 +66,18 @@ function doubts({ dims, design }: Job, found: Estimate): string[] {
   return warnings;
 }
 
-function validateLinear({ design, sample }: Job, linear: Candidate): Promise<Assessment> {
+function validateLinear({ design }: Job, linear: Candidate): Promise<Assessment> {
   const fit = { design, candidate: linear, coverage: 1 };
-  if (!isScant(fit)) return validateByRefitting(fit);
-  return validateBySearching(sample.block, design, linear, async (_, fold) => ({
-    design: fold,
-    candidate: await linearModel(fold, linear.laws),
-  }));
+  return isScant(fit) ? validateAlongAxes(fit, (fold) => linearModel(fold, linear.laws)) : validateByRefitting(fit);
 }
 
 export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task): Promise<Findings> {
   const { schema } = dataset;
+  if (Math.min(dataset.sample.x.rows, dataset.sample.x.cols) > MOST_AXES) {
+    throw new InputError(
+      `the default method takes up to ${MOST_AXES} columns, or any number with up to ${MOST_AXES} rows; this table has ${schema.columns.length} columns. Choose fewer, or the method filtered-pca`,
+    );
+  }
   task.begin("Whitening the inputs");
   const sample = sampleOf(dataset);
   const { deviations } = sample;

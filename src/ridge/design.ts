@@ -1,5 +1,5 @@
 /** The coordinates that a fit works in: whitened principal axes of some of the standardised columns. */
-import { type Matrix, matrix, row, selectColumns } from "../numeric/matrix.ts";
+import { type Matrix, matrix, row, rowRange, selectColumns } from "../numeric/matrix.ts";
 import { gram, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { normalise, range, scale } from "../numeric/vector.ts";
@@ -18,6 +18,9 @@ export interface Design extends Problem {
   readonly collinear: readonly number[];
 }
 
+/** Without more rows than columns, lesser axes add much work and nothing that the rows could determine. */
+const MOST_WIDE_AXES = 300;
+
 /** With more columns than rows, the same axes come from the rows' inner products. */
 function wideAxes(block: Block): PrincipalAxes {
   const { rows, cols } = block.x;
@@ -26,9 +29,9 @@ function wideAxes(block: Block): PrincipalAxes {
   const x = matrix(rows, cols, block.x.data.slice());
   for (let i = 0; i < rows; i++) scale(row(x, i), Math.sqrt(weights[i] / total));
   const dual = principalAxes(multiplyTransposed(x, x));
-  const axes = multiply(dual.axes, x);
+  const axes = multiply(rowRange(dual.axes, 0, Math.min(dual.axes.rows, MOST_WIDE_AXES)), x);
   for (let i = 0; i < axes.rows; i++) normalise(row(axes, i));
-  return { variances: dual.variances, axes, collinear: [] };
+  return { variances: dual.variances.slice(0, axes.rows), axes, collinear: [] };
 }
 
 function tallAxes({ x, weights }: Block): PrincipalAxes {

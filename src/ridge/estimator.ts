@@ -5,7 +5,7 @@ import { rowsOf, transpose } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
 import type { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { blockRange } from "../table/block.ts";
+import { type Block, blockRange } from "../table/block.ts";
 import { finishOnAllRows } from "./all-rows.ts";
 import type { Assessment } from "./assessment.ts";
 import { withDirections } from "./candidates.ts";
@@ -15,13 +15,13 @@ import { baselineLaws, withVaryingScale } from "./laws/choices.ts";
 import type { Law } from "./laws/law.ts";
 import { APPRAISE, type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "./posterior.ts";
-import { converge } from "./race.ts";
+import { byEvidence, converge } from "./race.ts";
 import type { Sample } from "./sample.ts";
 import { screenColumns } from "./screening.ts";
 import { growPath, type Path } from "./search.ts";
 import { bestSubset, logSubsetPrior } from "./selection.ts";
 import { normalScores, residualsOf } from "./starts.ts";
-import { isScant, validateByRefitting, validateBySearching } from "./validation.ts";
+import { isScant, validateAlongAxes, validateByRefitting, validateBySearching } from "./validation.ts";
 
 export interface Job {
   readonly dataset: Dataset;
@@ -73,7 +73,7 @@ async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
   )) {
     problem = stage;
     const constants = await constantModels(problem, choices, random);
-    const candidates = [constants.reduce((best, other) => (other.evidence > best.evidence ? other : best))];
+    const candidates = constants.toSorted(byEvidence).slice(0, 1);
     for (let dimension = 1; path && dimension <= path.chosen; dimension++) {
       const start = path.candidates[dimension];
       candidates.push(
@@ -145,14 +145,16 @@ async function pruned(job: Job, full: Estimate): Promise<Estimate> {
 }
 
 /** Grows a small set of columns by screening what the fit so far has left unexplained. */
-async function screened(job: Job, constant: Candidate): Promise<Estimate | null> {
+async function screened(job: Job): Promise<Estimate | null> {
   const { block } = job.sample;
   const { task } = job.design;
   const batch = Math.max(3, Math.min(16, Math.floor(block.x.rows / 20)));
+  const bare = designOf(block, job.design.columns.slice(0, 1), task);
+  const [constant] = (await constantModels(bare, job.choices, job.random)).sort(byEvidence);
   let best: Estimate | null = null;
   for (let round = 0; round < MOST_SCREENINGS; round++) {
     task.begin("Screening columns");
-    const fit: Pick<Fit, "design" | "candidate"> = best ?? { design: job.design, candidate: constant };
+    const fit: Pick<Fit, "design" | "candidate"> = best ?? { design: bare, candidate: constant };
     const columns: number[] = best ? [...best.design.columns] : [];
     const factors = rowsOf(transpose(evaluateLink(fit.candidate.link, fit.design.block.x).coordinates));
     const residuals = residualsOf(fit.design.block, fit.candidate);
@@ -184,8 +186,9 @@ export async function estimate(job: Job): Promise<Estimate> {
   const unselected = dense.posterior;
   if (!job.sparse) return { ...dense, unselected };
   const best = { ...(await pruned(job, dense)), unselected };
-  if (columns.length <= 12 || block.x.rows >= SCARCE_ROWS * columns.length || job.dims === 0) return best;
-  const rival = await screened(job, dense.path.candidates[0]);
+  if (columns.length <= 12 || block.x.rows * dense.coverage >= SCARCE_ROWS * columns.length || job.dims === 0)
+    return best;
+  const rival = await screened(job);
   return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
     ? { ...rival, wasScreened: true }
     : best;
@@ -196,22 +199,12 @@ export function validate(job: Job, found: Estimate): Promise<Assessment> {
   const { candidate, wasScreened } = found;
   const { dimension, units } = candidate.link;
   if (dimension === 0 || units === 0 || !(wasScreened || isScant(found))) return validateByRefitting(found);
-  return validateBySearching(
-    job.sample.block,
-    wasScreened ? job.design : found.design,
-    candidate,
-    async (block, design) => {
-      const choices = [withVaryingScale(candidate.laws, false)];
-      const fold = {
-        ...job,
-        design,
-        choices,
-        sample: { ...job.sample, block, isWhole: true },
-        dims: dimension,
-        linear: undefined,
-      };
-      const [constant] = await constantModels(design, choices, job.random);
-      return (wasScreened && (await screened(fold, constant))) || estimateIn(fold, design);
-    },
-  );
+  const settled = { ...job, choices: [withVaryingScale(candidate.laws, false)], dims: dimension, linear: undefined };
+  const jobOn = (block: Block): Job => ({ ...settled, sample: { ...job.sample, block, isWhole: true } });
+  if (!wasScreened)
+    return validateAlongAxes(found, async (design) => (await estimateIn(jobOn(design.block), design)).candidate);
+  return validateBySearching(job.sample.block, candidate, async (block) => {
+    const fold = jobOn(block);
+    return (await screened(fold)) ?? estimateIn(fold, designOf(block, found.design.columns, job.design.task));
+  });
 }

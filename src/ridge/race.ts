@@ -8,9 +8,12 @@ import { type Candidate, type Effort, fitHeads, optimise, type Problem } from ".
 
 export const byEvidence = (a: Candidate, b: Candidate): number => b.evidence - a.evidence;
 
+/** Beyond this, the harder search would take minutes. */
+const MOST_SCARCE_WEIGHTS = 400;
+
 /** With few rows for each weight the posterior has many modes, and the search must work harder. */
 export function isScarce({ block }: Problem, dimension: number): boolean {
-  return dimension * block.x.cols > 0.3 * block.x.rows;
+  return dimension * block.x.cols > 0.3 * block.x.rows && dimension * block.x.cols <= MOST_SCARCE_WEIGHTS;
 }
 
 /** Close enough to convergence to compare with another dimension. */

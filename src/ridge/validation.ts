@@ -63,18 +63,35 @@ export async function validateByRefitting({ design, candidate }: Fit): Promise<A
   });
 }
 
-/** Repeats the whole `search` without each fold of the standardised rows, in a design like `whole`. */
+/** Repeats the whole `search` without each fold of these rows. */
 export function validateBySearching(
-  standardised: Block,
-  whole: Design,
+  rows: Block,
   candidate: Candidate,
-  search: (block: Block, design: Design) => Promise<Omit<Fit, "coverage">>,
+  search: (block: Block) => Promise<Omit<Fit, "coverage">>,
 ): Promise<Assessment> {
-  return crossValidate(standardised, candidate, async (block, x) => {
-    const { design, candidate: found } = await search(block, designOf(block, whole.columns, whole.task));
+  return crossValidate(rows, candidate, async (block, x) => {
+    const { design, candidate: found } = await search(block);
     // The folds' heads must mean the same as the candidate's.
     const alike = await optimise(design, withLaws(found, candidate.laws), REFIT);
     const link = shrunkenLink({ design, candidate: alike, coverage: 1 });
     return evaluateLink(withDirections({ ...alike, link }, toColumns(design, partsOf(link).directions)).link, x).heads;
+  });
+}
+
+/** The same within a fit's own axes. Each fold whitens them afresh, or a direction could hide among the rows left out. */
+export function validateAlongAxes(
+  { design, candidate }: Fit,
+  search: (design: Design) => Promise<Candidate>,
+): Promise<Assessment> {
+  const { block, spectrum, task } = design;
+  const deviations = spectrum.map(Math.sqrt);
+  const x = matrix(
+    block.x.rows,
+    block.x.cols,
+    block.x.data.map((value, i) => value * deviations[i % block.x.cols]),
+  );
+  return validateBySearching({ ...block, x }, candidate, async (rest) => {
+    const fold = designOf(rest, range(x.cols), task);
+    return { design: fold, candidate: await search(fold) };
   });
 }

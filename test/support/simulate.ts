@@ -27,7 +27,8 @@ export const noise = {
 
 export function poisson(mean: number, random: Random): number {
   let count = 0;
-  for (let time = -Math.log(random.uniform()); time < mean; time -= Math.log(random.uniform())) count++;
+  const wait = (): number => -Math.log(random.uniform());
+  for (let time = wait(); time < mean; time += wait()) count++;
   return count;
 }
 
