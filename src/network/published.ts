@@ -49,7 +49,7 @@ export async function recoverPublished(
     isUnfinished = rows.count * Math.log(before.mse / after.mse) > 2 * parameterCount(network) + neuronPrice(rows);
   }
   const all = measured.sums.rows;
-  const partial = `${method} was fitted on ${counted(source.count, "row")} of the ${all}; the method auto uses them all.`;
+  const partial = `${method} was fitted on ${counted(source.count, "row")} of the ${all}; the method auto finishes on them all.`;
   const warnings = source.count < 0.99 * all ? [...found.warnings, partial] : found.warnings;
   return { ...measured, rows, source, isUnfinished, warnings };
 }

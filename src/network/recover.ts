@@ -12,6 +12,7 @@ import { recoverPublished } from "./published.ts";
 import { DEFAULT_MAX_WIDTH, RECOVER_METHODS, type RecoverMethod, type RecoverResult } from "./result.ts";
 import { RowSource } from "./rows.ts";
 import { prepareRows } from "./scaling.ts";
+import { ROWS_PER_PARAMETER } from "./search/width-search.ts";
 import { summarise } from "./summary.ts";
 
 export interface RecoverOptions extends TableOptions, TaskOptions, BaselineOptions {
@@ -88,7 +89,8 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
   const workshop = { task: new Task(options), random: new Random(seed), stores: [new Store(), new Store()] } as const;
   workshop.task.begin("Whitening the inputs");
   await workshop.task.checkpoint();
-  const { scaling, pool } = await prepareRows(dataset, workshop.task);
+  const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (dataset.schema.columns.length + 2);
+  const { scaling, pool } = await prepareRows(dataset, workshop.task, wanted);
   const source = new RowSource(pool, scaling, workshop.random);
   checkRows(source, scaling.centre.length - scaling.constant.length, method === "auto" ? width : 0);
   const findings =

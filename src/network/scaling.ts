@@ -6,11 +6,11 @@ import { multiply } from "../numeric/products.ts";
 import { mean, variance } from "../numeric/statistics.ts";
 import { isConstant, type Whitening, whitening } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { columnMoments } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
 import { type Block, thinBlock } from "../table/block.ts";
 import { fencesOf, withinFences } from "../table/fences.ts";
 import { hasLinear, type Network, weightsOf } from "./network.ts";
+import { survey } from "./survey-pass.ts";
 
 export interface Scaling extends Whitening {
   readonly deviations: Float64Array;
@@ -22,16 +22,25 @@ export interface Scaling extends Whitening {
 export type TableNetwork = Omit<NetworkParameters, "errors">;
 
 /** The most rows that a search draws on. The passes that follow it use every row. */
-const searchRows = (columns: number): number => Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
+export const searchRows = (columns: number): number =>
+  Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
 
 const swapped = ({ x, y, weights }: Block): Block => ({ x: y, y: x, weights });
 
-/** The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response. */
-export async function prepareRows(dataset: Dataset, task: Task): Promise<{ scaling: Scaling; pool: Block }> {
-  const sample = thinBlock(dataset.sample, searchRows(dataset.schema.columns.length));
-  const few = thinBlock(sample, 500);
+/**
+ * The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response.
+ * A streamed table is asked for `wanted` rows if its own sample has fewer.
+ */
+export async function prepareRows(
+  dataset: Dataset,
+  task: Task,
+  wanted: number,
+): Promise<{ scaling: Scaling; pool: Block }> {
+  const most = searchRows(dataset.schema.columns.length);
+  const few = thinBlock(dataset.sample, 500);
   const fences = fencesOf(few);
-  const moments = await columnMoments(dataset, task, fences);
+  const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
+  const sample = thinBlock(drawn, most);
   const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
   const pool = swapped(withinFences(swapped(inside), fencesOf(swapped(few))));
   const responseCentre = mean(pool.y.data, pool.weights);

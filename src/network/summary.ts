@@ -17,7 +17,7 @@ import { OuterLayer } from "./outer-layer.ts";
 import { WIDEST_JUDGED } from "./published.ts";
 import type { RecoverMethod, RecoverResult } from "./result.ts";
 import { firstRows, unweighted } from "./rows.ts";
-import { inTableUnits, type Scaling, type TableNetwork } from "./scaling.ts";
+import { inTableUnits, type Scaling, searchRows, type TableNetwork } from "./scaling.ts";
 import type { Workshop } from "./train.ts";
 import { neuronErrors } from "./uncertainty.ts";
 import { judge } from "./verdict.ts";
@@ -102,6 +102,11 @@ export function summarise(
   }
   if (status === "approximate" || status === "not-identifiable") warnings.push(verdict);
   else if (width > 0) warnings.push(...(findings.caveats ?? []));
+  const isShortOfRows = source.count < 0.9 * Math.min(sums.rows, searchRows(schema.columns.length));
+  if (method === "auto" && !dataset.isWhole && isShortOfRows && (status === "approximate" || status === "no-neurons")) {
+    const held = `The search held ${counted(source.count, "row")} of the ${sums.rows}`;
+    warnings.push(`${held}. With enough --memory to hold the table, it can draw on more.`);
+  }
 
   const rmse = Math.sqrt(mse) * scaling.responseScale;
   const others = (findings.others ?? []).filter((other) => other.network.activation.name !== table.activation);

@@ -75,7 +75,6 @@ function whyUndetermined({ network, sums, foundWidth }: Findings, errors: Neuron
 function whyPoor(findings: Findings, random: Random): string | null {
   const { network, foundWidth = 0, isCutShort, sums, mse } = findings;
   const pieced = "several neurons share a direction, as when they piece together another activation";
-  if (findings.isUnfinished) return "the method did not bring it to a minimum of the error";
   if (foundWidth > widthOf(network)) return `the data call for at least ${foundWidth} neurons`;
   if (sums.leftOut > Math.max(1, 0.02 * sums.rows)) return "those rows are too many to be gross errors";
   // Smooth neurons in a row can match a smooth curve to six digits, but what they leave is no rounding error.
@@ -104,6 +103,11 @@ export function judge(findings: Findings, errors: NeuronErrors[] | null, random:
     status,
     verdict: `Not a recovery: ${subject} ${fits}, but ${reason}.`,
   });
+  if (findings.isUnfinished) {
+    const caveat = "Further training would lower that, so its neurons are neither confirmed nor ruled out";
+    const verdict = `An unpolished estimate: ${subject} ${fits}. ${caveat}; the method auto polishes and checks them.`;
+    return { status: "approximate", verdict };
+  }
   // A poor fit is the first thing to say, whatever else is true of its neurons.
   const poor = whyPoor(findings, random);
   if (poor) return failed("approximate", poor);

@@ -15,6 +15,8 @@ export interface Dataset {
   readonly sample: Block;
   /** True if `sample` is every row. */
   readonly isWhole: boolean;
+  /** The most input cells that a pass may collect, for a method that needs more rows than `sample` has. */
+  readonly mostCells?: number;
   run<Parameters, Sum>(pass: Pass<Parameters, Sum>, parameters: Parameters, task: Task): Promise<Sum>;
 }
 

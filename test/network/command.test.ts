@@ -38,3 +38,30 @@ test("a method whose assumption fails names it, and writes nothing", () => {
   expect([status, existsSync(out)]).toEqual([2, false]);
   expect(stderr).toMatch(/c_4/);
 });
+
+test("a streamed table whose sample is too small for its network gives the search more rows", () => {
+  const wide = teacher({ activation: "tanh", columns: 300, width: 2, rows: 3000 }, 2);
+  const path = join(folder, "wide.csv");
+  const lines = wide.data.x.map((row, i) => [...row, wide.data.y[i]].join());
+  writeFileSync(
+    path,
+    [
+      [...wide.data.x[0].keys()]
+        .map((j) => `x${j},`)
+        .join("")
+        .concat("y"),
+      ...lines,
+    ].join("\n"),
+  );
+  const found = JSON.parse(run(path, "--activation", "tanh", "--memory", "4", "--json").stdout);
+  expect(found.status).toBe("exact");
+  expect(compareNeurons(wide.neurons, found.neurons, "tanh").error).toBeLessThan(1e-10);
+}, 30_000);
+
+test("a published method's unpolished neurons are neither called recovered nor called wrong", () => {
+  const found = JSON.parse(
+    run(table, "--method", "sgd", "--activation", "tanh", "--width", "2", "--steps", "50", "--json").stdout,
+  );
+  expect(found.status).toBe("approximate");
+  expect(found.verdict).toMatch(/^An unpolished estimate/);
+});

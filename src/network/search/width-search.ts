@@ -16,7 +16,7 @@ import { better, neuronPrice, scoreOf } from "./score.ts";
 export const ROUNDING = 1e-10;
 
 const LEAST_ROWS = 1920;
-const ROWS_PER_PARAMETER = 5;
+export const ROWS_PER_PARAMETER = 5;
 /** A round adds this share of the width, and at least so many neurons. */
 const GROWTH = 0.5;
 const LEAST_GROWTH = 4;

@@ -1,7 +1,7 @@
 /** Joins a table, in memory or on disk, to the executor that runs its passes. */
 import { availableParallelism } from "node:os";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
-import { DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
+import { cellsWithin, DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
 import { NEW_CLASS } from "../../table/responses.ts";
 import { encodeTable, readingOf, type TableData } from "../../table/table.ts";
 import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
@@ -30,7 +30,12 @@ function threadCount({ threads, memory = DEFAULT_MEMORY }: ScaleOptions, isStrea
   return Math.min(threads ?? availableParallelism(), affordable);
 }
 
-function datasetOn(source: Source, executor: Executor, unusedNotes: readonly string[]): Dataset {
+function datasetOn(
+  source: Source,
+  executor: Executor,
+  unusedNotes: readonly string[],
+  memory = DEFAULT_MEMORY,
+): Dataset {
   const { schema, sample, leaves, plan } =
     source.kind === "whole"
       ? { schema: source.table.schema, sample: source.table.block, leaves: splitBlock(source.table.block), plan: null }
@@ -41,6 +46,8 @@ function datasetOn(source: Source, executor: Executor, unusedNotes: readonly str
     schema,
     sample,
     isWhole: plan === null,
+    // A lower bound cannot be kept anyway, so it should not cost a search its rows.
+    mostCells: cellsWithin(Math.max(memory, OWN_MEMORY)),
     get reading() {
       return { ...reading, notes: [...reading.notes, ...notes] };
     },
@@ -135,7 +142,7 @@ export async function withDataset<T>(
   try {
     const executor = await executorFor(source, options);
     const unused = options.spark === undefined ? [] : ["The table is small, so nothing had to be sent to Spark."];
-    return await withAllClasses(source, (read) => datasetOn(read, executor, unused), work).finally(() =>
+    return await withAllClasses(source, (read) => datasetOn(read, executor, unused, options.memory), work).finally(() =>
       executor.close(),
     );
   } finally {

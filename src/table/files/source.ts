@@ -59,6 +59,8 @@ type Layout = Omit<StreamedSource, "kind" | "spooled" | "close">;
 export type Source = WholeSource | StreamedSource;
 
 export const DEFAULT_MEMORY = 400;
+/** The most cells to hold at once: their values take an eighth of these megabytes. */
+export const cellsWithin = (memory: number): number => (memory * MEGABYTE) / 8 / Float64Array.BYTES_PER_ELEMENT;
 const LEAST_SAMPLE_CELLS = 2 ** 20;
 const MOST_SAMPLE_CELLS = 2 ** 22;
 
@@ -127,7 +129,7 @@ export async function openSource(paths: readonly string[], options: SourceOption
   checkTableOptions(options);
   const { memory = DEFAULT_MEMORY } = options;
   if (!(memory > 0)) throw new InputError(`memory must be a positive number of megabytes, got ${memory}`);
-  const mostCells = (memory * MEGABYTE) / 8 / Float64Array.BYTES_PER_ELEMENT;
+  const mostCells = cellsWithin(memory);
   const { files, spooled, close } = await openFiles(paths, options.signal);
   try {
     const name =
