@@ -10,6 +10,7 @@ import { Random } from "../../src/numeric/random.ts";
 import { linkPredictor, meanAt, profilesAlong } from "../../src/report/link-shape.ts";
 import { rampOver } from "../../src/report/plots/colours.ts";
 import { spanOf } from "../../src/report/plots/frame.ts";
+import { weightPlot } from "../../src/report/plots/weights.ts";
 import { renderReport } from "../../src/report/public.ts";
 import { plottedRows } from "../../src/report/rows.ts";
 import { fitExample } from "../../src/ridge/example.ts";
@@ -166,4 +167,11 @@ test("a gross outlier takes neither the axis nor the colours", () => {
   const values = Float64Array.from([...normals(500), 1e12]);
   expect(spanOf(values)[1]).toBeLessThan(5);
   expect(new Set(Array.from(values, rampOver(values).colourOf)).size).toBe(9);
+});
+
+test("a weight's dot is filled only if both its interval and its column's test exclude 0", () => {
+  const own = { weights: [0.7, 0.7, 0.1], errors: [0.1, 0.1, 0.1] };
+  const { plot } = weightPlot("z1", ["a", "b", "c"], [0, 1, 2], own, [0.001, 0.6, 0.001]);
+  const fills = [0, 1, 2].map(plot.marks.at(-1).channels.fill.value);
+  expect(fills.map((fill) => fill !== "var(--paper)")).toEqual([true, false, false]);
 });

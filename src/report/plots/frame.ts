@@ -70,5 +70,5 @@ export function dotStyle(count: number): { r: number; fillOpacity: number } {
 export function edgeNote(...axes: readonly (readonly [Float64Array, Span])[]): string | undefined {
   const isOff = (i: number): boolean => axes.some(([values, [low, high]]) => values[i] < low || values[i] > high);
   const off = range(axes[0][0].length).filter(isOff).length;
-  return off > 0 ? `${counted(off, "row lies", "rows lie")} far off the axes, and are drawn at their edge.` : undefined;
+  return off > 0 ? `${counted(off, "row is", "rows are")} far off the axes, and drawn at their edge.` : undefined;
 }

@@ -9,6 +9,7 @@ import { LETTER_WIDTH, PANEL, xAxis, yAxis } from "./frame.ts";
 export const MOST_NAMED_COLUMNS = 20;
 const ROW_HEIGHT = 17;
 const NORMAL_95 = 1.96;
+const SIGNIFICANCE = 0.05;
 
 export interface ScaledWeights {
   /** Of unit length. */
@@ -42,9 +43,16 @@ function interval({ weights, errors }: ScaledWeights, side: number): (j: number)
   return (j) => weights[j] + side * NORMAL_95 * (errors?.[j] ?? 0);
 }
 
-export function weightPlot(title: string, columns: readonly string[], shown: number[], own: ScaledWeights): Figure {
+/** A dot is filled only if its column's test agrees: an interval alone depends on the columns' units. */
+export function weightPlot(
+  title: string,
+  columns: readonly string[],
+  shown: number[],
+  own: ScaledWeights,
+  pValues?: readonly number[],
+): Figure {
   const [x1, x2] = [interval(own, -1), interval(own, 1)];
-  const isClear = (j: number): boolean => !own.errors || x1(j) * x2(j) > 0;
+  const isClear = (j: number): boolean => !own.errors || (x1(j) * x2(j) > 0 && (pValues?.[j] ?? 0) < SIGNIFICANCE);
   const position = { x: (j: number) => own.weights[j], y: (j: number) => j };
   const frame = columnAxis(columns, shown);
   const reach = Math.min(1.5, Math.max(...shown.flatMap((j) => [-x1(j), x2(j)]), 0.1));

@@ -12,6 +12,7 @@ import { coordinateName, shortened } from "../wording.ts";
 import { namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
 
 const MOST_DIRECTIONS = 4;
+const FEW_LABELS = 20;
 
 function finding({ response, dimension, informationExponent, transform, gaussianInputs }: DiagnoseResult): string {
   const name = shortened(response.name);
@@ -51,8 +52,16 @@ function spectrumSection({ spectrum, transform, response }: DiagnoseResult): Sec
   };
 }
 
+/** The points are quantiles of y. In a long tail the last lies so far out that a line to it would have the wrong shape. */
+function withoutLoneEnds(curve: Transform["curve"]): Transform["curve"] {
+  const last = curve.length - 1;
+  if (last < FEW_LABELS) return curve;
+  const isLone = (i: number): boolean => curve[i + 1][0] - curve[i][0] > (curve[last][0] - curve[0][0]) / 6;
+  return curve.slice(isLone(0) ? 1 : 0, isLone(last - 1) ? last : undefined);
+}
+
 function transformSection(name: string, { formula, curve }: Transform): Section {
-  const marks = [Plot.line(curve, { stroke: MODEL, strokeWidth: 2 })];
+  const marks = [Plot.line(withoutLoneEnds(curve), { stroke: MODEL, strokeWidth: 2, curve: "monotone-x" })];
   const plot = { height: 220, x: xAxis(name), y: yAxis("transformed response"), marks };
   return { title: "The suggested transform", figures: [{ title: formula, plot }] };
 }

@@ -67,14 +67,17 @@ function weightSection(result: FitResult, all: readonly ScaledWeights[]): Sectio
   const title = (l: number): string => (contributions ? `${names[l]} adds ${score(contributions[l])} to R²` : names[l]);
   const entry = (l: number, j: number): string =>
     figure(directions[l][j], 4) + (standardErrors?.[l][j] ? ` ± ${figure(standardErrors[l][j], 2)}` : "");
-  const bars = standardErrors ? " Bars are 95% intervals; a hollow dot's interval holds 0." : "";
+  const bars = standardErrors
+    ? " Bars are 95% intervals. A dot is hollow if its interval holds 0, or its column's p-value is above 0.05."
+    : "";
   const axes = axesArbitrary ? " Some directions are near in strength, so only their span has meaning." : "";
+  const pValues = columnTests?.map(({ pValue }) => pValue);
   const profiles = columns.length > MOST_NAMED_COLUMNS ? drawn : [];
   return {
     title: "Weights",
     text: SCALING + bars + remark + axes,
     figures: [
-      ...drawn.map((own, l) => weightPlot(title(l), columns, shown, own)),
+      ...drawn.map((own, l) => weightPlot(title(l), columns, shown, own, pValues)),
       ...profiles.map((own, l) => weightProfile(`${names[l]} over all columns`, columns, own)),
     ],
     tables: [
@@ -95,7 +98,9 @@ function dimensionSection({ path, dimension, eigenvalues, dimensionTests }: FitR
       path.map((step) => ({ x: step.dimension, y: step[field], marked: step.dimension === dimension }));
     return {
       title,
-      text: "The evidence rewards a better fit and charges for each parameter. The ring marks the dimension reported.",
+      text:
+        "Each point is a separate fit, and the ring marks the one reported. The evidence rewards a better fit and " +
+        "charges for each parameter.",
       figures: [
         pathPlot(steps("evidence"), { title: "Evidence", x: "directions", y: "log evidence, against no direction" }),
         pathPlot(steps("r2"), { title: "Variance explained", x: "directions", y: "R², corrected for parameters" }),

@@ -9,7 +9,8 @@ const SIGNS = { equals: "", "at most": "≤ ", "at least": "≥ " };
 function claimRow({ holds, statement, relation, predicted, measured, tolerance, basis }: Claim): string[] {
   return [
     holds ? "holds" : "FAILS",
-    `${statement} (${basis})`,
+    statement,
+    basis,
     SIGNS[relation] + figure(predicted, 4),
     figure(measured, 4),
     figure(tolerance, 2),
@@ -36,8 +37,8 @@ export function labStory({ experiment, summary, seed, parameters, claims, curves
         title: "Claims",
         tables: [
           {
-            head: ["Result", "Claim (source of its tolerance)", "Predicted", "Measured", "Tolerance"],
-            textColumns: 2,
+            head: ["Result", "Claim", "Tolerance from", "Predicted", "Measured", "Tolerance"],
+            textColumns: 3,
             rows: claims.map(claimRow),
           },
         ],

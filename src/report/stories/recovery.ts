@@ -24,12 +24,13 @@ function neuronSection({ neurons, columns, deviations, activation, intercept, li
   const all = drawn.map(({ weights }) => scaledWeights(weights, deviations));
   const { shown, remark } = namedColumns(all);
   const shares = neurons.map(({ share }, i) => ({ x: i + 1, y: share, marked: true }));
-  const sum = `${figure(intercept, 4)}${linear ? " and a linear term" : ""}`;
+  const formula = `The model adds up output × ${activation}(weights · x + bias) over the neurons`;
+  const rest = `${linear ? "a linear term and " : ""}an intercept of ${figure(intercept, 4)}`;
   const cut = drawn.length < neurons.length ? ` Weights are shown for the first ${drawn.length} neurons.` : "";
   const head = [...drawn.map((_, i) => `Neuron ${i + 1}`), ...when(linear, () => "Linear")];
   return {
     title: "Neurons",
-    text: `Each neuron adds output × ${activation}(weights · x + bias) to ${sum}. ${SCALING}${remark}${cut}`,
+    text: `${formula}, plus ${rest}. ${SCALING}${remark}${cut}`,
     figures: [
       weightGrid("Weights, by the area of each square", columns, shown, all),
       barPlot(shares, {
