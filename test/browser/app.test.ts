@@ -3,8 +3,6 @@ import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import exp from "@stdlib/math-base-special-exp";
-import log from "@stdlib/math-base-special-ln";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
@@ -48,9 +46,9 @@ async function downloaded(page, name) {
   return readFileSync(await download.path());
 }
 
-function expectClose(actual, expected) {
+function expectClose(actual, expected, digits = 3) {
   expect(actual).toHaveLength(expected.length);
-  for (const [i, value] of expected.entries()) expect(actual[i]).toBeCloseTo(value, 3);
+  for (const [i, value] of expected.entries()) expect(actual[i]).toBeCloseTo(value, digits);
 }
 
 test("a dropped CSV gives the command line's fit, and every download", () =>
@@ -131,13 +129,17 @@ test("bad input is a message that names the cause", () =>
       .waitFor();
   }));
 
-test("the worker's exp and log do not depend on the browser, down to the last bit", () =>
+test("the search takes the command line's path, on a skewed response that needs exp and log", () =>
   inApp(async (page) => {
-    await press(page, "Reactor yield");
-    await page.getByText("1,000 rows and 9 columns").waitFor();
-    const values = times(500, (i) => 0.0137 * (i + 1));
-    const found = await page.workers()[0].evaluate((all) => all.map((x) => [Math.exp(x), Math.log(x)]), values);
-    expect(found).toEqual(values.map((x) => [exp(x), log(x)]));
+    const rows = records.map((record) => Object.values(record).with(-1, Math.exp(record.yield / 15)));
+    const path = write("skewed.csv", [header, ...rows].join("\n"));
+    await page.setInputFiles("#file", path);
+    await press(page, "Run");
+    const ours = JSON.parse(await downloaded(page, "Result as JSON"));
+    const theirs = JSON.parse(fewdim("fit", path, "--json"));
+    expect(theirs.noise[0]).toContain("log scale");
+    const figures = ({ directions, path }) => [...directions.flat(), ...path.map(({ evidence }) => evidence)];
+    expectClose(figures(ours), figures(theirs), 9);
   }));
 
 test("workbooks and Parquet files open", () =>
