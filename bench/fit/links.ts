@@ -1,7 +1,7 @@
-/** Links that the estimator was not developed on, and seeds that it has not met. */
+/** Links beyond the reference tables, on seeds that were not used to develop the estimator. */
 import type { Simulation } from "../../test/support/simulate.ts";
 
-export const FRESH_SEED = 5000;
+export const FRESH_SEED = 8000;
 
 const softplus = (t: number): number => Math.log1p(Math.exp(t));
 
@@ -41,5 +41,25 @@ export const LINKS: Record<string, Simulation & { directions: number }> = {
     directions: 3,
     inputs: "uniform",
     response: ([a, b, c], random) => a / (1 + b * b) + Math.abs(c) + 0.15 * random.normal(),
+  },
+  "exp(-|a|)": {
+    directions: 1,
+    inputs: "skewed",
+    response: ([a], random) => Math.exp(-Math.abs(a)) + 0.1 * random.normal(),
+  },
+  "sin(a + b²/2)": { directions: 2, response: ([a, b], random) => Math.sin(a + (b * b) / 2) + 0.2 * random.normal() },
+  "atan(ab)": {
+    directions: 2,
+    inputs: "uniform",
+    response: ([a, b], random) => Math.atan(a * b) + 0.2 * random.normal(),
+  },
+  "softplus(a) tanh(b)": {
+    directions: 2,
+    inputs: "correlated",
+    response: ([a, b], random) => softplus(a) * Math.tanh(b) + 0.1 * random.normal(),
+  },
+  "a + sqrt(1 + b² + c²)": {
+    directions: 3,
+    response: ([a, b, c], random) => a + Math.hypot(1, b, c) + 0.15 * random.normal(),
   },
 };

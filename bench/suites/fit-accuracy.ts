@@ -57,7 +57,7 @@ async function dimensions(draws: number): Promise<void> {
   await tally("The 20 small cases", tables(true));
   await tally("The other reference tables", tables(false));
   await tally(
-    "10 fresh links, 400 x 10",
+    "15 other links, 400 x 10",
     Object.entries(LINKS).flatMap(([name, link]) =>
       seeds(draws).map((seed) => [name, simulate({ ...link, rows: 400, columns: 10, seed }).data, link.directions]),
     ),

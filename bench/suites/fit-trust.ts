@@ -64,7 +64,7 @@ async function weights(draws: number): Promise<void> {
     ratios.push(average(errors[0]) / average(errors[1]));
   }
   printTable(
-    "Calibration on 10 fresh links, 600 x 12, 6 columns relevant",
+    "Calibration on 15 links, 600 x 12, 6 columns relevant",
     ["Measure", "Result", "Of"],
     [
       ["Coverage of 95% intervals for non-zero weights", percent(share(covered)), covered.length],

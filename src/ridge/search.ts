@@ -93,16 +93,16 @@ function requiredGain({ block }: Problem, { link, laws, evidence }: Candidate): 
 /** A race that ends this far below the last dimension's evidence is not worth finishing. */
 const HOPELESS = 20;
 
-/** The best candidate with one direction more than `previous`. It is left rough if it cannot gain `required`. */
+/** The best candidate with one direction more than `previous`. It is left rough if it cannot gain `required`, unless that is null. */
 async function nextAfter(
   search: Search,
   previous: Candidate,
   starts: readonly Candidate[],
-  required: number,
+  required: number | null,
 ): Promise<Candidate> {
   const whole = search.problem;
   const { problem, enter, leave } = confine(whole, starts);
-  const isOpen = search.dims !== undefined || isScarce(whole, previous.link.dimension + 1);
+  const isOpen = required === null || isScarce(whole, previous.link.dimension + 1);
   const holder = problem === whole || isOpen ? previous : await optimise(problem, enter(previous), APPRAISE);
   const goal = isOpen ? Number.NEGATIVE_INFINITY : holder.evidence + required / 2 - HOPELESS;
   const winner = await race(problem, starts.map(enter), goal);
@@ -132,16 +132,13 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
       previous,
       isScarce(problem, dimension) ? "thorough" : path.chosen > 0 ? "glance" : "usual",
     );
+    const isLikely = dims !== undefined || (leads.standsOut && block.x.rows <= FAINT_ROWS);
+    const required = isLikely ? null : requiredGain(problem, candidates[chosen]);
     // A dimension that has lost on fewer rows gets another race only if these show something new.
     const next =
       path.candidates[dimension] && !leads.standsOut
         ? await optimise(problem, path.candidates[dimension], APPRAISE)
-        : await nextAfter(
-            search,
-            previous,
-            startsAfter(search, previous, spectral, leads),
-            requiredGain(problem, candidates[chosen]),
-          );
+        : await nextAfter(search, previous, startsAfter(search, previous, spectral, leads), required);
     candidates.push(next);
 
     // More directions come with more units, and it may be only those that helped.
@@ -152,7 +149,8 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
     }
     // Directions that act together may pay only together, so a near miss earns one more try.
     const isNearMiss =
-      (block.x.rows <= FAINT_ROWS || chosen === 0) && next.evidence > needed() - 0.5 * (block.x.cols + 6);
+      (block.x.rows <= FAINT_ROWS || chosen === 0) &&
+      (leads.standsOut || next.evidence > needed() - 0.5 * (block.x.cols + 6));
     if (dims !== undefined || next.evidence > needed()) chosen = dimension;
     else if (dimension > chosen + 1 || !isNearMiss) break;
   }

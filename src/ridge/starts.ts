@@ -18,6 +18,8 @@ import { axisVariances } from "./prior.ts";
 const MOST_RESIDUALS = 12;
 /** In d columns of noise, the top eigenvalue of a filter's moments times the rows is about 2 d. */
 const NOISE_EDGE = 2.8;
+/** A lower bar, for a start that costs only a place in the race. */
+const MODULATED_EDGE = 1.8;
 
 export function residualsOf(block: Block, { link, laws }: Candidate): Float64Array[] {
   const fitted = fittedResponses(laws, block, evaluateLink(link, block.x).heads);
@@ -142,10 +144,16 @@ export function newDirections(
     location.push(top(gram(fromRows(firstOrder.map((moment) => moment.map((value, j) => value * shrink[j]))))));
     location.push(top(slicedMatrix(block, residuals, axes)));
   }
-  const heights = [...signed, ...sizes].map(
-    ({ joint: own }) => topEigen(restricted(own, basis), 1, { tolerance: 1e-2 }).values[0],
-  );
-  const standsOut = weight * Math.max(...heights) > NOISE_EDGE * (x.cols + 3);
+  const height = (moments: { joint: Matrix }): number =>
+    (weight * topEigen(restricted(moments.joint, basis), 1, { tolerance: 1e-2 }).values[0]) / (x.cols + 3);
+  // A direction may only scale the effect of a known one, as b does in a b², and then shows in no moment above.
+  const modulated = (effort === "glance" ? [] : range(z.cols))
+    .map((l) => filtered(scores[0].map((score, i) => score * z.data[i * z.cols + l])))
+    .map((moments) => ({ ...moments, height: height(moments) }))
+    .filter((moments) => moments.height > MODULATED_EDGE)
+    .sort((a, b) => b.height - a.height);
+  if (modulated.length > 0) location.push(top(modulated[0].joint));
+  const standsOut = Math.max(...[...signed, ...sizes].map(height), modulated[0]?.height ?? 0) > NOISE_EDGE;
   const usable = (directions: Float64Array[]): Float64Array[] =>
     directions
       .map((direction) => projectOff(direction, rowsOf(basis)))
