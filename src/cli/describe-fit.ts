@@ -67,7 +67,7 @@ function weightTable({
   return lines;
 }
 
-function remarks({ validation, subspaceAngle, axesArbitrary, noise }: FitResult): string[] {
+function remarks({ validation, subspaceAngle, axesArbitrary, noise, deviations, dimension }: FitResult): string[] {
   const lines: string[] = [];
   if (validation?.accuracy !== undefined) {
     lines.push(
@@ -78,6 +78,10 @@ function remarks({ validation, subspaceAngle, axesArbitrary, noise }: FitResult)
     lines.push(`Held-out R² ${score(validation.r2)}, against ${score(validation.linearR2)} for a linear model.`);
   if (subspaceAngle !== null && subspaceAngle > 1e-6)
     lines.push(`The subspace is known to within ${significant(subspaceAngle, 2)}° (95%).`);
+  const spreads = deviations.filter((deviation) => deviation > 0);
+  if (dimension > 0 && Math.max(...spreads) > 5 * Math.min(...spreads)) {
+    lines.push("Weights are in each column's own units, which differ widely; --report compares them on one scale.");
+  }
   if (axesArbitrary) lines.push("Some directions are near in strength, so only their span has meaning, not each axis.");
   if (noise) lines.push(`Response: ${noise.join("; ")}.`);
   return lines;

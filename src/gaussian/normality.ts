@@ -1,6 +1,7 @@
 /** Whether standardised coordinates look Gaussian enough for Hermite analysis. */
 import { significant } from "../numeric/format.ts";
 import { column, type Matrix } from "../numeric/matrix.ts";
+import { normalCdf } from "../numeric/special.ts";
 import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
 
 /** A smaller skewness or excess kurtosis is harmless, however sure. A uniform variable has 0 and -1.2. */
@@ -11,6 +12,16 @@ const STANDARD_ERRORS = 5;
 /** The number of unweighted rows that would give a mean of the same precision. */
 export function effectiveRows(rows: number, weights: Weights): number {
   return weights ? totalWeight(rows, weights) / mean(weights, weights) : rows;
+}
+
+/** A sum of a few signs has nearly normal moments, but its distribution function has steps. */
+function isLumpy(values: Float64Array, weights: Weights, centre: number, deviation: number, rows: number): boolean {
+  return [-1, -0.5, -0.1, 0.1, 0.5, 1].some((score) => {
+    const cut = centre + score * deviation;
+    let below = 0;
+    for (let i = 0; i < values.length; i++) if (values[i] < cut) below += weights ? weights[i] : 1;
+    return Math.abs(below / totalWeight(values.length, weights) - normalCdf(score)) > 0.05 + 2 / Math.sqrt(rows);
+  });
 }
 
 /** For each column of z, a phrase such as "skewness 1.9" if it is clearly far from normal, or else null. */
@@ -38,6 +49,7 @@ export function departuresFromNormal(z: Matrix, weights: Weights): (string | nul
     const worst = moments.find(
       ([name, value, spread]) => Math.abs(value) > Math.max(TOLERATED[name], limit(value, spread)),
     );
-    return worst ? `${worst[0]} ${significant(worst[1], 2)}` : null;
+    if (worst) return `${worst[0]} ${significant(worst[1], 2)}`;
+    return isLumpy(values, weights, centre, Math.sqrt(second / total), rows) ? "a lumpy distribution" : null;
   });
 }

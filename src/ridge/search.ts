@@ -5,6 +5,7 @@ import type { Random } from "../numeric/random.ts";
 import { totalWeight } from "../numeric/statistics.ts";
 import { extended, freshCandidate, smoothed, withoutWeakest } from "./candidates.ts";
 import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
+import { likelihood } from "./likelihood.ts";
 import { APPRAISE, type Candidate, optimise, type Problem } from "./optimise.ts";
 import { byEvidence, confine, converge, isScarce, race } from "./race.ts";
 import {
@@ -83,11 +84,14 @@ function startsAfter(
 }
 
 /** The log evidence that one more direction must add to this candidate's. */
-function requiredGain({ block }: Problem, { link, laws, evidence }: Candidate): number {
+function requiredGain({ block }: Problem, { link, laws, evidence, freedom }: Candidate): number {
+  if (link.dimension === 0) return MARGIN;
   const weight = totalWeight(block.x.rows, block.weights);
+  if (laws.some(({ kind }) => kind !== "classes")) return Math.max(MARGIN, NEGLIGIBLE_GAIN * weight);
+  // Once ample rows are all labelled rightly, another direction could only make the link simpler.
+  if (weight > 20 * freedom && likelihood(block, link, laws).loss < freedom) return Number.POSITIVE_INFINITY;
   // Labels that are already well predicted have little left to explain, so a small gain is a large share.
-  const remaining = laws.every(({ kind }) => kind === "classes") ? Math.min(weight, -2 * evidence) : weight;
-  return link.dimension > 0 ? Math.max(MARGIN, NEGLIGIBLE_GAIN * remaining) : MARGIN;
+  return Math.max(MARGIN, NEGLIGIBLE_GAIN * Math.min(weight, -2 * evidence));
 }
 
 /** A race that ends this far below the last dimension's evidence is not worth finishing. */

@@ -111,6 +111,27 @@ function angleOfUncertainty({ weights, modes }: Posterior, unseen: number): numb
   return (180 / Math.PI) * Math.atan(mean(tangents) + 1.75 * Math.sqrt(variance(tangents)));
 }
 
+/**
+ * The modes of each reported direction, in the table's units. The truth is aligned on standardised
+ * columns, so that units do not steer it, and then scaled to unit length like the direction.
+ */
+function alignedErrors(
+  { weights, modes }: Posterior,
+  mixing: Matrix,
+  directions: Matrix,
+  deviations: Float64Array,
+): Matrix[] {
+  const across = offSpan(modes, weights);
+  const count = modes.rows / weights.rows;
+  return range(weights.rows).map((l) => {
+    const own = matrix(count, modes.cols);
+    for (let i = 0; i < modes.rows; i++) {
+      addScaled(row(own, Math.floor(i / weights.rows)), row(across, i), row(mixing, l)[i % weights.rows]);
+    }
+    return offSpan(perDeviation(own, deviations), rowRange(directions, l, l + 1));
+  });
+}
+
 /** `directions` are the reported ones, in the table's own units. */
 export function uncertaintyOf(
   estimate: Estimate,
@@ -125,8 +146,7 @@ export function uncertaintyOf(
   const standardised = standardisedWeights(directions, deviations);
   const mixing = mixingBetween(posterior.weights, standardised);
 
-  // Each mode in the reported axes and units, less what lies along the directions, which aligning the truth removes.
-  const errors = offSpan(perDeviation(posterior.modes, deviations), directions);
+  const errors = alignedErrors(posterior, mixing, directions, deviations);
   const used = new Set(design.columns);
   const scored = unselected ? null : scoreEvidence(estimate, sample.block.x);
   const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
@@ -136,23 +156,18 @@ export function uncertaintyOf(
     if (deviations[j] === 0) return 1;
     const unseen = unseenVariance(design, j);
     unseenTotal += unseen;
-    let evidence: ColumnEvidence;
-    let covariance: Matrix;
-    if (used.has(j)) {
-      // A test among the survivors alone would flatter them.
-      evidence = unselected
-        ? waldEvidence(unselected, j, unseenVariance(whole, j))
-        : waldEvidence(posterior, j, unseen);
-      const own = gram(columnModes({ weights: directions, modes: errors }, j));
-      addToDiagonal(own, unseen / deviations[j] ** 2);
-      covariance = congruence(mixing, own);
-    } else {
-      evidence = scored ? scored(j) : waldEvidence(unselected as Posterior, j, unseenVariance(whole, j));
-      covariance = congruence(unselectedMixing ?? mixing, evidence.covariance);
-      scale(covariance.data, deviations[j] ** -2);
-    }
-    for (let l = 0; l < dimension; l++)
-      standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, covariance.data[l * dimension + l]));
+    // A test among the survivors alone would flatter them.
+    const evidence = unselected
+      ? waldEvidence(unselected, j, unseenVariance(whole, j))
+      : used.has(j) || !scored
+        ? waldEvidence(posterior, j, unseen)
+        : scored(j);
+    const variances = used.has(j)
+      ? errors.map((modes, l) => norm(column(modes, j)) ** 2 + unseen * (norm(row(mixing, l)) / deviations[j]) ** 2)
+      : diagonal(congruence(unselectedMixing ?? mixing, evidence.covariance)).map(
+          (value) => value / deviations[j] ** 2,
+        );
+    for (let l = 0; l < dimension; l++) standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, variances[l]));
     return evidence.pValue;
   });
   // A dropped column may yet have a small true weight, so the angle is that of the fit before any dropped.

@@ -21,10 +21,15 @@ test.each([
     /exactly 0/,
   ],
 ])("with %s the prediction is the conditional mean", async (_, mean, sample, law) => {
-  const { data, draw, truth } = simulate({
+  const {
+    data,
+    draw,
+    truth,
+    z: seen,
+  } = simulate({
     rows: 1500,
     directions: 1,
-    response: (z, random) => Math.max(law.test("exactly 0") ? 0 : -99, sample(mean(z), random)),
+    response: (z, random) => sample(mean(z), random),
   });
   const result = await fit(data);
   const fresh = draw(3000);
@@ -32,7 +37,9 @@ test.each([
   expect(result.noise[0]).toMatch(law);
   expect(errorBetween(result.directions, truth)).toBeLessThan(0.12);
   expect(rSquared(predicted.prediction, fresh.z.map(mean))).toBeGreaterThan(0.95);
-  expect(Math.abs(average(predicted.prediction) - average(fresh.z.map(mean)))).toBeLessThan(0.08);
+  // No fit can know how far its own sample's mean fell from the truth.
+  const luck = average(data.y) - average(seen.map(mean));
+  expect(Math.abs(average(predicted.prediction) - average(fresh.z.map(mean)) - luck)).toBeLessThan(0.06);
   expect(covered(predicted, fresh.y)).toBeGreaterThan(0.86);
   expect(covered(predicted, fresh.y)).toBeLessThan(0.98);
 });
