@@ -15,7 +15,10 @@ import { better, neuronPrice, scoreOf } from "./score.ts";
 /** An error this small is the rounding of a table written to about six digits. */
 export const ROUNDING = 1e-10;
 
-const LEAST_ROWS = 1920;
+/** The first draw must be large enough for filtered PCA to see the neurons, which takes rows in step with the inputs. */
+const firstDraw = (cols: number): number => Math.max(720, Math.min(36 * cols, 3600), 20 * cols);
+/** After a round that gained nothing, small draws are not worth another. */
+const LEAST_REDRAW = 5760;
 export const ROWS_PER_PARAMETER = 5;
 /** A round adds this share of the width, and at least so many neurons. */
 const GROWTH = 0.5;
@@ -35,13 +38,14 @@ export class WidthSearch {
   private readonly workshop: Workshop;
   private readonly source: RowSource;
   private readonly maxWidth: number;
-  private leastRows = LEAST_ROWS;
+  private leastRows: number;
 
   constructor(workshop: Workshop, source: RowSource, activation: Activation, maxWidth: number) {
     this.workshop = workshop;
     this.source = source;
     this.maxWidth = maxWidth;
-    this.rows = source.take(Math.max(this.leastRows, 20 * source.cols));
+    this.leastRows = firstDraw(source.cols);
+    this.rows = source.take(this.leastRows);
     this.fit = affineFit(this.rows, activation, needsLinear(activation));
   }
 
@@ -128,7 +132,7 @@ export class WidthSearch {
     const isRounding = this.fit.mse < ROUNDING;
     if (isRounding && (hasAllRows || this.holdsOnOtherRows())) this.isDone = true;
     else if (isProgress && !isRounding) this.failures = 0;
-    else if (!hasAllRows) this.leastRows = (isStructured ? 3 : 9) * this.rows.count;
+    else if (!hasAllRows) this.leastRows = Math.max(LEAST_REDRAW, (isStructured ? 3 : 9) * this.rows.count);
     else this.isDone = ++this.failures >= (isStructured ? MOST_FAILURES : 1);
     if (widthOf(this.fit.network) >= this.maxWidth || this.path.length >= MOST_ROUNDS) this.isDone = true;
   }
