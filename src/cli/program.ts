@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../numeric/errors.ts";
+import { prepareToExit } from "../passes/executors/exit.ts";
 import { defineDiagnose } from "./commands/diagnose.ts";
 import { defineExport } from "./commands/export.ts";
 import { defineFit } from "./commands/fit.ts";
@@ -47,4 +48,5 @@ export async function runProgram(): Promise<void> {
       throw error;
     }
   }
+  prepareToExit();
 }

@@ -3,6 +3,7 @@ import { createInterface } from "node:readline";
 import { deserialize, serialize } from "node:v8";
 import { Scratch } from "../../table/scratch.ts";
 import { MergeTree } from "../tree.ts";
+import { prepareToExit } from "./exit.ts";
 import { type Job, type Leaf, mergeOutcomes, type OpaquePass, type Outcome, sumLeaf } from "./job.ts";
 
 export const toLine = (value: unknown): string => serialize(value).toString("base64");
@@ -28,4 +29,5 @@ export async function servePipe(step: "sum" | "merge", passNamed: (name: string)
   const pass = passNamed(job.pass);
   const outcome = step === "sum" ? await sumLeaves(pass, job, fromLine(lines[1])) : mergeLines(pass, lines.slice(1));
   process.stdout.write(`${toLine(outcome)}\n`);
+  prepareToExit();
 }
