@@ -177,7 +177,7 @@ export async function optimise(
         freedom = sum(determined) + unshrunkFreedom(link, determined, information);
         occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(log)));
         if (round >= settle) {
-          prior = retunePrior(prior, link, determined, variances, spectrum, block.x.rows);
+          prior = retunePrior(prior, link, determined, variances, spectrum, block.x.rows, laws.length);
           const next = precisionsOf(link, laws, prior, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.
           for (let i = 0; i < next.length; i++)

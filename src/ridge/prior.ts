@@ -17,6 +17,8 @@ export interface Prior {
 }
 
 const FIRST_UNIT_PRECISION = 0.3;
+/** Uncertain directions blur the link, so the more of the data they use up, the gentler its units must be. */
+const SMOOTHING = 60;
 const POWERS = [0, 0.25, 0.5, 0.75, 1];
 
 export function firstPrior(laws: readonly Law[]): Prior {
@@ -79,6 +81,7 @@ export function retunePrior(
   variances: Float64Array,
   spectrum: Float64Array,
   rows: number,
+  responses: number,
 ): Prior {
   const retune = (precision: number, start: number, length: number, step = 1): number => {
     if (length === 0) return precision;
@@ -94,6 +97,7 @@ export function retunePrior(
   const outputStart = directions.data.length + hidden.data.length;
   const retuneUnits = (place: number): number =>
     retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
+  const crowding = sum(determined.subarray(0, directions.data.length)) / (rows * responses);
   return {
     // With nearly as many axes as rows, the small ones are small by chance, and only plain ridge is safe.
     power:
@@ -104,7 +108,7 @@ export function retunePrior(
           : prior.power,
     slopes: range(link.dimension)
       .map(retuneUnits)
-      .map((v) => Math.max(v, 60 * (sum(determined.subarray(0, directions.data.length)) / rows) ** 2)),
+      .map((precision) => Math.max(precision, SMOOTHING * crowding ** 2)),
     biases: retuneUnits(link.dimension),
     heads: prior.heads.map((precision, head) => retune(precision, outputStart + head * output.cols, output.cols - 1)),
   };
