@@ -1,4 +1,5 @@
 /** The built app in headless Chromium. Jobs go to its worker as they do from its pages. */
+import { statSync } from "node:fs";
 import { startBrowser, startServer } from "../../test/browser/browser.ts";
 
 export interface App {
@@ -33,8 +34,10 @@ export async function openApp(): Promise<App> {
   let chosen: string | undefined;
   return {
     async job(job, input, path) {
-      if (path && path !== chosen) await page.setInputFiles("#bench", path);
-      chosen = path ?? chosen;
+      // A browser refuses to read a chosen file once it has been rewritten.
+      const version = path && `${path} ${statSync(path).mtimeMs}`;
+      if (path && version !== chosen) await page.setInputFiles("#bench", path);
+      chosen = version ?? chosen;
       await page.evaluate(`runJob(${JSON.stringify(job)}, ${JSON.stringify(input)})`);
     },
     async fit(path) {
