@@ -45,8 +45,6 @@ export interface Estimate extends Fit {
   /** The posterior before any column dropped out, if all were fitted together. */
   readonly unselected: Posterior | null;
   readonly leftOut: number;
-  /** True if the columns came from screening. */
-  readonly wasScreened?: boolean;
 }
 
 /** The log posterior by which leaving columns out must win. */
@@ -62,10 +60,9 @@ function firstRows(problem: Problem, count: number): Problem {
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
 async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
-  const { random, dims } = job;
+  const { random, dims, choices } = job;
   const linear = design === job.design ? job.linear : undefined;
   const { cols } = design.block.x;
-  const { choices } = job;
   let path: Path | undefined;
   let problem: Problem = design;
   for (const stage of new Set(
@@ -189,14 +186,14 @@ export async function estimate(job: Job): Promise<Estimate> {
   if (columns.length <= 12 || block.x.rows * dense.coverage >= SCARCE_ROWS * columns.length || job.dims === 0)
     return best;
   const rival = await screened(job);
-  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
-    ? { ...rival, wasScreened: true }
-    : best;
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN ? rival : best;
 }
 
 /** How the estimate does on unseen rows. Where the search could have flattered it, each fold repeats the search. */
 export function validate(job: Job, found: Estimate): Promise<Assessment> {
-  const { candidate, wasScreened } = found;
+  const { candidate } = found;
+  // Only screening finds directions without first fitting every column together.
+  const wasScreened = found.unselected === null;
   const { dimension, units } = candidate.link;
   if (dimension === 0 || units === 0 || !(wasScreened || isScant(found))) return validateByRefitting(found);
   const settled = { ...job, choices: [withVaryingScale(candidate.laws, false)], dims: dimension, linear: undefined };
