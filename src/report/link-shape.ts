@@ -1,10 +1,10 @@
 /** A ridge model evaluated along its own coordinates. */
-import { DEFAULT_LEVEL, type ModelFile } from "../model/model.ts";
-import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
-import { ridgePredictor } from "../model/ridge.ts";
-import { column, fromRows, identity, type Matrix, selectRows, toRows } from "../numeric/matrix.ts";
-import { quantiles } from "../numeric/statistics.ts";
-import { dot, orderOf, pick, range, scale, sum } from "../numeric/vector.ts";
+import { DEFAULT_LEVEL } from "../model/model.ts";
+import { column, type Matrix, matrix, selectRows } from "../numeric/matrix.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import { dot, range, sum } from "../numeric/vector.ts";
+import { type Companies, everywhere, MOST_NEIGHBOURS, nearby } from "./companies.ts";
+import type { Band, CoordinateLink, View } from "./coordinate-link.ts";
 import { evenly, type Span, spanOf, type Variable } from "./plots/frame.ts";
 
 /** The model's view of one response, given one coordinate alone. */
@@ -28,91 +28,55 @@ export interface Surface {
 }
 
 const PROFILE_POINTS = 41;
-const LEAST_NEIGHBOURS = 40;
-const MOST_NEIGHBOURS = 600;
 /** In twice the log likelihood: about three times the parameters that local averaging spends. */
 const LOCAL_PRICE = 16;
 const SURFACE_SIZE = 72;
-/** The ends of these intervals are ten equally likely values, which stand for a row's whole law. */
-const LEVELS = [DEFAULT_LEVEL, 0.7, 0.5, 0.3, 0.1];
+/** With the default interval, the ends of these are ten equally likely values, which stand for a row's whole law. */
+const INNER_LEVELS = [0.7, 0.5, 0.3, 0.1];
 
-/** The same link, taking coordinates in place of the table's columns. */
-export function linkPredictor(file: Extract<ModelFile, { kind: "ridge" }>): Predictor {
-  const directions = toRows(identity(file.ridge.directions.length));
-  return ridgePredictor(
-    structuredClone({ ...file.ridge, directions, centre: directions.map(() => 0) }),
-    file.responses,
-  );
-}
-
-function meansOf(response: ResponsePredictions): Float64Array[] {
-  if (response.kind === "number") return [Float64Array.from(response.prediction)];
-  return response.classes.map((_, c) => Float64Array.from(response.probabilities, (shares) => shares[c]));
-}
-
-/** Rows whose other coordinates stand for those at one point of a profile. The weights sum to 1. */
-interface Company {
-  readonly indices: readonly number[];
-  readonly weights: Float64Array;
-}
-
-function nearby(own: Float64Array, value: number, radius: number): Company {
-  const distances = own.map((other) => Math.abs(other - value));
-  const order = orderOf(distances);
-  const distanceOf = (rank: number): number => distances[order[Math.min(rank, own.length) - 1]];
-  const reach = 1.001 * Math.max(distanceOf(LEAST_NEIGHBOURS), Math.min(radius, distanceOf(MOST_NEIGHBOURS))) || 1e-300;
-  const indices = order.filter((i) => distances[i] < reach);
-  const weights = pick(distances, indices).map((distance) => (1 - (distance / reach) ** 2) ** 2);
-  return { indices, weights: scale(weights, 1 / sum(weights)) };
-}
-
-function evenCompany(rows: number, most: number): Company {
-  const count = Math.min(rows, most);
-  const indices = range(count).map((i) => Math.floor((i * rows) / count));
-  return { indices, weights: new Float64Array(count).fill(1 / count) };
-}
-
-function pooledBand(intervals: readonly ResponsePredictions[], weights: Float64Array): number[] {
-  const ends = intervals.flatMap((each) => (each.kind === "number" ? [each.lower, each.upper] : []));
-  if (weights.length === 1) return [ends[0][0], ends[1][0]];
-  const shares = Float64Array.from(ends.flatMap(() => [...weights]));
-  return quantiles(Float64Array.from(ends.flat()), [(1 - DEFAULT_LEVEL) / 2, (1 + DEFAULT_LEVEL) / 2], shares);
-}
-
-/** The bands cost most, so each is worked out only when its profile is asked for. */
-function profilesWith(link: Predictor, z: Matrix, direction: number, at: number[], companies: Company[]) {
-  const points = companies.map(({ indices, weights }, k) => {
-    const rows = selectRows(z, indices);
-    for (let i = 0; i < rows.rows; i++) rows.data[i * z.cols + direction] = at[k];
-    const evaluated: ResponsePredictions[][] = [];
-    const atLevel = (level: number) => {
-      evaluated[level] ??= link.evaluate(rows, LEVELS[level]).responses;
-      return evaluated[level];
-    };
-    return {
-      means: (r: number) => meansOf(atLevel(0)[r]).map((means) => dot(means, weights)),
-      band: (r: number) =>
-        atLevel(0)[r].kind === "number"
-          ? pooledBand(
-              LEVELS.map((_, level) => atLevel(level)[r]),
-              weights,
-            )
-          : [],
-    };
+/**
+ * Every row gives its outer interval, and the rows take turns at the inner ones. That is exact both where the noise
+ * is all of the band and where it is none.
+ */
+function pooledBands(view: View, { weights, starts }: Companies): Band {
+  const outer = view.interval(DEFAULT_LEVEL);
+  if (!outer) return { lower: [], upper: [] };
+  if (weights.length === starts.length - 1) return { lower: outer.lower, upper: outer.upper };
+  const turns = INNER_LEVELS.length;
+  const [ends, shares] = [new Float64Array(4 * weights.length), new Float64Array(4 * weights.length)];
+  for (const [turn, level] of INNER_LEVELS.entries()) {
+    const rows = range(Math.ceil((weights.length - turn) / turns)).map((i) => turn + i * turns);
+    const inner = view.interval(level, rows) as Band;
+    rows.forEach((i, own) => {
+      ends[4 * i] = outer.lower[i];
+      ends[4 * i + 1] = outer.upper[i];
+      ends[4 * i + 2] = inner.lower[own];
+      ends[4 * i + 3] = inner.upper[own];
+      shares[4 * i] = shares[4 * i + 1] = weights[i];
+      shares[4 * i + 2] = shares[4 * i + 3] = turns * weights[i];
+    });
+  }
+  const bands = starts.slice(1).map((end, k) => {
+    const [own, ownShares] = [ends, shares].map((all) => all.subarray(4 * starts[k], 4 * end));
+    return selectQuantiles(own, [(1 - DEFAULT_LEVEL) / 2, (1 + DEFAULT_LEVEL) / 2], ownShares);
   });
-  const line = (r: number): Line => {
-    const means = points.map((point) => point.means(r));
-    return { at, means: means[0].map((_, c) => means.map((each) => each[c])) };
-  };
-  const profile = (r: number): Profile => {
-    const bands = points.map((point) => point.band(r));
-    return {
-      ...line(r),
-      lower: bands.flatMap((band) => band.slice(0, 1)),
-      upper: bands.flatMap((band) => band.slice(1)),
-    };
-  };
-  return { line, profile };
+  return { lower: bands.map(([low]) => low), upper: bands.map(([, high]) => high) };
+}
+
+/** For each response, its line. The bands cost most, so each is worked out only when it is asked for. */
+function linesWith(link: CoordinateLink, z: Matrix, direction: number, at: number[], companies: Companies) {
+  const { indices, weights, starts } = companies;
+  const rows = selectRows(z, indices);
+  for (const [k, value] of at.entries()) {
+    for (let i = starts[k]; i < starts[k + 1]; i++) rows.data[i * z.cols + direction] = value;
+  }
+  const averages = (values: Float64Array): number[] =>
+    at.map((_, k) => dot(values.subarray(starts[k], starts[k + 1]), weights.subarray(starts[k], starts[k + 1])));
+  return link(rows).map((view) => ({
+    at,
+    means: view.means().map(averages),
+    band: () => pooledBands(view, companies),
+  }));
 }
 
 function squaredError(line: Line, own: Float64Array, { values, classes }: Variable): number {
@@ -130,21 +94,21 @@ function squaredError(line: Line, own: Float64Array, { values, classes }: Variab
  * about places with no data. So the rows nearby are used where that fits better than its extra freedom explains.
  */
 export function profilesAlong(
-  link: Predictor,
+  link: CoordinateLink,
   z: Matrix,
   direction: number,
   responses: readonly Variable[],
 ): Profile[] {
   const own = column(z, direction);
   const at = evenly(spanOf(own), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
-  const along = (company: (value: number) => Company) => profilesWith(link, z, direction, at, at.map(company));
-  const overall = along(() => evenCompany(z.rows, z.cols === 1 ? 1 : MOST_NEIGHBOURS));
-  if (z.cols === 1) return responses.map((_, r) => overall.profile(r));
-  const [lower, upper] = quantiles(own, [0.25, 0.75]);
-  const local = along((value) => nearby(own, value, 0.7 * (upper - lower)));
+  const along = (companies: Companies) => linesWith(link, z, direction, at, companies);
+  const overall = along(everywhere(z.rows, z.cols === 1 ? 1 : Math.min(z.rows, MOST_NEIGHBOURS), at.length));
+  const [lower, upper] = selectQuantiles(own.slice(), [0.25, 0.75]);
+  const local = z.cols === 1 ? overall : along(nearby(own, at, 0.7 * (upper - lower)));
   return responses.map((y, r) => {
-    const gain = z.rows * Math.log(squaredError(overall.line(r), own, y) / squaredError(local.line(r), own, y));
-    return (gain > LOCAL_PRICE ? local : overall).profile(r);
+    const gain = z.rows * Math.log(squaredError(overall[r], own, y) / squaredError(local[r], own, y));
+    const { means, band } = (gain > LOCAL_PRICE ? local : overall)[r];
+    return { at, means, ...band() };
   });
 }
 
@@ -158,9 +122,13 @@ export function meanAt({ at, means: curves }: Line, value: number, curve = 0): n
 }
 
 /** A surface for each response of a model with two directions. */
-export function surfacesOver(link: Predictor, z: Matrix): Surface[] {
+export function surfacesOver(link: CoordinateLink, z: Matrix): Surface[] {
   const [across, up] = [spanOf(column(z, 0)), spanOf(column(z, 1))];
-  const grid = evenly(up, SURFACE_SIZE).flatMap((y) => evenly(across, SURFACE_SIZE).map((x) => [x, y]));
-  const { responses } = link.evaluate(fromRows(grid), DEFAULT_LEVEL);
-  return responses.map((response) => ({ size: SURFACE_SIZE, across, up, means: meansOf(response) }));
+  const [xs, ys] = [evenly(across, SURFACE_SIZE), evenly(up, SURFACE_SIZE)];
+  const grid = matrix(SURFACE_SIZE ** 2, 2);
+  for (let i = 0; i < grid.rows; i++) {
+    grid.data[2 * i] = xs[i % SURFACE_SIZE];
+    grid.data[2 * i + 1] = ys[Math.floor(i / SURFACE_SIZE)];
+  }
+  return link(grid).map((view) => ({ size: SURFACE_SIZE, across, up, means: view.means() }));
 }

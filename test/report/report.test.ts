@@ -7,7 +7,8 @@ import { exampleTable } from "../../src/network/example.ts";
 import { recover } from "../../src/network/recover.ts";
 import { matrix } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { linkPredictor, meanAt, profilesAlong } from "../../src/report/link-shape.ts";
+import { coordinateLink } from "../../src/report/coordinate-link.ts";
+import { meanAt, profilesAlong } from "../../src/report/link-shape.ts";
 import { rampOver } from "../../src/report/plots/colours.ts";
 import { spanOf } from "../../src/report/plots/frame.ts";
 import { weightPlot } from "../../src/report/plots/weights.ts";
@@ -42,13 +43,13 @@ test("a fit leads with its finding, then shows the link, plane, weights, dimensi
   expect(texts("figcaption").join("|")).toMatch(
     /z1: mostly temperature.*z2: mostly.*Observed yield.*Fitted yield.*z1 adds.*Evidence.*Variance explained.*Residuals/,
   );
-  expect(document.querySelector("figure").querySelectorAll("circle")).toHaveLength(1000);
+  expect(document.querySelector("figure .dots > path").getAttribute("d").match(/[ML]/g)).toHaveLength(1000);
 });
 
 test("the line and band along each direction describe the dots", () => {
   const { z, coordinates, responses } = plottedRows(example);
   for (const [l, { values }] of coordinates.entries()) {
-    const [profile] = profilesAlong(linkPredictor(example.model.toJSON()), z, l, responses);
+    const [profile] = profilesAlong(coordinateLink(example.model.toJSON()), z, l, responses);
     const at = (curve, i) => meanAt({ ...profile, means: [curve] }, values[i]);
     const y = responses[0].values;
     const held = y.filter((value, i) => value >= at(profile.lower, i) && value <= at(profile.upper, i));
@@ -63,7 +64,7 @@ test("where the coordinates depend on each other, the line still runs through th
   const [law] = example.model.toJSON().ridge.laws;
   const plain = { ...law, shift: 0, unit: 1, varying: false, hurdle: null, logarithmic: false };
   const ridge = { directions: [[], []], hidden: [], output: [[0, 1, 0]], laws: [plain] };
-  const link = linkPredictor({ ridge, responses: example.responses });
+  const link = coordinateLink({ ridge, responses: example.responses });
   const points = normals(1000).map((first) => [first, first ** 2]);
   const y = { name: "y", values: Float64Array.from(points, ([, second]) => second) };
   const [profile] = profilesAlong(link, matrix(1000, 2, Float64Array.from(points.flat())), 0, [y]);

@@ -1,7 +1,7 @@
 /** What all plots share: their size, their axes, and the range of values that they show. */
 import type { ScaleOptions } from "@observablehq/plot";
 import { counted } from "../../numeric/format.ts";
-import { quantiles } from "../../numeric/statistics.ts";
+import { selectQuantiles } from "../../numeric/selection.ts";
 import { range } from "../../numeric/vector.ts";
 import { shortened, tick } from "../wording.ts";
 
@@ -22,11 +22,13 @@ export interface Variable {
 
 /** The range of the values, without any so far out that the rest would be squeezed into a corner. */
 export function spanOf(values: Float64Array): Span {
-  const [least, low, high, most] = quantiles(values, [0, 0.02, 0.98, 1]);
+  const [least, low, high, most] = selectQuantiles(values.slice(), [0, 0.02, 0.98, 1]);
   const reach = high > low ? 4 * (high - low) : Number.POSITIVE_INFINITY;
   let [from, to] = [low, high];
   for (const value of values) {
-    if (value >= low - reach && value <= high + reach) [from, to] = [Math.min(from, value), Math.max(to, value)];
+    if (value < low - reach || value > high + reach) continue;
+    from = Math.min(from, value);
+    to = Math.max(to, value);
   }
   return to > from ? [from, to] : [least - 1, most + 1];
 }
@@ -56,14 +58,6 @@ export function marginFor([low, high]: Span): number {
   const unit = 10 ** Math.floor(Math.log10((high - low) / 3));
   const longest = Math.max(...[low, high].map((end) => tick(Math.round(end / unit) * unit).length));
   return Math.max(PANEL.marginLeft, 12 + LETTER_WIDTH * longest);
-}
-
-/** Smaller and fainter as the dots get more crowded. */
-export function dotStyle(count: number): { r: number; fillOpacity: number } {
-  return {
-    r: count > 1200 ? 1.5 : count > 300 ? 1.9 : 2.5,
-    fillOpacity: count > 1200 ? 0.35 : count > 300 ? 0.5 : 0.7,
-  };
 }
 
 /** Says how many rows lie off the axes, if any do. */

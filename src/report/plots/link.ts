@@ -1,6 +1,6 @@
 /** The fitted link drawn with the rows: along one direction, and over the plane of two. */
 import * as Plot from "@observablehq/plot";
-import { dot, orderOf, range } from "../../numeric/vector.ts";
+import { range } from "../../numeric/vector.ts";
 import type { Profile, Surface } from "../link-shape.ts";
 import type { Figure } from "../story.ts";
 import { percent } from "../wording.ts";
@@ -43,32 +43,36 @@ const OUTLINE_CORNERS = 72;
 /** Nearly the convex hull of the rows: the farthest one in each of many directions. */
 function outline(x: Variable, y: Variable): Plot.MarkOptions["clip"] {
   const spans = [spanOf(x.values), spanOf(y.values)];
-  const points = range(x.values.length).map((i) =>
-    [x, y].map(({ values }, axis) => Math.max(spans[axis][0], Math.min(spans[axis][1], values[i]))),
+  const [xs, ys] = [x, y].map(({ values }, axis) =>
+    values.map((value) => Math.max(spans[axis][0], Math.min(spans[axis][1], value))),
   );
   const corners = range(OUTLINE_CORNERS).map((k) => {
     const angle = (-2 * Math.PI * k) / OUTLINE_CORNERS;
-    const toward = [Math.cos(angle), Math.sin(angle)].map((part, axis) => part / (spans[axis][1] - spans[axis][0]));
-    return points.reduce((best, point) => (dot(point, toward) > dot(best, toward) ? point : best));
+    const [dx, dy] = [Math.cos(angle), Math.sin(angle)].map((part, axis) => part / (spans[axis][1] - spans[axis][0]));
+    let best = 0;
+    for (let i = 1; i < xs.length; i++) if (dx * (xs[i] - xs[best]) + dy * (ys[i] - ys[best]) > 0) best = i;
+    return [xs[best], ys[best]];
   });
   return { type: "Polygon", coordinates: [[...corners, corners[0]]] };
 }
 
-/** Fills the part of the plane where `values` reach `level`. */
-function region({ size, across, up }: Surface, values: ArrayLike<number>, level: number, look: Plot.MarkOptions) {
+/** Fills the parts of the plane where `values` reach each of the rising `thresholds`. */
+function regions({ size, across, up }: Surface, values: Float64Array, thresholds: number[], look: Plot.MarkOptions) {
   // A contour's cells are centred on the grid's points.
   const [dx, dy] = [across, up].map(([low, high]) => (high - low) / (size - 1) / 2);
   const bounds = { x1: across[0] - dx, x2: across[1] + dx, y1: up[0] - dy, y2: up[1] + dy };
-  return Plot.contour(values, { width: size, height: size, ...bounds, thresholds: [level], ...look });
+  // Null positions tell Plot that the values are a grid already, which it would otherwise triangulate.
+  const grid = { width: size, height: size, x: null, y: null, value: Plot.identity };
+  return Plot.contour(values, { ...grid, ...bounds, thresholds, ...look });
 }
 
 /** The fitted mean in the colours of the observed response, where there are rows to support it. */
 export function surfacePlot(title: string, [x, y]: readonly Variable[], response: Variable, surface: Surface): Figure {
   const { colours, thresholds } = rampOver(response.values);
   const [means] = surface.means;
-  const levels = [means[orderOf(means)[0]], ...thresholds];
-  const clip = outline(x, y);
-  const over = colours.map((fill, i) => region(surface, means, levels[i], { fill, clip }));
+  const levels = [Math.min(...means, thresholds[0]), ...thresholds];
+  const fill = ({ value }: { value: number }): string => colours[levels.lastIndexOf(value)];
+  const over = [regions(surface, means, levels, { fill, clip: outline(x, y) })];
   return { ...scatter(x, y, { title, colour: response, over, dots: false }), tip: undefined };
 }
 
@@ -77,7 +81,7 @@ export function regionPlot(title: string, [x, y]: readonly Variable[], response:
   const logs = surface.means.map((shares) => shares.map((share) => Math.log(share + 1e-300)));
   const under = logs.map((own, c) => {
     const margins = own.map((value, i) => value - Math.max(...logs.map((other, d) => (d === c ? -1e3 : other[i]))));
-    return region(surface, margins, 0, { fill: seriesColour(c), fillOpacity: 0.14, clip: "frame" });
+    return regions(surface, margins, [0], { fill: seriesColour(c), fillOpacity: 0.14, clip: "frame" });
   });
   return scatter(x, y, { title, colour: response, under });
 }

@@ -4,18 +4,8 @@ import { range } from "../../numeric/vector.ts";
 import type { Figure } from "../story.ts";
 import { figure, shortened, tick } from "../wording.ts";
 import { DATA, type Ramp, rampOver, seriesColour, seriesLegend } from "./colours.ts";
-import {
-  dotStyle,
-  edgeNote,
-  LETTER_WIDTH,
-  marginFor,
-  PANEL,
-  type Span,
-  spanOf,
-  type Variable,
-  xAxis,
-  yAxis,
-} from "./frame.ts";
+import { dotsAt } from "./dots.ts";
+import { edgeNote, LETTER_WIDTH, marginFor, PANEL, type Span, spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
 
 export interface ScatterOptions {
   readonly title: string;
@@ -78,8 +68,6 @@ export function scatter(x: Variable, y: Variable, options: ScatterOptions): Figu
   const rows = range(x.values.length);
   const ramp = colour && !colour.classes ? rampOver(colour.values) : undefined;
   const fill = colour ? (i: number): string => (ramp?.colourOf ?? seriesColour)(colour.values[i]) : DATA;
-  const style = dotStyle(rows.length);
-  const look = colour ? { r: style.r + 0.4, fillOpacity: 0.85 } : style;
   const reach = (up.span[1] - up.span[0]) / 4;
   const low = Math.max(up.span[0] - reach, Math.min(up.span[0], ...cover));
   const high = Math.min(up.span[1] + reach, Math.max(up.span[1], ...cover));
@@ -96,7 +84,7 @@ export function scatter(x: Variable, y: Variable, options: ScatterOptions): Figu
       color: { type: "identity" },
       marks: [
         ...under,
-        dots ? Plot.dot(rows, { ...position, ...look, fill }) : null,
+        dots ? dotsAt(across.at, up.at, fill) : null,
         ...over,
         colour && ramp ? colourBar(colour.name, ramp) : null,
       ],

@@ -1,7 +1,8 @@
 /** The sections of a fit's story that show the response along the directions. */
 import { range } from "../../numeric/vector.ts";
 import type { FitResult } from "../../ridge/result.ts";
-import { linkPredictor, meanAt, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
+import { coordinateLink } from "../coordinate-link.ts";
+import { meanAt, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
 import type { Variable } from "../plots/frame.ts";
 import { linkPlot, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
 import { scatter } from "../plots/scatter.ts";
@@ -11,7 +12,7 @@ import { shortened } from "../wording.ts";
 
 export const MOST_DIRECTIONS = 6;
 export const MOST_RESPONSES = 4;
-/** At up to 75 bytes each, this keeps a report well under 2 MB. */
+/** More would only darken the plots, and slow the page. */
 const MOST_DOTS = 14_000;
 
 export function dotsPerPanel({ dimension, responses }: FitResult): number {
@@ -64,7 +65,7 @@ export function linkSections(result: FitResult, rows: PlottedRows, titles: reado
     return [{ title: "The response", text, figures }];
   }
   const file = result.model?.toJSON();
-  const link = file?.kind === "ridge" ? linkPredictor(file) : undefined;
+  const link = file?.kind === "ridge" ? coordinateLink(file) : undefined;
   const drawn = coordinates.slice(0, MOST_DIRECTIONS);
   const profiles = drawn.map((_, l) => link && profilesAlong(link, z, l, responses));
   const surfaces = link && dimension === 2 ? surfacesOver(link, z) : undefined;

@@ -1,0 +1,47 @@
+/** The rows that a profile averages over. */
+import { selectQuantiles } from "../numeric/selection.ts";
+import { range, scale, sum } from "../numeric/vector.ts";
+
+const LEAST_NEIGHBOURS = 40;
+export const MOST_NEIGHBOURS = 400;
+
+/** For each point of a profile, the rows whose other coordinates stand for those there. Its weights sum to 1. */
+export interface Companies {
+  readonly indices: number[];
+  readonly weights: Float64Array;
+  /** Where each point's rows start, and where the last ends. */
+  readonly starts: number[];
+}
+
+export function nearby(own: Float64Array, at: readonly number[], radius: number): Companies {
+  const shares = [LEAST_NEIGHBOURS, MOST_NEIGHBOURS].map((rank) => (rank - 0.5) / own.length);
+  const distances = new Float64Array(own.length);
+  const [indices, closeness, starts]: number[][] = [[], [], [0]];
+  for (const value of at) {
+    for (let i = 0; i < own.length; i++) distances[i] = Math.abs(own[i] - value);
+    const [least, most] = selectQuantiles(distances, shares);
+    const reach = 1.001 * Math.max(least, Math.min(radius, most)) || 1e-300;
+    for (let i = 0; i < own.length; i++) {
+      const slack = 1 - ((own[i] - value) / reach) ** 2;
+      if (!(slack > 0)) continue;
+      indices.push(i);
+      closeness.push(slack * slack);
+    }
+    starts.push(indices.length);
+  }
+  const weights = new Float64Array(closeness);
+  for (const k of at.keys()) {
+    const part = weights.subarray(starts[k], starts[k + 1]);
+    scale(part, 1 / sum(part));
+  }
+  return { indices, weights, starts };
+}
+
+/** The same `count` rows at every point. */
+export function everywhere(rows: number, count: number, points: number): Companies {
+  return {
+    indices: range(points * count).map((i) => Math.floor(((i % count) * rows) / count)),
+    weights: new Float64Array(points * count).fill(1 / count),
+    starts: range(points + 1).map((k) => k * count),
+  };
+}
