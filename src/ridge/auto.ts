@@ -1,4 +1,5 @@
 /** The default method: the likelihood fit, with everything that is reported about it. */
+
 import { conventionalDirections } from "../numeric/directions.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
@@ -9,21 +10,20 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { fenceWarnings } from "../table/fences.ts";
-import type { Assessment } from "./assessment.ts";
-import { principalDirections, varianceShares } from "./axes.ts";
+import { estimateWithSelection } from "./columns/sparse.ts";
 import { designOf, toColumns } from "./design.ts";
-import { type Estimate, estimate, type Job, validate } from "./estimator.ts";
+import { principalDirections, varianceShares } from "./inference/axes.ts";
+import { doubts } from "./inference/doubts.ts";
+import { validate, validateLinear } from "./inference/held-out.ts";
+import { uncertaintyOf } from "./inference/uncertainty.ts";
+import { assessInSample } from "./inference/validation.ts";
 import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
-import { linearModel } from "./linear.ts";
-import type { Candidate } from "./optimise.ts";
 import type { Findings } from "./result.ts";
 import { perDeviation, sampleOf } from "./sample.ts";
-import { MOST_DIMENSIONS } from "./search.ts";
-import { spectralValues } from "./starts.ts";
+import { linearModel } from "./search/linear.ts";
+import { spectralValues } from "./search/starts.ts";
 import { toModel } from "./to-model.ts";
-import { uncertaintyOf } from "./uncertainty.ts";
-import { assessInSample, isScant, validateAlongAxes, validateByRefitting } from "./validation.ts";
 
 export interface AutoOptions {
   readonly dims: number | undefined;
@@ -33,43 +33,6 @@ export interface AutoOptions {
 
 /** Each step factorises a matrix of this side for every direction. */
 const MOST_AXES = 2000;
-
-/** Two dimensions whose log evidence differs by less than this are both plausible. */
-const CLOSE_CALL = 5;
-
-function doubts({ dims, design }: Job, found: Estimate): string[] {
-  const { path, candidate } = found;
-  const { candidates, chosen } = path;
-  const warnings: string[] = [];
-  const lead = (other: number): number =>
-    candidates[chosen].evidence - (candidates[other]?.evidence ?? Number.NEGATIVE_INFINITY);
-  if (dims !== undefined) {
-    if (lead(chosen - 1) < 0)
-      warnings.push(`The data does not support ${counted(dims, "direction")}: the weakest may be noise.`);
-  } else if (chosen === MOST_DIMENSIONS && chosen < design.axes.rows) {
-    warnings.push(
-      `The search stopped at its limit of ${MOST_DIMENSIONS} directions; there may be more. Ask for them with dims.`,
-    );
-  } else {
-    // An idle direction costs little evidence, so a larger dimension is a rival only if it is ahead.
-    const rival = [chosen + 1, chosen - 1].find(
-      (other) => Math.abs(lead(other)) < CLOSE_CALL && (other < chosen || lead(other) < 0),
-    );
-    if (rival !== undefined)
-      warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
-  }
-  if (candidate.link.dimension > 0 && isScant(found)) {
-    warnings.push(
-      "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
-    );
-  }
-  return warnings;
-}
-
-function validateLinear({ design }: Job, linear: Candidate): Promise<Assessment> {
-  const fit = { design, candidate: linear, coverage: 1 };
-  return isScant(fit) ? validateAlongAxes(fit, (fold) => linearModel(fold, linear.laws)) : validateByRefitting(fit);
-}
 
 export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task): Promise<Findings> {
   const { schema } = dataset;
@@ -91,7 +54,7 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
 
   const linear = await linearModel(design, baselineLaws(schema.responses, design.block));
   const job = { ...options, dataset, sample, design, linear, choices: lawChoices(schema.responses, design.block) };
-  const found = await estimate(job);
+  const found = await estimateWithSelection(job);
   const { candidate, path, posterior } = found;
   task.begin("Validating");
   const { laws, r2, accuracy } = await validate(job, found);

@@ -1,4 +1,5 @@
 /** The coordinates that a fit works in: whitened principal axes of some of the standardised columns. */
+
 import { type Matrix, matrix, row, rowRange, selectColumns } from "../numeric/matrix.ts";
 import { gram, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { totalWeight } from "../numeric/statistics.ts";
@@ -7,7 +8,7 @@ import { type PrincipalAxes, principalAxes } from "../numeric/whitening.ts";
 import type { Task } from "../passes/task.ts";
 import type { Block } from "../table/block.ts";
 import { weightsOf } from "./laws/law.ts";
-import type { Problem } from "./optimise.ts";
+import type { Problem } from "./training/candidate.ts";
 
 export interface Design extends Problem {
   /** The columns in use, among `width` in all. */

@@ -4,12 +4,12 @@ import { createModel, type ModelFile } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
 import { type Matrix, toRows } from "../numeric/matrix.ts";
 import type { Schema } from "../table/schema.ts";
-import { rebased } from "./candidates.ts";
 import { toColumns } from "./design.ts";
-import type { Fit } from "./posterior.ts";
+import type { Fit } from "./inference/posterior.ts";
+import { shrunkenLink } from "./inference/shrinkage.ts";
+import { mixingBetween } from "./inference/uncertainty.ts";
 import { type Sample, standardisedWeights } from "./sample.ts";
-import { shrunkenLink } from "./shrinkage.ts";
-import { mixingBetween } from "./uncertainty.ts";
+import { rebased } from "./search/moves.ts";
 
 /** The fit as a model whose coordinates lie along `directions`, which span the fit's subspace in the table's own units. */
 export function toModel(

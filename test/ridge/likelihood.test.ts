@@ -4,10 +4,10 @@ import { evaluateLink, parameterCount } from "../../src/model/link.ts";
 import { matrix, mirrorLower } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { addScaled, dot, largestMagnitude, sum } from "../../src/numeric/vector.ts";
-import { orthonormalGauge } from "../../src/ridge/gauge.ts";
 import { familyOf, fittedResponses } from "../../src/ridge/laws/law.ts";
-import { likelihood } from "../../src/ridge/likelihood.ts";
-import { penalised } from "../../src/ridge/optimise.ts";
+import { orthonormalGauge } from "../../src/ridge/training/gauge.ts";
+import { likelihood } from "../../src/ridge/training/likelihood.ts";
+import { penalised } from "../../src/ridge/training/optimise.ts";
 
 const student = {
   kind: "continuous",

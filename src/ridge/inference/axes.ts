@@ -1,9 +1,9 @@
 /** A subspace has no axes of its own. These are uncorrelated, and ordered by how fast the prediction changes along them. */
-import { conditionalMeans, type PredictiveLaw, splitHeads } from "../model/laws.ts";
-import { evaluateLink, type Link, partsOf } from "../model/link.ts";
-import { cholesky, choleskySolve } from "../numeric/cholesky.ts";
-import { symmetricEigen } from "../numeric/eigen.ts";
-import { mapInPlace } from "../numeric/elementwise.ts";
+import { conditionalMeans, type PredictiveLaw, splitHeads } from "../../model/laws.ts";
+import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
+import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import { mapInPlace } from "../../numeric/elementwise.ts";
 import {
   copyOf,
   fromRows,
@@ -13,13 +13,13 @@ import {
   rowsOf,
   selectColumns,
   transpose,
-} from "../numeric/matrix.ts";
-import { combineRows, congruence, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
-import { Random } from "../numeric/random.ts";
-import { mean, variance } from "../numeric/statistics.ts";
-import { orthonormalise } from "../numeric/subspace.ts";
-import { addScaled, dot, norm, range, scale, sum } from "../numeric/vector.ts";
-import { rebased } from "./candidates.ts";
+} from "../../numeric/matrix.ts";
+import { combineRows, congruence, gram, multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { Random } from "../../numeric/random.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { orthonormalise } from "../../numeric/subspace.ts";
+import { addScaled, dot, norm, range, scale, sum } from "../../numeric/vector.ts";
+import { rebased } from "../search/moves.ts";
 import type { Fit } from "./posterior.ts";
 
 export interface Axes {

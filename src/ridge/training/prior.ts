@@ -1,9 +1,9 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
 
-import { type Link, partsOf } from "../model/link.ts";
-import { exp, log } from "../numeric/portable.ts";
-import { range, scale, sum } from "../numeric/vector.ts";
-import { familyOf, type Law } from "./laws/law.ts";
+import { type Link, partsOf } from "../../model/link.ts";
+import { exp, log } from "../../numeric/portable.ts";
+import { range, scale, sum } from "../../numeric/vector.ts";
+import { familyOf, type Law } from "../laws/law.ts";
 
 export interface Prior {
   /** Along a principal axis of the inputs, a direction's prior variance goes as the axis's variance to this power. */

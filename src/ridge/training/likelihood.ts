@@ -1,11 +1,11 @@
 /** The ridge model's loss, gradient and Fisher information, summed over a block of rows. */
-import { withWorkspace } from "../kernel/workspace.ts";
-import { headCount } from "../model/laws.ts";
-import { bindLink, boundLinkSize, type Link, tileLoader, tileStride } from "../model/link.ts";
-import { type Matrix, matrix } from "../numeric/matrix.ts";
-import { scale, sum } from "../numeric/vector.ts";
-import type { Block } from "../table/block.ts";
-import { familyOf, type Law } from "./laws/law.ts";
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { headCount } from "../../model/laws.ts";
+import { bindLink, boundLinkSize, type Link, tileLoader, tileStride } from "../../model/link.ts";
+import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { scale, sum } from "../../numeric/vector.ts";
+import type { Block } from "../../table/block.ts";
+import { familyOf, type Law } from "../laws/law.ts";
 
 export interface CurvatureRequest {
   /** The information comes from about this many of the first rows, scaled up to stand for all. */

@@ -1,20 +1,22 @@
 /** The last steps of a fit to a large table: gradients from every row, curvature from the rows in memory. */
-import { type Link, linkOf, partsOf } from "../model/link.ts";
-import type { Point } from "../numeric/gauss-newton.ts";
-import { diagonal } from "../numeric/matrix.ts";
-import { totalWeight } from "../numeric/statistics.ts";
-import { addScaled, dot, scale } from "../numeric/vector.ts";
-import type { Dataset } from "../passes/dataset.ts";
-import type { Pass } from "../passes/pass.ts";
-import { type Fences, withinFences } from "../table/fences.ts";
-import { gradientInDesign, toColumns } from "./design.ts";
+
+import { type Link, linkOf, partsOf } from "../../model/link.ts";
+import type { Point } from "../../numeric/gauss-newton.ts";
+import { diagonal } from "../../numeric/matrix.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { addScaled, dot, scale } from "../../numeric/vector.ts";
+import type { Dataset } from "../../passes/dataset.ts";
+import type { Pass } from "../../passes/pass.ts";
+import { type Fences, withinFences } from "../../table/fences.ts";
+import { gradientInDesign, toColumns } from "../design.ts";
+import type { Fit } from "../inference/posterior.ts";
+import type { Law } from "../laws/law.ts";
+import { perDeviation, type Sample } from "../sample.ts";
+import { curvatureFor, dampedSolver } from "./curvature.ts";
 import { orthonormalGauge } from "./gauge.ts";
-import type { Law } from "./laws/law.ts";
 import { likelihood } from "./likelihood.ts";
-import { curvatureFor, dampedSolver, penalised } from "./optimise.ts";
-import type { Fit } from "./posterior.ts";
+import { penalised } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
-import { perDeviation, type Sample } from "./sample.ts";
 
 interface LikelihoodParameters {
   /** On the table's own columns. */

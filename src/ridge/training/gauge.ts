@@ -3,9 +3,9 @@
  * prior would shrink the directions and inflate the link, which escapes the prior and wrongs the
  * evidence by tens of nats. So the directions are held orthonormal.
  */
-import type { Link } from "../model/link.ts";
-import { cholesky } from "../numeric/cholesky.ts";
-import { type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
+import type { Link } from "../../model/link.ts";
+import { cholesky } from "../../numeric/cholesky.ts";
+import { type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
 
 /** Calls `visit` with the offset of each run of weights on the coordinates, in the units and the heads. */
 function eachSlopeRun({ inputs, dimension, units, heads }: Link, visit: (offset: number) => void): void {

@@ -1,39 +1,19 @@
 /** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
 
-import { evaluateLink, type Link } from "../model/link.ts";
-import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../numeric/cholesky.ts";
-import { type DampedProblem, minimiseDamped, type Point, type Solver } from "../numeric/gauss-newton.ts";
-import { diagonal, type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
-import { exp, log } from "../numeric/portable.ts";
-import { totalWeight } from "../numeric/statistics.ts";
-import { addScaled, sum } from "../numeric/vector.ts";
-import type { Task } from "../passes/task.ts";
-import type { Block } from "../table/block.ts";
+import { evaluateLink, type Link } from "../../model/link.ts";
+import { inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
+import { type DampedProblem, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { diagonal, type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { addScaled, sum } from "../../numeric/vector.ts";
+import type { Block } from "../../table/block.ts";
+import { familyOf, fittedResponses, type Law } from "../laws/law.ts";
+import type { Candidate, Problem } from "./candidate.ts";
+import { curvatureFor, dampedSolver, posteriorFactor } from "./curvature.ts";
 import { orthonormalGauge, removeGaugeForce } from "./gauge.ts";
-import { familyOf, fittedResponses, type Law } from "./laws/law.ts";
-import { type CurvatureRequest, likelihood } from "./likelihood.ts";
-import { type Prior, precisionsOf, retunePrior } from "./prior.ts";
-
-/** Rows in whitened principal coordinates, in random order. */
-export interface Problem {
-  readonly block: Block;
-  /** The variance that each coordinate had before whitening. */
-  readonly spectrum: Float64Array;
-  readonly task: Task;
-}
-
-export interface Candidate {
-  readonly link: Link;
-  readonly laws: readonly Law[];
-  readonly prior: Prior;
-  /** The effective number of parameters. */
-  readonly freedom: number;
-  readonly damping: number;
-  /** dimension x dimension: how sharply the likelihood responds to each coordinate. */
-  readonly information: Matrix;
-  /** The log marginal likelihood of the rows it was last optimised on. */
-  readonly evidence: number;
-}
+import { likelihood } from "./likelihood.ts";
+import { precisionsOf, retunePrior } from "./prior.ts";
 
 export interface Effort {
   readonly rounds: number;
@@ -51,47 +31,6 @@ export interface Effort {
 export const APPRAISE: Effort = { rounds: 1, steps: 1, tolerance: 0 };
 
 export const FIRST_DAMPING = 1;
-/** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
-const LEAST_SINGLE = 250;
-
-/** Roughly the most information that one row has about a head. */
-function sharpness(law: Law): number {
-  if (law.kind === "continuous") return 1 / (law.floor + exp(law.logScale)) ** 2;
-  return law.kind === "count" ? exp(law.logMean) : 1;
-}
-
-export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate, "link" | "laws">): CurvatureRequest {
-  const size = link.parameters.length;
-  // Single precision's rounding must not exceed the priors, or it would count as information.
-  const single =
-    size > LEAST_SINGLE && totalWeight(block.x.rows, block.weights) * Math.max(...laws.map(sharpness)) < 5e6;
-  return { rows: Math.max(800, 3 * size), single };
-}
-
-/** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
-export function posteriorFactor(fisher: Matrix, precisions: Float64Array, single: boolean, damping = 0): Matrix | null {
-  const information = diagonal(fisher);
-  for (let slack = single ? 3e-7 : 1e-15; slack < 1; slack *= 30) {
-    const factor = cholesky(
-      fisher,
-      precisions.map((precision, i) => precision + damping + slack * information[i]),
-    );
-    if (factor) return factor;
-  }
-  return null;
-}
-
-export function dampedSolver(
-  fisher: Matrix,
-  precisions: Float64Array,
-  single: boolean,
-): (damping: number) => Solver | null {
-  return (damping) => {
-    const factor = posteriorFactor(fisher, precisions, single, damping);
-    return factor && ((vector) => choleskySolve(factor, vector));
-  };
-}
-
 /** The negative log posterior at a link in the orthonormal gauge. */
 export function penalised(link: Link, precisions: Float64Array, data: { loss: number; gradient: Float64Array }): Point {
   const { parameters } = link;

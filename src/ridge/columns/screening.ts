@@ -1,10 +1,10 @@
 /** With few rows for each column, a quick greedy polynomial fit says which columns deserve a proper one. */
 
-import { column, type Matrix, matrix } from "../numeric/matrix.ts";
-import { log } from "../numeric/portable.ts";
-import { combineRows, gram } from "../numeric/products.ts";
-import { projectOff } from "../numeric/subspace.ts";
-import { dot, norm, normalise } from "../numeric/vector.ts";
+import { column, type Matrix, matrix } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
+import { combineRows, gram } from "../../numeric/products.ts";
+import { projectOff } from "../../numeric/subspace.ts";
+import { dot, norm, normalise } from "../../numeric/vector.ts";
 
 /** A column times `factor`; null stands for the column itself. */
 interface Pool {

@@ -1,10 +1,12 @@
 /** Choosing among starts, and among laws, with as little work as will tell them apart. */
-import { partsOf } from "../model/link.ts";
-import { fromRows, rowsOf } from "../numeric/matrix.ts";
-import { multiply, multiplyTransposed } from "../numeric/products.ts";
-import { orthonormalise } from "../numeric/subspace.ts";
-import { withDirections } from "./candidates.ts";
-import { type Candidate, type Effort, fitHeads, optimise, type Problem } from "./optimise.ts";
+
+import { partsOf } from "../../model/link.ts";
+import { fromRows, rowsOf } from "../../numeric/matrix.ts";
+import { multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { orthonormalise } from "../../numeric/subspace.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { type Effort, fitHeads, optimise } from "../training/optimise.ts";
+import { withDirections } from "./moves.ts";
 
 export const byEvidence = (a: Candidate, b: Candidate): number => b.evidence - a.evidence;
 

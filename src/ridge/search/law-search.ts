@@ -1,10 +1,12 @@
 /** The choice of each response's law, which is made again at each dimension. */
-import { matrix } from "../numeric/matrix.ts";
-import type { Random } from "../numeric/random.ts";
-import { freshCandidate, withLaws } from "./candidates.ts";
-import { withVaryingScale } from "./laws/choices.ts";
-import type { Law } from "./laws/law.ts";
-import { type Candidate, fitHeads, optimise, type Problem } from "./optimise.ts";
+
+import { matrix } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
+import { withVaryingScale } from "../laws/choices.ts";
+import type { Law } from "../laws/law.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { fitHeads, optimise } from "../training/optimise.ts";
+import { freshCandidate, withLaws } from "./moves.ts";
 import { confine, converge } from "./race.ts";
 
 /** The model with no directions, under each choice of laws. */

@@ -1,15 +1,17 @@
 /** What the Laplace approximation says about the directions' errors. */
-import { partsOf } from "../model/link.ts";
-import { cholesky, choleskySolve, invertLower, logDeterminant } from "../numeric/cholesky.ts";
-import { column, type Matrix, matrix, selectColumns } from "../numeric/matrix.ts";
-import { multiply } from "../numeric/products.ts";
-import { offSpan } from "../numeric/subspace.ts";
-import { dot, range, scale, sum } from "../numeric/vector.ts";
-import { type Design, toColumns } from "./design.ts";
-import { weightsOf } from "./laws/law.ts";
-import { likelihood } from "./likelihood.ts";
-import { type Candidate, curvatureFor, posteriorFactor } from "./optimise.ts";
-import { precisionsOf } from "./prior.ts";
+
+import { partsOf } from "../../model/link.ts";
+import { cholesky, choleskySolve, invertLower, logDeterminant } from "../../numeric/cholesky.ts";
+import { column, type Matrix, matrix, selectColumns } from "../../numeric/matrix.ts";
+import { multiply } from "../../numeric/products.ts";
+import { offSpan } from "../../numeric/subspace.ts";
+import { dot, range, scale, sum } from "../../numeric/vector.ts";
+import { type Design, toColumns } from "../design.ts";
+import { weightsOf } from "../laws/law.ts";
+import type { Candidate } from "../training/candidate.ts";
+import { curvatureFor, posteriorFactor } from "../training/curvature.ts";
+import { likelihood } from "../training/likelihood.ts";
+import { precisionsOf } from "../training/prior.ts";
 
 /** A candidate with the design that it was fitted in. */
 export interface Fit {

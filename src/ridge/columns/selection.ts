@@ -3,14 +3,14 @@
  * number of columns is equally likely beforehand, so a dense truth is not pushed to be sparse.
  */
 
-import { withWorkspace } from "../kernel/workspace.ts";
-import { cholesky, invertLower } from "../numeric/cholesky.ts";
-import { column, type Matrix, matrix, selectColumns, selectRows } from "../numeric/matrix.ts";
-import { log } from "../numeric/portable.ts";
-import { apply, combineRows, gram, multiply } from "../numeric/products.ts";
-import { logGamma } from "../numeric/special.ts";
-import { addScaled, pick, range } from "../numeric/vector.ts";
-import { columnModes, type Posterior, waldTest } from "./posterior.ts";
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { cholesky, invertLower } from "../../numeric/cholesky.ts";
+import { column, type Matrix, matrix, selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
+import { apply, combineRows, gram, multiply } from "../../numeric/products.ts";
+import { logGamma } from "../../numeric/special.ts";
+import { addScaled, pick, range } from "../../numeric/vector.ts";
+import { columnModes, type Posterior, waldTest } from "../inference/posterior.ts";
 
 /** The log prior of using one particular set of `used` among `available` columns, less that of using all. */
 export function logSubsetPrior(used: number, available: number): number {

@@ -1,19 +1,28 @@
 /** Standard errors, tests of each column, and the angle within which the true subspace lies. */
-import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../numeric/cholesky.ts";
-import { symmetricEigen } from "../numeric/eigen.ts";
-import { addToDiagonal, column, diagonal, type Matrix, matrix, row, rowRange, transpose } from "../numeric/matrix.ts";
-import { congruence, gram, multiply, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
-import { Random } from "../numeric/random.ts";
-import { chiSquareTail } from "../numeric/special.ts";
-import { mean, totalWeight, variance } from "../numeric/statistics.ts";
-import { offSpan } from "../numeric/subspace.ts";
-import { addScaled, dot, norm, range, scale } from "../numeric/vector.ts";
-import type { Design } from "./design.ts";
-import type { Estimate } from "./estimator.ts";
-import { weightsOf } from "./laws/law.ts";
-import { likelihood } from "./likelihood.ts";
+import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../../numeric/cholesky.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import {
+  addToDiagonal,
+  column,
+  diagonal,
+  type Matrix,
+  matrix,
+  row,
+  rowRange,
+  transpose,
+} from "../../numeric/matrix.ts";
+import { congruence, gram, multiply, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
+import { Random } from "../../numeric/random.ts";
+import { chiSquareTail } from "../../numeric/special.ts";
+import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
+import { offSpan } from "../../numeric/subspace.ts";
+import { addScaled, dot, norm, range, scale } from "../../numeric/vector.ts";
+import type { Design } from "../design.ts";
+import type { Estimate } from "../estimator.ts";
+import { weightsOf } from "../laws/law.ts";
+import { perDeviation, type Sample, standardisedWeights } from "../sample.ts";
+import { likelihood } from "../training/likelihood.ts";
 import { columnModes, type Posterior, waldTest } from "./posterior.ts";
-import { perDeviation, type Sample, standardisedWeights } from "./sample.ts";
 
 export interface Uncertainty {
   /** dimension x columns. */

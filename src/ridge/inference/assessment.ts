@@ -1,13 +1,13 @@
 /** From a fitted law to one that predicts: the Student law is only a weighting, so e gets its residuals' own distribution. */
-import { conditionalMeans, type Noise, type PredictiveLaw, QUANTILE_REACH, spreadsOf } from "../model/laws.ts";
-import { type Matrix, row } from "../numeric/matrix.ts";
-import { normalCdf, normalQuantile } from "../numeric/special.ts";
-import { mean, quantiles, totalWeight, variance } from "../numeric/statistics.ts";
-import { pick, range } from "../numeric/vector.ts";
-import type { Block } from "../table/block.ts";
-import { type ContinuousLaw, noiseOf } from "./laws/continuous.ts";
-import type { Fitted } from "./laws/family.ts";
-import { fittedResponses, type Law } from "./laws/law.ts";
+import { conditionalMeans, type Noise, type PredictiveLaw, QUANTILE_REACH, spreadsOf } from "../../model/laws.ts";
+import { type Matrix, row } from "../../numeric/matrix.ts";
+import { normalCdf, normalQuantile } from "../../numeric/special.ts";
+import { mean, quantiles, totalWeight, variance } from "../../numeric/statistics.ts";
+import { pick, range } from "../../numeric/vector.ts";
+import type { Block } from "../../table/block.ts";
+import { type ContinuousLaw, noiseOf } from "../laws/continuous.ts";
+import type { Fitted } from "../laws/family.ts";
+import { fittedResponses, type Law } from "../laws/law.ts";
 
 const QUANTILE_COUNT = 29;
 const ATOM_COUNT = 40;

@@ -1,9 +1,9 @@
-import { headCount, spreadsOf } from "../model/laws.ts";
-import { evaluateLink, type Link, partsOf } from "../model/link.ts";
-import { row } from "../numeric/matrix.ts";
-import { mean, variance } from "../numeric/statistics.ts";
-import { scale, sum } from "../numeric/vector.ts";
-import { fittedResponses } from "./laws/law.ts";
+import { headCount, spreadsOf } from "../../model/laws.ts";
+import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
+import { row } from "../../numeric/matrix.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { scale, sum } from "../../numeric/vector.ts";
+import { fittedResponses } from "../laws/law.ts";
 import type { Fit } from "./posterior.ts";
 
 /**

@@ -1,11 +1,12 @@
-import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
-import { combineRows } from "../numeric/products.ts";
-import { Random } from "../numeric/random.ts";
-import { orthonormalise } from "../numeric/subspace.ts";
-import { freshCandidate } from "./candidates.ts";
+import { fromRows, identity, rowRange } from "../../numeric/matrix.ts";
+import { combineRows } from "../../numeric/products.ts";
+import { Random } from "../../numeric/random.ts";
+import { orthonormalise } from "../../numeric/subspace.ts";
+import { type Law, weightsOf } from "../laws/law.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { fitHeads, optimise } from "../training/optimise.ts";
 import { constantModels } from "./law-search.ts";
-import { type Law, weightsOf } from "./laws/law.ts";
-import { type Candidate, fitHeads, optimise, type Problem } from "./optimise.ts";
+import { freshCandidate } from "./moves.ts";
 import { residualsOf } from "./starts.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */

@@ -1,15 +1,17 @@
 /** How a fit does on rows that it has not seen. */
-import { evaluateLink, partsOf } from "../model/link.ts";
-import { type Matrix, matrix, row, rowRange } from "../numeric/matrix.ts";
-import { totalWeight } from "../numeric/statistics.ts";
-import { range } from "../numeric/vector.ts";
-import { type Block, selectBlockRows } from "../table/block.ts";
+
+import { evaluateLink, partsOf } from "../../model/link.ts";
+import { type Matrix, matrix, row, rowRange } from "../../numeric/matrix.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { range } from "../../numeric/vector.ts";
+import { type Block, selectBlockRows } from "../../table/block.ts";
+import { type Design, designOf, toColumns } from "../design.ts";
+import { FOLDS } from "../sample.ts";
+import { withDirections, withLaws } from "../search/moves.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { type Effort, optimise } from "../training/optimise.ts";
 import { type Assessment, assess } from "./assessment.ts";
-import { withDirections, withLaws } from "./candidates.ts";
-import { type Design, designOf, toColumns } from "./design.ts";
-import { type Candidate, type Effort, optimise, type Problem } from "./optimise.ts";
 import type { Fit } from "./posterior.ts";
-import { FOLDS } from "./sample.ts";
 import { shrunkenLink } from "./shrinkage.ts";
 
 /** With this many rows for each effective parameter, a formula for the optimism is as good as refitting. */

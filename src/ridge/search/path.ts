@@ -1,21 +1,18 @@
 /** The search over dimensions: race a few starts at each, and go on while the evidence rises. */
-import { partsOf } from "../model/link.ts";
-import { type Matrix, rowRange } from "../numeric/matrix.ts";
-import type { Random } from "../numeric/random.ts";
-import { totalWeight } from "../numeric/statistics.ts";
-import { extended, freshCandidate, smoothed, withoutWeakest } from "./candidates.ts";
+
+import { partsOf } from "../../model/link.ts";
+import { type Matrix, rowRange } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { likelihood } from "../training/likelihood.ts";
+import { APPRAISE, optimise } from "../training/optimise.ts";
 import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
-import { likelihood } from "./likelihood.ts";
-import { APPRAISE, type Candidate, optimise, type Problem } from "./optimise.ts";
+import type { Leads } from "./leads.ts";
+import { findLeads } from "./leads.ts";
+import { extended, freshCandidate, smoothed, withoutWeakest } from "./moves.ts";
 import { byEvidence, confine, converge, isScarce, race } from "./race.ts";
-import {
-  leadingDirections,
-  type NewDirections,
-  newDirections,
-  reliableAxes,
-  residualsOf,
-  slicedMatrix,
-} from "./starts.ts";
+import { leadingDirections, reliableAxes, residualsOf, slicedMatrix } from "./starts.ts";
 
 export interface Search {
   readonly problem: Problem;
@@ -52,7 +49,7 @@ function startsAfter(
   search: Search,
   previous: Candidate,
   spectral: readonly Matrix[],
-  { location, scale }: NewDirections,
+  { location, scale }: Leads,
 ): Candidate[] {
   const { problem, constants, random, linear } = search;
   const dimension = previous.link.dimension + 1;
@@ -131,7 +128,7 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
     task.begin(`Trying ${dimension} direction${dimension > 1 ? "s" : ""}`);
     const needed = (): number => candidates[chosen].evidence + requiredGain(problem, candidates[chosen]);
     const previous = candidates[dimension - 1];
-    const leads = newDirections(
+    const leads = findLeads(
       problem,
       previous,
       isScarce(problem, dimension) ? "thorough" : path.chosen > 0 ? "glance" : "usual",

@@ -1,14 +1,16 @@
 /** Ways to make one candidate from another. */
-import { headCount } from "../model/laws.ts";
-import { type Link, linkOf, partsOf } from "../model/link.ts";
-import { symmetricEigen } from "../numeric/eigen.ts";
-import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../numeric/matrix.ts";
-import { combineRows, multiply } from "../numeric/products.ts";
-import type { Random } from "../numeric/random.ts";
-import { range, sum } from "../numeric/vector.ts";
-import type { Law } from "./laws/law.ts";
-import { type Candidate, FIRST_DAMPING } from "./optimise.ts";
-import { firstPrior } from "./prior.ts";
+
+import { headCount } from "../../model/laws.ts";
+import { type Link, linkOf, partsOf } from "../../model/link.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../../numeric/matrix.ts";
+import { combineRows, multiply } from "../../numeric/products.ts";
+import type { Random } from "../../numeric/random.ts";
+import { range, sum } from "../../numeric/vector.ts";
+import type { Law } from "../laws/law.ts";
+import type { Candidate } from "../training/candidate.ts";
+import { FIRST_DAMPING } from "../training/optimise.ts";
+import { firstPrior } from "../training/prior.ts";
 
 function randomUnits(count: number, dimension: number, random: Random): Matrix {
   const hidden = random.normalMatrix(count, dimension + 1);
