@@ -90,8 +90,8 @@ export function gridOfFlat(origin: Origin, values: List, width: number): Grid {
     throw new InputError(`${origin.name} has ${counted(values.length, "value")}, which do not fill whole rows`);
   }
   checkShape(origin.name, rows, width);
-  if (values instanceof Float64Array || values instanceof Float32Array) {
-    const data = values instanceof Float64Array ? values : new Float64Array(values);
+  if (ArrayBuffer.isView(values) && typeof values[0] === "number") {
+    const data = values instanceof Float64Array ? values : new Float64Array(values as ArrayLike<number>);
     return finish(origin, rows, columnsOver(madeUpNames(width), data), false);
   }
   return gridOfCells(origin, width, rows, (i, j) => values[i * width + j]);
@@ -121,7 +121,7 @@ function gridOfLists(origin: Origin, lists: readonly List[]): Grid {
   return gridOfCells(origin, width, lists.length, (i, j) => lists[i][j]);
 }
 
-export function gridOfRecords(origin: Origin, records: readonly unknown[]): Grid {
+function gridOfRecords(origin: Origin, records: readonly unknown[]): Grid {
   const keys = new Set<string>();
   for (const [i, record] of records.entries()) {
     if (!isRecord(record)) throw new InputError(`${origin.name}, row ${i + 1} is not a record of named cells`);

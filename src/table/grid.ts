@@ -30,6 +30,9 @@ export interface Grid {
   place(row: number): string;
 }
 
+/** Of rows or bytes: start and end, the last excluded. */
+export type Span = readonly [number, number];
+
 export const namesOf = (grid: Grid): string[] => grid.columns.map(({ name }) => name);
 
 export const numberAt = ({ data, offset, stride }: Column, row: number): number => data[offset + row * stride];
@@ -46,6 +49,11 @@ export function labelAt(column: Column, row: number): string | undefined {
 /** Columns that view a row-major array. */
 export function columnsOver(names: readonly string[], data: Float64Array): Column[] {
   return names.map((name, offset) => ({ name, data, offset, stride: names.length, codes: null, labels: [] }));
+}
+
+/** Columns that view a column-major array. */
+export function columnsDown(names: readonly string[], data: Float64Array, rows: number): Column[] {
+  return names.map((name, j) => ({ name, data, offset: j * rows, stride: 1, codes: null, labels: [] }));
 }
 
 /** A loop down one column after another stays in cache if it covers this many rows at a time. */

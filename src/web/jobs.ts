@@ -50,7 +50,7 @@ async function tableOf({ id, contents, format }: Source): Promise<Table> {
   latest = undefined;
   const table =
     typeof contents === "string"
-      ? await EXAMPLES[contents]()
+      ? EXAMPLES[contents]()
       : await readTable(await bytesOf(contents), { ...format, name: contents.name });
   latest = { id, table };
   return table;

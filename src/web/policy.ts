@@ -2,8 +2,7 @@
 export const CONTENT_POLICY = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
-  // Unpacking a large workbook starts a worker from a blob.
-  "worker-src 'self' blob:",
+  "worker-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "img-src data:",
   "form-action 'none'",

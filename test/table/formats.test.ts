@@ -224,3 +224,21 @@ test.each([
 ])("%s is refused", async (_, contents, message) => {
   await expect(encodeFile(contents)).rejects.toThrow(message);
 });
+
+test.each(["PLAIN", "RLE_DICTIONARY"])("Parquet numbers keep their values and gaps in %s pages", async (encoding) => {
+  const kinds = {
+    DOUBLE: (i) => i / 7,
+    FLOAT: (i) => i / 4,
+    INT32: (i) => -i,
+    INT64: (i) => BigInt(i - 9) * 3n ** 25n,
+  };
+  const columnData = Object.entries(kinds).flatMap(([type, value]) =>
+    [false, true].map((nullable) => ({
+      name: `${type} ${nullable}`,
+      ...{ type, encoding, nullable },
+      data: times(900, (i) => (nullable && (i % 11 === 0 || i > 600) ? null : value(i % 40))),
+    })),
+  );
+  const { grid } = await readTable(parquetWriteBuffer({ columnData, rowGroupSize: 400, pageSize: 300 }));
+  expect(cellsOf(grid)).toEqual(times(900, (i) => columnData.map(({ data }) => String(data[i] ?? ""))));
+});

@@ -1,5 +1,6 @@
 /** Places at which a text file can be cut between records. */
 import { rowTooLong } from "../formats/csv-dialect.ts";
+import type { Span } from "../grid.ts";
 import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../limits.ts";
 import { Scratch } from "../scratch.ts";
 import { breathe, readBytes, type TableFile } from "./bytes.ts";
@@ -42,7 +43,7 @@ function nextCut(bytes: Buffer, from: number, delimiter: number | undefined): nu
  */
 export async function cutLines(
   file: TableFile,
-  [start, end]: readonly [number, number],
+  [start, end]: Span,
   delimiter: string | undefined,
   diagnose: (from: number, to: number) => unknown,
   signal?: AbortSignal,
@@ -69,7 +70,7 @@ export async function cutLines(
 }
 
 /** True if a large text shows short lines and no quote wherever it is probed, so that it needs no `cutLines`. */
-export function looksPlain(file: TableFile, [start, end]: readonly [number, number]): boolean {
+export function looksPlain(file: TableFile, [start, end]: Span): boolean {
   if (end - start < 4 * MEGABYTE) return false;
   const scratch = new Scratch();
   for (let from = start; from + PIECE_BYTES < end; from += 2 * MEGABYTE) {
@@ -80,7 +81,7 @@ export function looksPlain(file: TableFile, [start, end]: readonly [number, numb
 }
 
 /** Like `cutLines`, but found without reading. `wholeRecords` moves a pair of these to the ends of records. */
-export function roughCuts([start, end]: readonly [number, number]): number[] {
+export function roughCuts([start, end]: Span): number[] {
   return [...Array.from({ length: Math.floor((end - start) / PIECE_BYTES) }, (_, k) => start + k * PIECE_BYTES), end];
 }
 
@@ -95,12 +96,7 @@ function lineStart(file: TableFile, least: number, end: number): number {
 }
 
 /** The first start of a record from the start of a line on. */
-function recordStart(
-  file: TableFile,
-  [start, end]: readonly [number, number],
-  line: number,
-  delimiter: number,
-): number {
+function recordStart(file: TableFile, [start, end]: Span, line: number, delimiter: number): number {
   if (line === start || line === end) return line;
   // No cell is longer than the limit, so a line that follows so long a stretch with no quote starts a record.
   let from = line;
@@ -125,8 +121,8 @@ function recordStart(
  */
 export function wholeRecords(
   file: TableFile,
-  whole: readonly [number, number],
-  span: readonly [number, number],
+  whole: Span,
+  span: Span,
   delimiter: string,
   isHasty: boolean,
   scratch?: Scratch,

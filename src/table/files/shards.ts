@@ -7,10 +7,10 @@ import { type Dialect, detectDialect } from "../formats/csv-dialect.ts";
 import { type Locate, locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
 import { decodeJsonLines, isJsonLines } from "../formats/json.ts";
 import { type NpyLayout, npyGrid, npyLayout } from "../formats/npy.ts";
-import type { ParquetFile, Span } from "../formats/parquet.ts";
+import type { ParquetFile } from "../formats/parquet.ts";
 import { decodeGrid, formatOf } from "../formats/read.ts";
 import { decodeText } from "../formats/text.ts";
-import { columnsOver, type Grid, namesOf, rowPlace, stackGrids } from "../grid.ts";
+import { columnsOver, type Grid, namesOf, rowPlace, type Span, stackGrids } from "../grid.ts";
 import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../limits.ts";
 import { madeUpNames, uniqueNames } from "../names.ts";
 import type { CellOptions, FormatOptions } from "../options.ts";
@@ -18,8 +18,6 @@ import { type Economy, Scratch } from "../scratch.ts";
 import { alignGrid } from "./align.ts";
 import { readBytes, readInto, type TableFile } from "./bytes.ts";
 import { cutLines, looksPlain, roughCuts, wholeRecords } from "./lines.ts";
-
-export type { Span };
 
 /** Plain data: all that is needed to read any piece of a file. */
 export type Shard = TableFile &
@@ -63,8 +61,10 @@ async function parquetOf(file: TableFile): Promise<ParquetFile> {
   const key = `${file.path} ${file.size} ${readBytes(file, Math.max(0, file.size - 4096), file.size).toString("latin1")}`;
   if (lastParquet?.key !== key) {
     const { openParquet } = await import("../formats/parquet.ts");
-    const slice = (start: number, end = file.size): ArrayBuffer => readBytes(file, start, end).buffer;
-    lastParquet = { key, parquet: await openParquet({ byteLength: file.size, slice }, file.name) };
+    lastParquet = {
+      key,
+      parquet: await openParquet((start, end) => readBytes(file, start, end), file.size, file.name),
+    };
   }
   return lastParquet.parquet;
 }
@@ -74,8 +74,8 @@ export async function openShard(file: TableFile, { decimal, expected }: ShardOpt
   const { name, size } = file;
   const format = formatOf(readBytes(file, 0, 256), name);
   if (format === "parquet") {
-    const { fields, groups, rows } = await parquetOf(file);
-    return { ...file, decimal, format, groups, names: uniqueNames(fields), span: [0, rows], density: 1 };
+    const { names, groups, rows } = await parquetOf(file);
+    return { ...file, decimal, format, groups, names, span: [0, rows], density: 1 };
   }
   if (format === "npy") {
     const layout = npyLayout(readBytes(file, 0, 4 * MEGABYTE), size, name);

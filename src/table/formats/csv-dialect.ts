@@ -2,7 +2,7 @@
 import { InputError } from "../../numeric/errors.ts";
 import { ambiguousMark, chooseDecimal, type DecimalMark, isNumeric } from "../cells.ts";
 import type { Origin } from "../data.ts";
-import { checkShape, MOST_COLUMNS, MOST_ROW_BYTES } from "../limits.ts";
+import { checkShape, MEGABYTE, MOST_COLUMNS, MOST_ROW_BYTES } from "../limits.ts";
 import { madeUpNames, uniqueNames } from "../names.ts";
 import { commonest, findHeading, HEAD_ROWS } from "./header.ts";
 import { decodeText } from "./text.ts";
@@ -79,7 +79,9 @@ function headText(bytes: Uint8Array, name: string): string {
 }
 
 export function rowTooLong(place: string): InputError {
-  return new InputError(`${place}: the row is longer than ${MOST_ROW_BYTES / 2 ** 20} MB; is a closing quote missing?`);
+  return new InputError(
+    `${place}: the row is longer than ${MOST_ROW_BYTES / MEGABYTE} MB; is a closing quote missing?`,
+  );
 }
 
 /** Where semicolons separate cells, a column such as 950, 1.200, 1.350 may well be in thousands. */

@@ -1,7 +1,7 @@
 /** NumPy's NPY format: arrays of one or two dimensions, and structured arrays. Pickles are never run. */
 import { InputError } from "../../numeric/errors.ts";
 import { gridOfCells, gridOfFlat, type Origin } from "../data.ts";
-import { type Grid, quoted } from "../grid.ts";
+import { columnsDown, type Grid, namesOf, quoted } from "../grid.ts";
 import { checkShape } from "../limits.ts";
 import { decodeText } from "./text.ts";
 
@@ -59,6 +59,18 @@ const READERS: Record<string, Reader> = {
   },
 };
 
+/** The types that can be viewed as they lie. */
+const ARRAYS: Record<string, new (buffer: ArrayBuffer, offset: number, length: number) => ArrayLike<unknown>> = {
+  f8: Float64Array,
+  f4: Float32Array,
+  i4: Int32Array,
+  i2: Int16Array,
+  i1: Int8Array,
+  u4: Uint32Array,
+  u2: Uint16Array,
+  u1: Uint8Array,
+};
+
 function fieldOf(description: string, name: string): Field {
   const [, order, letter, count] = /^([<>|=])([a-zA-Z])([1-9]\d{0,5})$/.exec(description) ?? [];
   const type = letter === "U" || letter === "S" ? letter : `${letter}${count}`;
@@ -106,10 +118,16 @@ export function npyLayout(head: Uint8Array, size: number, name: string): NpyLayo
 export function npyGrid(values: Uint8Array, layout: NpyLayout, rows: number, origin: Origin): Grid {
   const { fields, names, columnMajor, rowBytes } = layout;
   const [{ type, littleEndian, bytes }] = fields;
-  if (!names && !columnMajor && littleEndian && (type === "f8" || type === "f4") && values.byteOffset % bytes === 0) {
-    const Floats = type === "f8" ? Float64Array : Float32Array;
-    const flat = new Floats(values.buffer as ArrayBuffer, values.byteOffset, rows * fields.length);
-    return gridOfFlat(origin, flat, fields.length);
+  if (!names && littleEndian && Object.hasOwn(ARRAYS, type)) {
+    const { buffer, byteOffset } = values.byteOffset % bytes === 0 ? values : new Uint8Array(values);
+    const grid = gridOfFlat(
+      origin,
+      new ARRAYS[type](buffer as ArrayBuffer, byteOffset, rows * fields.length),
+      fields.length,
+    );
+    return columnMajor && rows > 0
+      ? { ...grid, columns: columnsDown(namesOf(grid), grid.columns[0].data, rows) }
+      : grid;
   }
   const view = new DataView(values.buffer, values.byteOffset, values.length);
   const readers = fields.map((field) => READERS[field.type]);

@@ -1,110 +1,132 @@
 /** Parquet, read a column of a row group at a time. */
 import {
   type AsyncBuffer,
-  type ColumnData,
+  type DecodedArray,
   type FileMetaData,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type SchemaElement,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import type { Origin } from "../data.ts";
-import { type Column, type Grid, rowPlace } from "../grid.ts";
+import { columnsDown, type Grid, rowPlace, type Span } from "../grid.ts";
 import { checkShape } from "../limits.ts";
 import { uniqueNames } from "../names.ts";
 import { doubles, type Economy } from "../scratch.ts";
 import { Texts } from "../texts.ts";
+import { holdsPlainNumbers, type ReadBytes, readNumbers } from "./parquet-numbers.ts";
 import { damaged } from "./text.ts";
 
-/** Start and end, the last excluded. */
-export type Span = readonly [number, number];
+const overlaps = ([start, end]: Span, from: number, to: number): boolean => Math.max(from, start) < Math.min(to, end);
 
 export interface ParquetFile {
+  readonly read: ReadBytes;
   readonly file: AsyncBuffer;
   readonly metadata: FileMetaData;
-  /** As the file spells them. */
-  readonly fields: readonly string[];
+  readonly fields: readonly SchemaElement[];
+  /** Made unique. */
+  readonly names: readonly string[];
   readonly groups: readonly Span[];
   readonly rows: number;
 }
 
-export async function openParquet(file: AsyncBuffer, name: string): Promise<ParquetFile> {
+export async function openParquet(read: ReadBytes, size: number, name: string): Promise<ParquetFile> {
+  const slice = (start: number, end = size): ArrayBuffer => {
+    const bytes = read(start, end);
+    return (bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
+  };
+  const file = { byteLength: size, slice };
   try {
     const metadata = await parquetMetadataAsync(file);
-    const fields = parquetSchema(metadata).children.map(({ element }) => element.name);
+    const fields = parquetSchema(metadata).children.map(({ element }) => element);
     checkShape(name, 0, fields.length);
     let rows = 0;
     const groups = metadata.row_groups.map(({ num_rows }): Span => {
       rows += Number(num_rows);
       return [rows - Number(num_rows), rows];
     });
-    return { file, metadata, fields, groups, rows };
+    return { read, file, metadata, fields, names: uniqueNames(fields.map((field) => field.name)), groups, rows };
   } catch (error) {
     throw damaged(name, "Parquet", error);
   }
 }
 
+/** Gives `take` runs of one column's cells, with the first row of each, until `spans` are covered. */
+async function readColumn(
+  { read, file, metadata, groups }: ParquetFile,
+  field: SchemaElement,
+  spans: readonly Span[],
+  take: (values: DecodedArray, row: number) => void,
+): Promise<void> {
+  for (const [g, [first, last]] of groups.entries()) {
+    const inside = spans.filter((span) => overlaps(span, first, last));
+    if (inside.length === 0) continue;
+    const [rowStart, rowEnd] = [Math.max(first, inside[0][0]), Math.min(last, inside[inside.length - 1][1])];
+    const chunk = metadata.row_groups[g].columns.find(({ meta_data }) => meta_data?.path_in_schema[0] === field.name);
+    if (chunk?.meta_data && !chunk.file_path && holdsPlainNumbers(field, chunk.meta_data)) {
+      readNumbers(read, field, chunk.meta_data, {
+        end: rowEnd - first,
+        wants: (start, end) => inside.some((span) => overlaps(span, first + start, first + end)),
+        take: (values, start) => take(values, first + start),
+      });
+      continue;
+    }
+    await parquetRead({
+      file,
+      metadata,
+      compressors,
+      columns: [field.name],
+      rowStart,
+      rowEnd,
+      useOffsetIndex: true,
+      // Pages come as they were decoded, which spares joining them.
+      onChunk: (page) => take(page.columnData, page.rowStart),
+    });
+  }
+}
+
 /** `spans` are rising ranges of rows. */
 export async function parquetGrid(
-  { file, metadata, fields, groups }: ParquetFile,
+  parquet: ParquetFile,
   spans: readonly Span[],
   origin: Origin,
   { scratch, unused }: Economy = {},
 ): Promise<Grid> {
   const { name } = origin;
-  const rows = spans.reduce((total, [start, end]) => total + end - start, 0);
-  checkShape(name, rows, fields.length);
-  const data = doubles(scratch, "cells", rows * fields.length);
-  const names = uniqueNames(fields);
-  const texts = new Texts();
+  const { fields, names } = parquet;
   const firstRows = [0];
   for (const [start, end] of spans) firstRows.push(firstRows[firstRows.length - 1] + end - start);
-  const parts = groups.flatMap(([from, to]): Span[] => {
-    const inside = spans.filter(([start, end]) => Math.max(from, start) < Math.min(to, end));
-    return inside.length > 0 ? [[Math.max(from, inside[0][0]), Math.min(to, inside[inside.length - 1][1])]] : [];
-  });
+  const rows = firstRows[spans.length];
+  checkShape(name, rows, fields.length);
+  const data = doubles(scratch, "cells", rows * fields.length);
+  const texts = new Texts();
   try {
-    for (const [j, column] of fields.entries()) {
+    for (const [j, field] of fields.entries()) {
       if (unused?.has(names[j])) {
         data.fill(Number.NaN, j * rows, (j + 1) * rows);
         continue;
       }
       let copied = 0;
-      // Pages come as they were decoded, which spares joining them.
-      const onChunk = ({ columnData: values, rowStart, rowEnd }: ColumnData): void => {
+      await readColumn(parquet, field, spans, (values, first) => {
         for (const [k, [start, end]] of spans.entries()) {
-          const [from, to] = [Math.max(start, rowStart), Math.min(end, rowEnd)];
+          const [from, to] = [Math.max(start, first), Math.min(end, first + values.length)];
           if (from >= to) continue;
           const shift = firstRows[k] - start;
-          if (values instanceof Float64Array || values instanceof Float32Array) {
-            data.set(values.subarray(from - rowStart, to - rowStart), j * rows + shift + from);
+          if (values instanceof Float64Array || values instanceof Float32Array || values instanceof Int32Array) {
+            data.set(values.subarray(from - first, to - first), j * rows + shift + from);
           } else {
-            for (let i = from; i < to; i++) data[j * rows + shift + i] = texts.take(shift + i, j, values[i - rowStart]);
+            for (let i = from; i < to; i++) data[j * rows + shift + i] = texts.take(shift + i, j, values[i - first]);
           }
           copied += to - from;
         }
-      };
-      for (const [rowStart, rowEnd] of parts) {
-        await parquetRead({
-          file,
-          metadata,
-          compressors,
-          columns: [column],
-          rowStart,
-          rowEnd,
-          useOffsetIndex: true,
-          onChunk,
-        });
-      }
-      if (copied !== rows) throw new Error(`column ${column} has ${copied} values for ${rows} rows`);
+      });
+      if (copied !== rows) throw new Error(`column ${field.name} has ${copied} values for ${rows} rows`);
     }
   } catch (error) {
     throw damaged(name, "Parquet", error);
   }
-  const columns = names.map(
-    (title, j): Column => ({ name: title, data, offset: j * rows, stride: 1, codes: null, labels: [] }),
-  );
-  const settled = texts.settle(name, columns, rows, origin.decimal);
+  const settled = texts.settle(name, columnsDown(names, data, rows), rows, origin.decimal);
   return { name, rows, columns: settled, named: true, notes: [], place: spanPlace(name, spans) };
 }
 
@@ -118,7 +140,6 @@ function spanPlace(name: string, spans: readonly Span[]): Grid["place"] {
 }
 
 export async function decodeParquet(bytes: Uint8Array, origin: Origin): Promise<Grid> {
-  const slice = (start: number, end?: number): ArrayBuffer => new Uint8Array(bytes.subarray(start, end)).buffer;
-  const parquet = await openParquet({ byteLength: bytes.length, slice }, origin.name);
+  const parquet = await openParquet((start, end) => bytes.subarray(start, end), bytes.length, origin.name);
   return parquetGrid(parquet, [[0, parquet.rows]], origin);
 }

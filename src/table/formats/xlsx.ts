@@ -1,3 +1,4 @@
+import { zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { InputError, listNames } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
@@ -15,8 +16,9 @@ const cellText = (cell: unknown): string => (cell instanceof Date ? dateText(cel
 const isBlank = (row: readonly unknown[]): boolean => row.every((cell) => cellText(cell) === "");
 
 /** The library fills in a sheet's whole rectangle, so one far cell in a tiny file could exhaust memory. */
-function checkExtents(bytes: Uint8Array, name: string): void {
-  for (const xml of Object.values(unpack(bytes, name, (entry) => entry.startsWith("xl/worksheets/")))) {
+function checkExtents(parts: Record<string, Uint8Array>, name: string): void {
+  for (const [entry, xml] of Object.entries(parts)) {
+    if (!entry.startsWith("xl/worksheets/")) continue;
     let [rows, columns] = [0, 0];
     for (const [, letters, digits] of new TextDecoder().decode(xml).matchAll(/\br="([A-Z]+)(\d+)"[^<>/]*>/g)) {
       let column = 0;
@@ -37,8 +39,10 @@ const isTable = (rows: readonly (readonly unknown[])[]): boolean =>
   rows.slice(0, HEAD_ROWS).filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
 
 export async function decodeXlsx(bytes: Uint8Array, origin: Origin & FormatOptions): Promise<Grid> {
-  checkExtents(bytes, origin.name);
-  const sheets = await readWorkbook(bytes).catch((error) => {
+  const parts = unpack(bytes, origin.name, (entry) => /\.(?:xml|rels)$/i.test(entry));
+  checkExtents(parts, origin.name);
+  // The library takes only a zip file. A stored one spares it inflating the sheets again, in a thread of their own.
+  const sheets = await readWorkbook(zipSync(parts, { level: 0 })).catch((error) => {
     throw damaged(origin.name, "a workbook", error);
   });
   const titles = sheets.map(({ sheet }) => sheet);
