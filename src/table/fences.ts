@@ -1,7 +1,10 @@
-/** Bounds that tell a gross error in an input, such as a misplaced decimal point, from a long tail. */
-import { column } from "../numeric/matrix.ts";
-import { quantiles } from "../numeric/statistics.ts";
+/** Bounds that tell a gross error in an input, such as a misplaced decimal point, from a long tail or a second regime. */
+import { counted } from "../numeric/format.ts";
+import { column, row } from "../numeric/matrix.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import { sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows, thinBlock } from "./block.ts";
+import { type FarRow, realReach } from "./far-rows.ts";
 
 export interface Fences {
   readonly low: Float64Array;
@@ -11,46 +14,40 @@ export interface Fences {
 /** In units of the range between the 2% and 98% quantiles; about 18 deviations from a normal mean. */
 const REACH = 4;
 
-const LEVELS = [0.02, 0.25, 0.75, 0.98];
+const LEVELS = [0, 0.02, 0.25, 0.75, 0.98, 1];
+const MOST_ROWS = 2000;
 
-/** The unweighted quantiles at `LEVELS`, by Hoare's selection. Reorders `values`. */
-function selectLevels(values: Float64Array): number[] {
-  let settled = 0;
-  return LEVELS.map((level) => {
-    const rank = Math.floor(level * values.length);
-    for (let left = settled, right = values.length - 1; left < right; ) {
-      const pivot = values[rank];
-      let i = left;
-      let j = right;
-      while (i <= j) {
-        while (values[i] < pivot) i++;
-        while (values[j] > pivot) j--;
-        if (i > j) break;
-        const held = values[i];
-        values[i++] = values[j];
-        values[j--] = held;
-      }
-      if (j < rank) left = i;
-      if (rank < i) right = j;
-    }
-    settled = rank;
-    return values[rank];
-  });
+/** The rows whose value in column j is more than `reach` from `edge`, on the side of its sign. Copies count once. */
+function rowsBeyond({ x, y }: Block, j: number, edge: number, reach: number): FarRow[] {
+  const far = new Map<number, FarRow>();
+  for (let i = 0; i < x.rows; i++) {
+    const value = x.data[i * x.cols + j];
+    if (!((value - edge) / reach > 1)) continue;
+    far.set(sum(row(x, i)) + Math.SQRT2 * sum(row(y, i)), { row: i, value, distance: Math.abs(value - edge) });
+  }
+  return [...far.values()];
 }
 
+/** A fence moves out past a group of far values that the response shows to be real. A variable is no witness for itself. */
 export function fencesOf(sample: Block): Fences {
-  const { x, weights } = thinBlock(sample, 2000);
+  const { x, y, weights } = thinBlock(sample, MOST_ROWS);
   const low = new Float64Array(x.cols).fill(Number.NEGATIVE_INFINITY);
   const high = new Float64Array(x.cols).fill(Number.POSITIVE_INFINITY);
   for (let j = 0; j < x.cols; j++) {
-    const values = column(x, j);
-    const [bottom, lowerQuartile, upperQuartile, top] = weights
-      ? quantiles(values, LEVELS, weights)
-      : selectLevels(values);
+    const [least, bottom, lowerQuartile, upperQuartile, top, most] = selectQuantiles(
+      column(x, j),
+      LEVELS,
+      weights?.slice() ?? null,
+    );
     // In a column that is mostly one value, the rare values are the information.
     if (lowerQuartile === upperQuartile) continue;
-    low[j] = bottom - REACH * (top - bottom);
-    high[j] = top + REACH * (top - bottom);
+    const usual = REACH * (top - bottom);
+    const reach = (edge: number, extreme: number, side: number): number => {
+      if (side * (extreme - edge) <= usual || sample.x === sample.y) return usual;
+      return Math.max(usual, realReach(rowsBeyond(sample, j, edge, side * usual), sample.y, y));
+    };
+    low[j] = bottom - reach(bottom, least, -1);
+    high[j] = top + reach(top, most, 1);
   }
   return { low, high };
 }
@@ -69,6 +66,6 @@ export function withinFences(block: Block, { low, high }: Fences): Block {
 
 export function fenceWarnings(leftOut: number): string[] {
   if (leftOut === 0) return [];
-  const subject = leftOut === 1 ? "1 row has" : `${leftOut} rows have`;
+  const subject = counted(leftOut, "row has", "rows have");
   return [`${subject} an input far beyond all the others in its column, and took no part in the fit.`];
 }

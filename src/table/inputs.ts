@@ -1,17 +1,20 @@
 /** Decides how each input is encoded. Nothing here depends on the order of the rows, beyond rounding. */
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
-import { quantiles, totalWeight, type Weights } from "../numeric/statistics.ts";
-import { pick, range, sum } from "../numeric/vector.ts";
-import type { CategoryInput, Input } from "./encode.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import { totalWeight, type Weights } from "../numeric/statistics.ts";
+import { range, sum } from "../numeric/vector.ts";
+import type { Input } from "./encode.ts";
 import { extentsOf } from "./extents.ts";
-import { type Column, type Grid, numberAt, quoted } from "./grid.ts";
-import { compareLabels, countLabels, kindOf } from "./kinds.ts";
+import { type Column, columnsOver, type Grid, numberAt, quoted } from "./grid.ts";
+import { countLabels, kindOf } from "./kinds.ts";
+import { chooseLevels } from "./levels.ts";
 import { LARGEST_VALUE } from "./limits.ts";
 import { isUnnamed } from "./names.ts";
 import { checkedNumbers, dateOrderOf, daysOf } from "./numbers.ts";
 import type { CellOptions } from "./options.ts";
 import type { Roles } from "./roles.ts";
+import { doubles, Scratch } from "./scratch.ts";
 
 export interface ChosenInputs {
   readonly inputs: Input[];
@@ -22,21 +25,34 @@ export interface ChosenInputs {
   readonly warnings: string[];
 }
 
-/** In larger tables, a column without gaps is not sorted for its median. */
-const MOST_CELLS_SORTED = 100_000;
-const FEW_LEVELS = 10;
-const MOST_LEVELS = 60;
-const LEAST_LEVEL_ROWS = 5;
+/** In larger tables, a column without gaps is not searched for its median. */
+const MOST_CELLS_SEARCHED = 100_000;
+const LEAST_ROW_NUMBERS = 10;
 
-/** Undefined if every cell is missing. */
-function summarise(values: Float64Array, weights: Weights): { fill: number; low: number; high: number } | undefined {
-  if (values.includes(Number.NaN)) {
-    const present = range(values.length).filter((i) => !Number.isNaN(values[i]));
-    return present.length > 0 ? summarise(pick(values, present), weights && pick(weights, present)) : undefined;
+/** Of a column that holds only numbers in range and gaps. Undefined if every cell is a gap. */
+function summarise(
+  { data, offset, stride }: Column,
+  rows: number,
+  weights: Weights,
+  scratch: Scratch,
+): { fill: number; low: number; high: number } | undefined {
+  const values = doubles(scratch, "values", rows);
+  const kept = weights && doubles(scratch, "weights", rows);
+  let count = 0;
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < rows; i++) {
+    const value = data[offset + i * stride];
+    if (Number.isNaN(value)) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
+    if (kept && weights) kept[count] = weights[i];
+    values[count++] = value;
   }
+  if (count === 0) return undefined;
+  const [fill] = selectQuantiles(values.subarray(0, count), [0.5], kept?.subarray(0, count) ?? null);
   // Adding zero turns -0, which JSON cannot hold, into 0.
-  const [low, fill, high] = quantiles(values, [0, 0.5, 1], weights).map((value) => value + 0);
-  return { fill, low, high };
+  return { fill: fill + 0, low: low + 0, high: high + 0 };
 }
 
 /** A column that its name and its many whole numbers show to be an index. */
@@ -45,28 +61,9 @@ function isRowNumber({ rows }: Grid, column: Column): boolean {
   const isIndex = /^index$/i.test(column.name);
   if (!isIndex && !isUnnamed(column.name) && !/^(?:row[ _]?)?id$/i.test(column.name)) return false;
   const values = range(rows).map((i) => numberAt(column, i));
-  return values.every(Number.isInteger) && new Set(values).size >= (isIndex ? rows : Math.min(0.9 * rows, FEW_LEVELS));
-}
-
-/** The encoding of a column of labels, or why it has none. */
-function chooseLevels(grid: Grid, column: Column, weights: Weights, named: boolean): CategoryInput | string {
-  const counts = countLabels(grid, column, weights);
-  if (counts.size <= 1) return counts.size === 0 ? "it is empty" : "it has only one value";
-  const rows = sum([...countLabels(grid, column, null).values()]);
-  if (!named && counts.size >= 0.9 * rows) return "it differs in almost every row, like an identifier";
-  const count = (label: string): number => counts.get(label) as number;
-  const total = sum([...counts.values()]);
-  const common = [...counts.keys()]
-    .filter((label) => counts.size <= FEW_LEVELS || count(label) >= LEAST_LEVEL_ROWS)
-    .sort((a, b) => count(b) - count(a) || compareLabels(a, b))
-    .slice(0, MOST_LEVELS);
-  const covered = sum(common.map(count));
-  if (covered < (named ? 1 : total / 3)) return `its ${counted(counts.size, "level")} are mostly rare`;
-  const pooled = common.length < counts.size;
-  const [baseline, ...levels] = counts.size === 2 ? common.sort(compareLabels) : common;
-  levels.sort(compareLabels);
-  const shares = [...levels.map(count), ...(pooled ? [total - covered] : [])].map((part) => part / total);
-  return { kind: "category", name: column.name, baseline, levels, pooled, shares };
+  return (
+    values.every(Number.isInteger) && new Set(values).size >= (isIndex ? rows : Math.min(0.9 * rows, LEAST_ROW_NUMBERS))
+  );
 }
 
 function describe(inputs: readonly Input[]): { notes: string[]; warnings: string[] } {
@@ -84,12 +81,18 @@ function describe(inputs: readonly Input[]): { notes: string[]; warnings: string
   return { notes, warnings: pooled.length > 0 ? [`Pooled the rare levels of ${listNames(pooled)} as (other).`] : [] };
 }
 
-export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options: CellOptions): ChosenInputs {
+export interface InputOptions extends CellOptions {
+  /** By position, baselines that were settled on more rows than these. */
+  readonly baselines?: ReadonlyMap<number, string>;
+}
+
+export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options: InputOptions): ChosenInputs {
   const columns = roles.inputs.map((position) => grid.columns[position]);
   const extents = extentsOf(grid.rows, columns, weights);
   const total = totalWeight(grid.rows, weights);
-  const isComplete = (j: number): boolean =>
-    !Number.isNaN(extents[j].sum) && Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
+  const isInRange = (j: number): boolean => Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
+  const isComplete = (j: number): boolean => !Number.isNaN(extents[j].sum) && isInRange(j);
+  const scratch = new Scratch();
 
   const choose = (column: Column, j: number): Input | string => {
     const { name } = column;
@@ -97,19 +100,24 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
     const named = forced || roles.chosen.has(roles.inputs[j]);
     const kind = forced ? "text" : kindOf(grid, column, ", or name the column in --categories or --ignore");
     if (kind === "nested") return "it holds lists or records";
-    if (kind === "text") return chooseLevels(grid, column, weights, named);
+    if (kind === "text") {
+      const counts = countLabels(grid, column, weights);
+      const rows = sum([...(weights ? countLabels(grid, column, null) : counts).values()]);
+      return chooseLevels(name, counts, rows, named, options.baselines?.get(roles.inputs[j]));
+    }
     if (kind === "date") {
       const order = options.dates ?? dateOrderOf(grid, column);
-      const summary = summarise(daysOf(grid, column, order).data, weights);
+      const summary = summarise(daysOf(grid, column, order), grid.rows, weights, scratch);
       return summary ? { kind, name, order, ...summary } : "it is empty";
     }
     if (!named && isRowNumber(grid, column)) return "it numbers the rows (to use it, name it in --columns)";
-    if (isComplete(j) && Math.max(total, grid.rows) * columns.length > MOST_CELLS_SORTED) {
+    if (isComplete(j) && Math.max(total, grid.rows) * columns.length > MOST_CELLS_SEARCHED) {
       const { low, high } = extents[j];
       const fill = Math.min(high, Math.max(low, extents[j].sum / total));
       return { kind, name, fill: fill + 0, low: low + 0, high: high + 0 };
     }
-    const summary = summarise(checkedNumbers(grid, column), weights);
+    const checked = !column.codes && isInRange(j) ? column : columnsOver([name], checkedNumbers(grid, column))[0];
+    const summary = summarise(checked, grid.rows, weights, scratch);
     return summary ? { kind, name, ...summary } : "it is empty";
   };
 

@@ -1,12 +1,14 @@
-/** How much a weight, or a row written several times, is worth as evidence. The two are never told apart. */
+/** How much a weight, or a row written several times, is worth as evidence. */
 import { column, type Matrix, row } from "../numeric/matrix.ts";
-import { quantiles } from "../numeric/statistics.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import type { Weights } from "../numeric/statistics.ts";
 import { dot, range, sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows } from "./block.ts";
 import { LEAST_ROWS } from "./limits.ts";
 
 const SCREENED_ROWS = 500;
 const FEW_RESPONSES = 20;
+const FEW_RESPONDENTS = 50;
 /** A stray duplicate or two leaves the classical tests as their authors defined them. */
 const NEGLIGIBLE_REPEATS = 1.15;
 
@@ -25,15 +27,28 @@ function rowKeys(rows: Matrix): number[] {
   });
 }
 
-/** The total weight of each distinct row, and the numbers of distinct inputs and responses. */
-function merge({ x, y, weights }: Block): { totals: number[]; inputs: number; responses: number } {
-  const [inputs, responses] = [rowKeys(x), rowKeys(y)];
+interface Census {
+  /** The total weight of each distinct row, and how often it is written. */
+  readonly totals: number[];
+  readonly copies: number[];
+  /** How often each distinct input is written. */
+  readonly inputs: number[];
+  /** The number of distinct responses. */
+  readonly responses: number;
+}
+
+function totalsBy(keys: readonly number[], weights: Weights = null): number[] {
   const totals = new Map<number, number>();
-  inputs.forEach((input, i) => {
-    const key = input + Math.SQRT2 * responses[i];
-    totals.set(key, (totals.get(key) ?? 0) + (weights?.[i] ?? 1));
-  });
-  return { totals: [...totals.values()], inputs: new Set(inputs).size, responses: new Set(responses).size };
+  for (let i = 0; i < keys.length; i++) totals.set(keys[i], (totals.get(keys[i]) ?? 0) + (weights?.[i] ?? 1));
+  return [...totals.values()];
+}
+
+function censusOf({ x, y, weights }: Block): Census {
+  const [inputs, responses] = [rowKeys(x), rowKeys(y)];
+  const rows = inputs.map((input, i) => input + Math.SQRT2 * responses[i]);
+  const copies = totalsBy(rows);
+  const totals = weights ? totalsBy(rows, weights) : copies;
+  return { totals, copies, inputs: totalsBy(inputs), responses: new Set(responses).size };
 }
 
 /** True if the rows cover much of a grid of levels, as in a factorial design, where repeats are bound to occur. */
@@ -57,24 +72,50 @@ function looksDistinct(block: Block): boolean {
     cell[0] = x.data[i * x.cols] + Math.SQRT2 * y.data[i * y.cols];
     if ((Math.imul(words[0] ^ words[1], 0x9e3779b1) >>> 0) / 2 ** 32 < SCREENED_ROWS / x.rows) chosen.push(i);
   }
-  return chosen.length > SCREENED_ROWS / 2 && merge(selectBlockRows(block, chosen)).totals.length === chosen.length;
+  if (chosen.length <= SCREENED_ROWS / 2) return false;
+  const { totals, responses } = censusOf(selectBlockRows(block, chosen));
+  // Distinct rows may still be a frequency table.
+  const couldBeCounts = responses < 0.9 * chosen.length && block.weights?.every(Number.isInteger);
+  return totals.length === chosen.length && !couldBeCounts;
+}
+
+/** The total weight over the effective number of rows (Kish 1965). */
+export function effectiveWeight(weights: ArrayLike<number>): number {
+  // A few rows that recur far more than the rest, such as a machine at rest, do not cheapen the others.
+  const most = 10 * selectQuantiles(new Float64Array(weights), [0.95])[0];
+  const usual = new Float64Array(weights).filter((weight) => weight <= most);
+  const weight = dot(usual, usual) / sum(usual);
+  return weight < NEGLIGIBLE_REPEATS && usual.every(Number.isInteger) ? 1 : weight;
+}
+
+/**
+ * A frequency table lists every cell once or, with some of its columns left out, about equally often. A survey lists
+ * respondents, and two with the same inputs have the same response at least once in every `responses` times.
+ */
+function isFrequencyTable({ copies, inputs, responses }: Census, weights: Float64Array): boolean {
+  if (copies.every((count) => count === copies[0])) return true;
+  const pairs = (counts: number[]): number => sum(counts.map((count) => (count * (count - 1)) / 2));
+  const expected = pairs(inputs) / responses;
+  const shortfall = (expected - pairs(copies)) / Math.sqrt(expected * (1 - 1 / responses));
+  // That test needs many rows. A few, whose weights vary more than a survey's do, are far likelier to be counts.
+  const varyWidely = weights.length * dot(weights, weights) > 2 * sum(weights) ** 2;
+  return shortfall > 2 || (varyWidely && weights.length < FEW_RESPONDENTS);
 }
 
 /** The weight that counts as one observation. */
 export function observationWeight(block: Block): number {
-  if (!block.weights && looksDistinct(block)) return 1;
-  const { totals, inputs, responses } = merge(block);
-  const areWhole = totals.every(Number.isInteger);
+  const { weights } = block;
+  if (looksDistinct(block)) return weights ? effectiveWeight(weights) : 1;
+  const census = censusOf(block);
+  const { totals, inputs, responses } = census;
   // A finely measured response does not come out the same again and again on every row.
-  const couldBeCounts = areWhole && (responses <= FEW_RESPONSES || totals.includes(1));
-  // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere
-  // they are copies, or weights of importance, and are worth only their effective number (Kish 1965).
+  const isCoarse = responses <= FEW_RESPONSES || (weights ? responses < 0.9 * totals.length : totals.includes(1));
+  // Where the same inputs recur with other responses, repeats are separate observations. Elsewhere they are copies.
   const areObservations =
-    couldBeCounts && (inputs < 0.9 * totals.length || inputs < LEAST_ROWS || fillsGrid(block.x, inputs));
-  if (areObservations) return 1;
-  // A few rows that recur far more than the rest, such as a machine at rest, do not cheapen the others.
-  const most = 10 * quantiles(Float64Array.from(totals), [0.95])[0];
-  const usual = totals.filter((total) => total <= most);
-  const weight = dot(usual, usual) / sum(usual);
-  return areWhole && weight < NEGLIGIBLE_REPEATS ? 1 : weight;
+    isCoarse &&
+    (inputs.length < 0.9 * totals.length || inputs.length < LEAST_ROWS || fillsGrid(block.x, inputs.length));
+  if (!areObservations) return effectiveWeight(totals);
+  if (!weights) return 1;
+  const couldBeCounts = weights.every(Number.isInteger) && (responses <= FEW_RESPONSES || totals.includes(1));
+  return couldBeCounts && isFrequencyTable(census, weights) ? 1 : effectiveWeight(weights);
 }

@@ -6,7 +6,7 @@ import { gridOf, type Rows, type SplitData } from "./data.ts";
 import { encodeInputs } from "./encode.ts";
 import { type Encoding, encodedColumns } from "./encoding.ts";
 import { type Grid, quoted, sharedMatrix } from "./grid.ts";
-import { chooseInputs } from "./inputs.ts";
+import { chooseInputs, type InputOptions } from "./inputs.ts";
 import { checkShape, LEAST_ROWS } from "./limits.ts";
 import { checkTableOptions, type TableOptions } from "./options.ts";
 import {
@@ -67,7 +67,7 @@ function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally)
 /** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. */
 export function learnRecipe(
   read: Grid,
-  options: TableOptions,
+  options: TableOptions & InputOptions,
   tally: Tally,
 ): { recipe: Recipe; encode(): EncodedTable } {
   checkRows(read, tally);

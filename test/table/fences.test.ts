@@ -1,13 +1,64 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matrix } from "../../src/numeric/matrix.ts";
-import { fencesOf } from "../../src/table/fences.ts";
+import { fromRows } from "../../src/numeric/matrix.ts";
+import { Random } from "../../src/numeric/random.ts";
+import { fit } from "../../src/ridge/fit.ts";
+import { fencesOf, withinFences } from "../../src/table/fences.ts";
+import { times } from "./helpers.ts";
 
-test("selection gives the fences that sorting gives", () => {
-  const columns = fc.array(fc.integer({ min: -30, max: 30 }), { minLength: 1, maxLength: 300, size: "max" });
-  const agrees = (values) => {
-    const x = matrix(values.length, 1, Float64Array.from(values));
-    expect(fencesOf({ x, y: x, weights: null })).toEqual(fencesOf({ x, y: x, weights: x.data.map(() => 1) }));
-  };
-  fc.assert(fc.property(columns, agrees), { seed: 1 });
+/** Rows of [x1, x2, y] with y = x1 + x2 + noise, of which every hundredth is changed. */
+function table(change, rows = 1000) {
+  const random = new Random(5);
+  return times(rows, (i) => {
+    const [a, b, e] = random.normals(3);
+    const row = [a, b, a + b + 0.3 * e];
+    return i % 100 === 0 ? change(row, i) : row;
+  });
+}
+
+function leftOut(rows) {
+  const [x, y] = [rows.map((row) => row.slice(0, 2)), rows.map((row) => row.slice(2))].map((part) => fromRows(part));
+  const block = { x, y, weights: null };
+  return rows.length - withinFences(block, fencesOf(block)).x.rows;
+}
+
+test.each([
+  ["a large value that the response follows", ([a, b, y]) => [a + 60, b, y + 60]],
+  ["a second regime, at one setting", ([, b, y]) => [-200, b, y + 8]],
+  ["a regime in which the response varies far more", ([a, b, y]) => [a + 90, b + 90, 30 * y]],
+])("%s is kept", (_, change) => {
+  expect([leftOut(table(change)), leftOut(table(change, 30_000))]).toEqual([0, 0]);
+});
+
+test.each([
+  ["a code that the response ignores", ([, b, y]) => [-500, b, y]],
+  ["a code of nines, even where the response differs", ([, b, y]) => [-999, b, y + 8]],
+  ["a code that fills its row", () => [-77, -77, -77]],
+  ["a change of units", ([a, b, y]) => [1e6 * a, b, y]],
+])("%s is left out", (_, change) => {
+  expect([leftOut(table(change)), leftOut(table(change, 30_000))]).toEqual([10, 300]);
+});
+
+test("a lone far row is left out, and so is an error beyond a real group", () => {
+  expect(leftOut(table((row, i) => (i === 0 ? [60, 0, 60] : row)))).toBe(1);
+  expect(leftOut(table(([a, b, y], i) => (i === 0 ? [1e6, b, y] : [a + 60, b, y + 60])))).toBe(1);
+});
+
+test("copies of one far row are no evidence", () => {
+  expect(leftOut(table(() => [60, 0, 9]))).toBe(10);
+});
+
+test("far rows that share a class are kept", () => {
+  const rows = table(([a, b]) => [a + 60, b, null]).map(([a, b, y], i) => [a, b, y === null ? 1 : i % 3]);
+  expect(leftOut(rows)).toBe(0);
+});
+
+test("a fit predicts a far regime, and the other rows no worse", async () => {
+  const { model, warnings } = await fit(table(([a, b, y]) => [a + 100, b, y - a + 7]));
+  expect(warnings.join()).not.toContain("far beyond");
+  const [far, near] = model.predict([
+    [100, 0],
+    [1, 0.5],
+  ]).prediction;
+  expect(Math.abs(far - 7)).toBeLessThan(0.5);
+  expect(Math.abs(near - 1.5)).toBeLessThan(0.15);
 });

@@ -1,10 +1,11 @@
 /** The blocks of a streamed table, and how to read one in any thread or on any machine. */
-import type { Grid } from "../grid.ts";
-import type { Economy, Scratch } from "../scratch.ts";
+import type { Grid, Span } from "../grid.ts";
+import { type Economy, Scratch } from "../scratch.ts";
 import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../table.ts";
 import { emptyTally, type Tally } from "../tally.ts";
 import { alignGrid } from "./align.ts";
-import { readShard, type Shard, type Span } from "./shards.ts";
+import { breathe } from "./bytes.ts";
+import { readShard, type Shard } from "./shards.ts";
 
 /** All that reading a block takes, besides its descriptor. It survives structured cloning. */
 export interface Plan {
@@ -61,6 +62,19 @@ export async function readRows(
   const read = await readShard(shard, spans, isLast ? { scratch: economy.scratch } : economy);
   const grid = alignGrid(read, shards[0].names, shards[0].name);
   return isLast ? withoutTotals(grid, tally) : grid;
+}
+
+/** Every row, a block at a time, before there is a recipe. A grid lasts until the next is asked for. */
+export async function* readEveryRow(
+  shards: readonly Shard[],
+  cuts: readonly number[][],
+  signal?: AbortSignal,
+): AsyncIterable<Grid> {
+  const scratch = new Scratch();
+  for (const { shard, start, end } of describeBlocks(shards, cuts, shards[0].names.length)) {
+    yield readRows(shards, shard, [[start, end]], emptyTally(), { scratch });
+    await breathe(signal);
+  }
 }
 
 /**

@@ -1,14 +1,13 @@
 /** The rows of a large table from which its encoding is decided. */
-import { type Grid, labelAt, selectGridRows, stackGrids } from "../grid.ts";
+import { type Grid, labelAt, type Span, selectGridRows, stackGrids } from "../grid.ts";
 import { MOST_CLASSES } from "../limits.ts";
 import type { TableOptions } from "../options.ts";
 import { responseColumn, usableRows } from "../responses.ts";
 import { assignRoles } from "../roles.ts";
-import { Scratch } from "../scratch.ts";
 import { emptyTally } from "../tally.ts";
-import { describeBlocks, readRows } from "./blocks.ts";
+import { readEveryRow, readRows } from "./blocks.ts";
 import { breathe } from "./bytes.ts";
-import type { Shard, Span } from "./shards.ts";
+import type { Shard } from "./shards.ts";
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const LEAST_PIECES = 16;
@@ -76,18 +75,15 @@ export async function withEveryClass(
     const looksComplete = counts.size > 1 && Math.min(...counts.values()) >= COMMON_ROWS;
     return { position, most, looksComplete, room: new Map([...counts.keys()].map((label) => [label, 0])) };
   });
-  const needed = censuses.filter(({ room, most }) => room.size <= most);
-  if (isHopeful && needed.every(({ looksComplete }) => looksComplete)) {
-    return { grid: sample, unchecked: needed.length > 0 };
+  const open = () => censuses.filter(({ room, most }) => room.size <= most);
+  if (open().every(({ looksComplete }) => isHopeful && looksComplete)) {
+    return { grid: sample, unchecked: open().length > 0 };
   }
   const extras: Grid[] = [];
-  const scratch = new Scratch();
-  for (const { shard, start, end } of describeBlocks(shards, cuts, sample.columns.length)) {
-    const open = censuses.filter(({ room, most }) => room.size <= most);
-    if (open.length === 0) break;
-    const grid = usable(await readRows(shards, shard, [[start, end]], emptyTally(), { scratch }));
+  for await (const read of readEveryRow(shards, cuts, signal)) {
+    const grid = usable(read);
     const rows = new Set<number>();
-    for (const { position, most, room } of open) {
+    for (const { position, most, room } of open()) {
       for (let i = 0; i < grid.rows; i++) {
         const label = labelAt(grid.columns[position], i);
         const left = room.get(label) ?? (room.size <= most + MOST_EXTRA_ROWS ? MOST_EXTRA_ROWS : 0);
@@ -97,7 +93,7 @@ export async function withEveryClass(
       }
     }
     if (rows.size > 0) extras.push(selectGridRows(grid, [...rows]));
-    await breathe(signal);
+    if (open().length === 0) break;
   }
   return { grid: stackGrids([sample, ...extras]), unchecked: false };
 }

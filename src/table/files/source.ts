@@ -10,6 +10,7 @@ import type { Reading, Schema } from "../schema.ts";
 import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../table.ts";
 import { emptyTally } from "../tally.ts";
 import { alignGrid, alignNames } from "./align.ts";
+import { countBaselines } from "./baselines.ts";
 import { type BlockDescriptor, describeBlocks, type Plan } from "./blocks.ts";
 import type { TableFile } from "./bytes.ts";
 import { openFiles } from "./paths.ts";
@@ -83,12 +84,14 @@ async function streamShards(
     const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
     const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
     const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, isHopeful, signal);
-    return { share, unchecked: sample.unchecked, ...learnRecipe(sample.grid, options, emptyTally()) };
+    return { share, ...sample, ...learnRecipe(sample.grid, options, emptyTally()) };
   };
   const read = shards[0].names.length;
   let learnt = await learn(read);
   // Indicators can make the encoded rows much wider than those read.
   if (learnt.recipe.schema.columns.length > 2 * read) learnt = await learn(learnt.recipe.schema.columns.length);
+  const baselines = await countBaselines(learnt.grid, learnt.recipe, shards, cuts, signal);
+  if (baselines.size > 0) learnt = { ...learnt, ...learnRecipe(learnt.grid, { ...options, baselines }, emptyTally()) };
   const { share, unchecked, encode } = learnt;
   const { warnings } = learnt.recipe;
   const caveat =

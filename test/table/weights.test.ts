@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { Random } from "../../src/numeric/random.ts";
+import { fit } from "../../src/ridge/fit.ts";
+import { observationWeight } from "../../src/table/repeats.ts";
+import { encodeTable } from "../../src/table/table.ts";
+import { times } from "./helpers.ts";
+
+const random = new Random(11);
+const level = (count) => Math.floor(count * random.uniform());
+const survey = (effect, weigh) =>
+  times(1500, () => {
+    const [age, sex] = [level(4), level(2)];
+    const vote = random.uniform() < 0.4 + effect * age ? "yes" : "no";
+    return { age: "abcd"[age], sex: "fm"[sex], vote, weight: weigh() };
+  });
+const options = { target: "vote", weights: "weight" };
+const worth = (rows, more) => observationWeight(encodeTable(rows, { ...options, ...more }).block);
+const kish = (rows) =>
+  rows.reduce((total, { weight }) => total + weight ** 2, 0) / rows.reduce((total, { weight }) => total + weight, 0);
+
+test.each([
+  ["people stood for", () => 200 + level(800)],
+  ["small whole numbers", () => 1 + level(5)],
+  ["fractions", () => 0.2 + random.uniform()],
+])("respondents with weights of %s are worth their effective number", (_, weigh) => {
+  for (const rows of [survey(0, weigh), survey(0.1, weigh)]) expect(worth(rows)).toBeCloseTo(kish(rows), 9);
+});
+
+test("whole weights beside a finely measured response are no counts", () => {
+  const rows = survey(0, () => 1 + level(50)).map((row) => ({ ...row, vote: random.normal() }));
+  expect(worth(rows)).toBeCloseTo(kish(rows), 9);
+});
+
+test("survey weights neither invent a direction nor hide one", async () => {
+  const weigh = () => 200 + level(800);
+  expect((await fit(survey(0, weigh), options)).dimension).toBe(0);
+  expect((await fit(survey(0.1, weigh), options)).dimension).toBe(1);
+});
+
+test("a frequency table counts in full, with any column left out and no rows for empty cells", () => {
+  // The passengers and crew of the Titanic (Dawson 1995).
+  const counts = [0, 0, 35, 0, 0, 0, 17, 0, 118, 154, 387, 670, 4, 13, 89, 3];
+  counts.push(5, 11, 13, 0, 1, 13, 14, 0, 57, 14, 75, 192, 140, 80, 76, 20);
+  const rows = counts.map((weight, i) => ({
+    deck: "abcd"[i % 4],
+    sex: "mf"[(i >> 2) & 1],
+    age: "ca"[(i >> 3) & 1],
+    vote: "ny"[i >> 4],
+    weight,
+  }));
+  expect([[], ["deck"], ["sex"], ["age"]].map((ignore) => worth(rows, { ignore }))).toEqual([1, 1, 1, 1]);
+});
