@@ -1,8 +1,9 @@
-/** From a nearly exact fit to an exact one, where neurons that are almost equal make ordinary steps crawl. */
+/** The last neurons of a search, which are almost equal to others: growth misses them and ordinary steps crawl. */
 import { widthOf } from "../network.ts";
 import type { Rows } from "../rows.ts";
 import { type Fit, train, type Workshop } from "../train.ts";
 import { CLOSE, dropBelowGap, prune } from "./prune.ts";
+import { better, neuronPrice } from "./score.ts";
 import { splitNeuron } from "./split.ts";
 
 /** The error below which the endgame is worth trying. */
@@ -30,4 +31,16 @@ export async function finishNearlyExact(workshop: Workshop, rows: Rows, start: F
     fit = split;
   }
   return fit === lean ? fit : shed(workshop, rows, fit);
+}
+
+/** Under noise, a neuron that stands in for two leaves too little for filtered PCA to see. */
+export async function splitUnderNoise(workshop: Workshop, rows: Rows, start: Fit, widest: number): Promise<Fit> {
+  const options = { steps: 8, tolerance: (0.25 * neuronPrice(rows)) / rows.count };
+  let fit = start;
+  for (let splits = 0; splits < MOST_SPLITS && widthOf(fit.network) > 0 && widthOf(fit.network) < widest; splits++) {
+    const split = await train(workshop, rows, splitNeuron(rows, fit.network), options);
+    if (better(rows, fit, split) === fit) break;
+    fit = split;
+  }
+  return fit === start ? fit : prune(workshop, rows, fit, 1);
 }

@@ -2,43 +2,42 @@
  * One neuron standing in for two nearly equal ones leaves a residual σ''(z) (v . x)², where v is their difference.
  * So v is an eigenvector of E[r σ''(z) x x'] (Liu, Wu and Wang 2019).
  */
-import { symmetricEigen } from "../../numeric/eigen.ts";
-import { row, rowsOf } from "../../numeric/matrix.ts";
+import { row } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
-import { addScaled, dot } from "../../numeric/vector.ts";
+import { topEigen } from "../../numeric/top-eigen.ts";
+import { addScaled, dot, range } from "../../numeric/vector.ts";
 import { forEachTile, residualsOf } from "../forward.ts";
-import { copyNetwork, type Network, normaliseNeurons, widthOf, withNeurons } from "../network.ts";
+import { type Network, normaliseNeurons, selectNeurons, widthOf, withLinear, withNeurons } from "../network.ts";
 import { filteredMoment } from "../residual-pca.ts";
 import { type Rows, TILE } from "../rows.ts";
 
 /** A difference this wide gives a kink a second derivative too. */
 const SPREAD = 0.1;
 
-/** σ'' of each neuron on each observation. */
-function bendsOf(rows: Rows, network: Network): Float64Array[] {
-  const bends = Array.from(network.outputs, () => new Float64Array(rows.tiles.length * TILE));
-  for (const shift of [SPREAD, -SPREAD]) {
-    const shifted = copyNetwork(network);
-    for (const neuron of rowsOf(shifted.inner)) neuron[rows.cols - 1] += shift;
-    forEachTile(rows, shifted, "single", 0, (_, { slopes }) => (_tile, index) => {
-      bends.forEach((bend, i) => {
-        for (let t = 0; t < TILE; t++) bend[index * TILE + t] += slopes[i * TILE + t] / (2 * shift);
-      });
-    });
-  }
-  return bends;
+/** σ'' of one neuron on each observation. */
+function bendOf(rows: Rows, network: Network, neuron: number): Float64Array {
+  const shifted = selectNeurons(withLinear(network, false), [neuron, neuron]);
+  row(shifted.inner, 0)[rows.cols - 1] += SPREAD;
+  row(shifted.inner, 1)[rows.cols - 1] -= SPREAD;
+  const bend = new Float64Array(rows.tiles.length * TILE);
+  forEachTile(rows, shifted, "single", 0, (_, { slopes }) => (_tile, index) => {
+    for (let t = 0; t < TILE; t++) bend[index * TILE + t] = (slopes[t] - slopes[TILE + t]) / (2 * SPREAD);
+  });
+  return bend;
 }
 
 /** The best direction in which to split a neuron, the size of its term in the residual, and what that explains. */
 function bestSplit(rows: Rows, residuals: Float64Array, bend: Float64Array) {
-  const rootAt = (i: number): number => rows.tiles[Math.floor(i / TILE)].roots[i % TILE] || 1;
-  const filter = residuals.map((residual, i) => (residual * bend[i]) / rootAt(i));
-  const direction = row(symmetricEigen(filteredMoment(rows, filter, rows.cols), "magnitude").vectors, 0);
+  const filter = new Float64Array(residuals.length);
+  rows.tiles.forEach(({ inverseRoots }, index) => {
+    for (let t = 0, i = index * TILE; t < TILE; t++, i++) filter[i] = residuals[i] * bend[i] * (inverseRoots?.[t] ?? 1);
+  });
+  const moment = filteredMoment(rows, filter, rows.cols);
+  const direction = topEigen(moment, 1, { order: "magnitude", steps: 30, tolerance: 1e-4 }).vectors.data;
   const term = new Float64Array(residuals.length);
   rows.tiles.forEach(({ x, roots }, index) => {
-    apply(x, direction).forEach((along, t) => {
-      term[index * TILE + t] = bend[index * TILE + t] * ((along * along) / roots[t] - roots[t]);
-    });
+    const along = apply(x, direction);
+    for (let t = 0, i = index * TILE; t < x.rows; t++, i++) term[i] = bend[i] * (along[t] ** 2 / roots[t] - roots[t]);
   });
   const size = dot(term, residuals) / dot(term, term) || 0;
   return { direction, size, explained: size * dot(term, residuals) };
@@ -47,7 +46,7 @@ function bestSplit(rows: Rows, residuals: Float64Array, bend: Float64Array) {
 /** The network with the most promising neuron split in two. */
 export function splitNeuron(rows: Rows, network: Network): Network {
   const residuals = residualsOf(rows, network, "double");
-  const splits = bendsOf(rows, network).map((bend) => bestSplit(rows, residuals, bend));
+  const splits = range(widthOf(network)).map((i) => bestSplit(rows, residuals, bendOf(rows, network, i)));
   const i = splits.reduce((best, { explained }, j) => (explained > splits[best].explained ? j : best), 0);
   const { direction, size } = splits[i];
   const output = network.outputs[i];

@@ -6,7 +6,7 @@ import { CHANCE_EXCESS } from "../residual-pca.ts";
 import type { WidthStep } from "../result.ts";
 import type { RowSource, Rows } from "../rows.ts";
 import { type Fit, SPARSITY, train, type Workshop } from "../train.ts";
-import { finishNearlyExact, isExact, NEARLY_EXACT } from "./endgame.ts";
+import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./endgame.ts";
 import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
 import { affineFit, needsLinear, offerLinearTerm } from "./linear-term.ts";
 import { prune } from "./prune.ts";
@@ -80,6 +80,9 @@ export class WidthSearch {
     // While every new neuron is still needed, more neurons gain more than patient steps would.
     const isStillGrowing = widthOf(this.fit.network) === grownTo && grownTo < this.widest && this.fit.mse > 1e-7;
     if (this.fit.mse < NEARLY_EXACT && !isStillGrowing) await this.playEndgame();
+    else if (rows.count === this.source.count && this.failures === 0 && widthOf(this.fit.network) === width) {
+      this.fit = await splitUnderNoise(this.workshop, rows, this.fit, this.widest);
+    }
 
     const { network, mse } = this.fit;
     const accepted = scoreOf(rows, this.fit) < scoreOf(rows, before) - neuronPrice(rows) / 2;
