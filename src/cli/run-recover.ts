@@ -29,5 +29,7 @@ export async function runRecover(tables: readonly string[], flags: RecoverFlags)
   });
   if (flags.report) await writeReport(flags.report, result);
   if (flags.out) await writeFileWhole(flags.out, `${JSON.stringify(result.model)}\n`);
-  printResult(result, flags, () => describeRecovery(result));
+  // The text opens with the verdict.
+  const warnings = result.warnings.filter((warning) => warning !== result.verdict);
+  printResult(flags.json ? result : { ...result, warnings }, flags, () => describeRecovery(result));
 }

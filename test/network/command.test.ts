@@ -58,6 +58,14 @@ test("a streamed table whose sample is too small for its network gives the searc
   expect(compareNeurons(wide.neurons, found.neurons, "tanh").error).toBeLessThan(1e-10);
 }, 30_000);
 
+test("a negative verdict is printed once, and stays among the warnings of --json", () => {
+  const args = [table, "--activation", "tanh", "--width", "1"];
+  const { stdout, stderr } = run(...args);
+  expect(stdout).toMatch(/^Not a recovery/);
+  expect(stderr).not.toContain("Not a recovery");
+  expect(JSON.parse(run(...args, "--json").stdout).warnings).toEqual([stdout.split("\n")[0]]);
+});
+
 test("a published method's unpolished neurons are neither called recovered nor called wrong", () => {
   const found = JSON.parse(
     run(table, "--method", "sgd", "--activation", "tanh", "--width", "2", "--steps", "50", "--json").stdout,
