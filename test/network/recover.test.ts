@@ -98,6 +98,13 @@ describe("with noise", () => {
     expect(worst / stated).toBeLessThan(2);
   });
 
+  test.each([102, 106])("tells apart two neurons 15° apart (seed %i)", async (seed) => {
+    const options = { activation: "tanh", columns: 20, width: 6, rows: 20_000, twins: 15, noise: 0.05 };
+    const { neurons, data } = teacher(options, seed);
+    const found = await recover(data, { activation: "tanh" });
+    expect(compareNeurons(neurons, found.neurons, "tanh").cosine).toBeGreaterThan(0.99);
+  });
+
   test("the saved model's intervals cover new rows at their level", async () => {
     const { model } = await recover({ x: data.x.slice(0, 4000), y: data.y.slice(0, 4000) }, { activation: "tanh" });
     const { lower, upper } = loadModel(JSON.parse(JSON.stringify(model))).predict(data.x.slice(4000), { level: 0.8 });

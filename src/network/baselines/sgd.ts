@@ -2,13 +2,15 @@ import { secondMoment } from "../../gaussian/coefficients.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { addScaled, range } from "../../numeric/vector.ts";
-import { type BaselineOptions, type BaselineProblem, type BaselineResult, selectWeightedRows } from "./problem.ts";
-import { squaredError } from "./squared-error.ts";
+import type { BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
+import { squaredError, withSquaredError } from "./squared-error.ts";
 import { pack, randomWeights, unpack } from "./student.ts";
 
 /** The standardised response has a half squared error of 1/2 about its mean. */
 const DIVERGED = 1e8;
 const STEP_REDUCTIONS = 4;
+/** In rows x parameters. */
+const WORK_BETWEEN_CHECKPOINTS = 1e6;
 
 /** Null if the steps blow up. */
 async function descend(
@@ -18,16 +20,22 @@ async function descend(
 ): Promise<Float64Array | null> {
   const { y, activation, random, task } = problem;
   const parameters = start.slice();
-  const batch = new Int32Array(batchSize);
-  for (let step = 0; step < steps; step++) {
-    await task.checkpoint(step / steps);
-    for (let i = 0; i < batchSize; i++) batch[i] = random.integer(y.length);
-    const rows = batchSize > 0 ? selectWeightedRows(problem, batch) : problem;
-    const { value, gradient } = squaredError(rows, activation, parameters);
-    if (!(value < DIVERGED)) return null;
-    // Shrinking the last steps averages away the noise of the batches.
-    addScaled(parameters, gradient, -stepSize * (batchSize > 0 ? Math.min(1, 4 * (1 - step / steps)) : 1));
-    if (noise > 0) addScaled(parameters, random.normals(parameters.length), noise);
+  const batch = batchSize > 0 ? new Int32Array(batchSize) : undefined;
+  const stint = Math.ceil(WORK_BETWEEN_CHECKPOINTS / (parameters.length * (batchSize || y.length)));
+  for (let first = 0; first < steps; first += stint) {
+    await task.checkpoint(first / steps);
+    const isStable = withSquaredError(problem, activation, parameters.length, (loss) => {
+      for (let step = first; step < Math.min(steps, first + stint); step++) {
+        for (let i = 0; batch && i < batchSize; i++) batch[i] = random.integer(y.length);
+        const { value, gradient } = loss(parameters, batch);
+        if (!(value < DIVERGED)) return false;
+        // Shrinking the last steps averages away the noise of the batches.
+        addScaled(parameters, gradient, -stepSize * (batch ? Math.min(1, 4 * (1 - step / steps)) : 1));
+        if (noise > 0) addScaled(parameters, random.normals(parameters.length), noise);
+      }
+      return true;
+    });
+    if (!isStable) return null;
   }
   return squaredError(problem, activation, parameters).value < DIVERGED ? parameters : null;
 }
