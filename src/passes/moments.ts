@@ -12,6 +12,8 @@ export interface MomentParameters {
   /** Subtracted from each row first, so that an offset costs no digits. As long as x, or as x and y together. */
   readonly centre: Float64Array;
   readonly fences?: Fences;
+  /** Multiplies inputs by inputs in single precision, which is twice as fast and wrong by about 1e-7. */
+  readonly single?: boolean;
 }
 
 /** Sums about the centre. */
@@ -38,18 +40,24 @@ export interface SliceLabels {
 /** Rows reach the kernel in chunks that stay in the nearest cache. */
 const CHUNK_CELLS = 2048;
 
-export function sumMoments(block: Block, { centre, fences }: MomentParameters, slices?: SliceLabels): MomentSums {
+export function sumMoments(block: Block, parameters: MomentParameters, slices?: SliceLabels): MomentSums {
+  const { centre, fences, single = false } = parameters;
   const { rows, cols } = block.x;
   const width = centre.length;
   const count = slices?.count ?? 1;
   const stride = slices?.pooled ? 0 : width * width;
   const cells = (count - 1) * stride + width * width;
   const chunk = Math.max(32, Math.ceil(CHUNK_CELLS / cols));
-  const tileRows = count > 32 ? 16 : width > 200 ? 128 : 64;
-  return withWorkspace(cells + (count * (tileRows + 3) + 3) * width + chunk * (cols + block.y.cols + 2), (space) => {
+  const tileRows = (count > 32 ? 16 : width > 200 ? 128 : 64) * (single ? 2 : 1);
+  const tileStride = 4 * Math.ceil((cols + 3) / 4);
+  const tileBytes = tileRows * tileStride * (single ? 4 : 8);
+  const room = cells + count * (tileBytes / 8 + width + 2) + 4 * width + chunk * (cols + block.y.cols + 2);
+  return withWorkspace(room, (space) => {
     const { kernel } = space;
     const [squares, sums, totals, filled] = [cells, count * width, count, count].map((size) => space.doubles(size));
-    const tiles = space.uninitialised(count * tileRows * width).byteOffset;
+    // Stale bytes in a tile's padding could be subnormal numbers, which are slow to multiply.
+    const tiles = space.doubles((count * tileBytes) / 8).byteOffset;
+    const centred = space.uninitialised(width + 1).byteOffset;
     const origin = space.copy(centre);
     const low = fences ? space.copy(fences.low) : space.doubles(cols).fill(Number.NEGATIVE_INFINITY);
     const high = fences ? space.copy(fences.high) : space.doubles(cols).fill(Number.POSITIVE_INFINITY);
@@ -69,7 +77,10 @@ export function sumMoments(block: Block, { centre, fences }: MomentParameters, s
         totals.byteOffset,
         tiles,
         tileRows,
+        tileStride,
+        single,
         filled.byteOffset,
+        centred,
         labels.byteOffset,
         x.byteOffset,
         y.byteOffset,
@@ -83,9 +94,8 @@ export function sumMoments(block: Block, { centre, fences }: MomentParameters, s
       );
     }
     filled.forEach((held, slice) => {
-      const tile = tiles + 8 * slice * tileRows * width;
       const square = squares.byteOffset + 8 * slice * stride;
-      if (held > 0) kernel.addProduct64(square, width, tile, 1, width, tile, width, width, width, held, 1, true);
+      if (held > 0) kernel.addTileSquare(square, width, tiles + slice * tileBytes, tileStride, held, cols, single);
     });
     return {
       rows: rows - leftOut,

@@ -12,11 +12,13 @@ import type { Task } from "../passes/task.ts";
 import { thinBlock } from "../table/block.ts";
 import { fencesOf, fenceWarnings } from "../table/fences.ts";
 import { observationWeight } from "../table/repeats.ts";
+import { withoutCrowdedPoints } from "./crowded-points.ts";
 import { fewRows } from "./few-rows.ts";
-import { fixedFilter, phd } from "./filtered-methods.ts";
 import type { FixedFilter } from "./filtered-pass.ts";
+import { fixedFilter } from "./fixed-filter.ts";
 import { learnedFilters } from "./learned-method.ts";
 import { peeling } from "./peeling.ts";
+import { phd } from "./phd.ts";
 import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
 import { secondOrder, sir } from "./sliced-methods.ts";
 
@@ -67,16 +69,18 @@ function checkOptions({ method, dims, slices, filter = "learned" }: SpectralOpti
   }
 }
 
-function pose(dataset: Dataset, { dims, seed = DEFAULT_SEED }: SpectralOptions, task: Task): Problem {
-  const { sample, schema, isWhole } = dataset;
-  const { y, weights } = sample;
+function checkTable({ sample: { y }, schema, isWhole }: Dataset): void {
   if (y.rows < LEAST_ROWS) {
     throw new InputError(`The table has ${counted(y.rows, "usable row")}, and at least ${LEAST_ROWS} are needed.`);
   }
   if (isWhole && y.data.every((value, at) => value === y.data[at % y.cols])) {
     throw new InputError(`The response "${schema.responses[0].name}" is constant, so there is nothing to explain.`);
   }
-  const unit = observationWeight(sample);
+}
+
+function pose(dataset: Dataset, unit: number, { dims, seed = DEFAULT_SEED }: SpectralOptions, task: Task): Problem {
+  const { sample, schema, isWhole } = dataset;
+  const { y, weights } = sample;
   // Sorting every column of the usual 2000 rows would cost a tenth of a large table's pass.
   const fences = fencesOf(y.rows > 10_000 ? thinBlock(sample, 600) : sample);
   const centre = typicalValues(sample, ["x", "y"]);
@@ -119,8 +123,14 @@ export async function estimateSubspace(
   task: Task,
 ): Promise<SpectralEstimate> {
   checkOptions(options);
+  checkTable(dataset);
   task.begin(`Finding directions by ${options.method}`);
-  const finding = await runMethod(pose(dataset, options, task), options);
+  const unit = observationWeight(dataset.sample);
+  const { dataset: kept, warnings: crowding } = withoutCrowdedPoints(dataset, unit);
+  const finding = await runMethod(
+    pose(kept, kept === dataset ? unit : observationWeight(kept.sample), options, task),
+    options,
+  );
   const { frame, tests = null, warnings = [] } = finding;
   // No spectral estimate improves on a line that fits exactly.
   const line = (options.dims ?? 1) === 1 ? frame.exactLine : null;
@@ -139,6 +149,7 @@ export async function estimateSubspace(
     warnings: [
       ...rankWarnings(frame, columns),
       ...fenceWarnings(frame.leftOut),
+      ...crowding,
       ...warnings,
       ...(significant < dimension ? [doubt] : []),
     ],

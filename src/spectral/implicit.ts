@@ -1,7 +1,7 @@
 /** Whitened slices of a wide table, applied to vectors. Forming them would take O(slices d³) time. */
 import { withWorkspace } from "../kernel/workspace.ts";
-import { type Matrix, matrix } from "../numeric/matrix.ts";
-import { multiply, multiplyTransposed } from "../numeric/products.ts";
+import { type Matrix, matrix, transpose } from "../numeric/matrix.ts";
+import { multiplyTransposed } from "../numeric/products.ts";
 import type { Operator } from "../numeric/top-eigen.ts";
 import { addScaled } from "../numeric/vector.ts";
 import type { Slices } from "./slices.ts";
@@ -24,15 +24,16 @@ export interface ImplicitSlices {
 export function withImplicitSlices<T>(raw: Slices, whitening: Matrix, work: (implicit: ImplicitSlices) => T): T {
   const { shares } = raw;
   const { rows: size, cols } = whitening;
-  return withWorkspace((shares.length + 2) * cols * cols, (space) => {
-    const hold = ({ rows, data }: Matrix): Matrix => matrix(rows, cols, space.copy(data));
-    const transform = hold(whitening);
+  return withWorkspace((shares.length + 3) * cols * cols, (space) => {
+    const hold = (a: Matrix): Matrix => ({ ...a, data: space.copy(a.data) });
+    const [transform, transposed] = [whitening, transpose(whitening)].map(hold);
+    const unwhiten = (vectors: Matrix): Matrix => multiplyTransposed(vectors, transposed);
     const covariances = raw.covariances.map(hold);
     const pooled = matrix(cols, cols, space.doubles(cols * cols));
     for (let slice = 0; slice < shares.length; slice++) addScaled(pooled.data, covariances[slice].data, shares[slice]);
     // One product for all the slices reads the transform once.
     const allImages = (vectors: Matrix): Matrix => {
-      const unwhitened = multiply(vectors, transform);
+      const unwhitened = unwhiten(vectors);
       const all = matrix(shares.length * vectors.rows, cols);
       covariances.forEach((covariance, slice) => {
         all.data.set(multiplyTransposed(unwhitened, covariance).data, slice * unwhitened.data.length);
@@ -52,14 +53,14 @@ export function withImplicitSlices<T>(raw: Slices, whitening: Matrix, work: (imp
         addScaled(result.data, addScaled(data, vectors.data, -1), -shares[slice]);
       });
       const total = matrix(vectors.rows, cols);
-      split(multiply(all, transform)).forEach((excess, slice) => {
+      split(unwhiten(all)).forEach((excess, slice) => {
         addScaled(total.data, multiplyTransposed(excess, covariances[slice]).data, shares[slice]);
       });
       addScaled(result.data, multiplyTransposed(total, transform).data);
       return result;
     };
     const explained = (vectors: Matrix): Matrix => {
-      const within = multiplyTransposed(multiplyTransposed(multiply(vectors, transform), pooled), transform);
+      const within = multiplyTransposed(multiplyTransposed(unwhiten(vectors), pooled), transform);
       return matrix(vectors.rows, size, addScaled(vectors.data.slice(), within.data, -1));
     };
     return work({

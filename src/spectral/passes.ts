@@ -1,7 +1,10 @@
 import { momentsPass } from "../passes/moments.ts";
 import type { AnyPass } from "../passes/pass.ts";
+import { skippingPoints } from "./crowded-points.ts";
 import { filteredMomentsPass } from "./filtered-pass.ts";
 import { polishPass } from "./peeling-pass.ts";
 import { slicedMomentsPass } from "./slices.ts";
 
-export const spectralPasses: readonly AnyPass[] = [momentsPass, slicedMomentsPass, filteredMomentsPass, polishPass];
+const OWN: readonly AnyPass[] = [slicedMomentsPass, filteredMomentsPass, polishPass];
+
+export const spectralPasses: readonly AnyPass[] = [momentsPass, ...OWN, ...OWN.map(skippingPoints)];

@@ -1,7 +1,8 @@
 /** The rough link that peeling fits along the directions it has: ridge regression on random relu features. */
+import { type Workspace, withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskySolve } from "../numeric/cholesky.ts";
-import { column, fromRows, type Matrix, matrix, row, rowsOf } from "../numeric/matrix.ts";
-import { gram, multiply, multiplyTransposed, transposeMultiply } from "../numeric/products.ts";
+import { fromRows, type Matrix, matrix, rowRange, rowsOf, selectColumns } from "../numeric/matrix.ts";
+import { gram } from "../numeric/products.ts";
 import type { Random } from "../numeric/random.ts";
 import { totalWeight, type Weights } from "../numeric/statistics.ts";
 import { addScaled, normalise, range } from "../numeric/vector.ts";
@@ -23,72 +24,142 @@ export function randomUnits(count: number, dimension: number, random: Random): U
   return { slopes, biases: new Float64Array(count).map(() => random.uniform(-2, 2)) };
 }
 
-function features(z: Matrix, { slopes, biases }: Units): Matrix {
+/** Coordinates along the directions, and what is fitted to them. */
+export interface LinkRows {
+  readonly z: Matrix;
+  readonly targets: Matrix;
+  readonly weights: Weights;
+}
+
+/** A multiple of 16, for the kernel. */
+const TILE = 240;
+
+/** Arrays in the workspace, with TILE observations to a row. */
+interface Tile {
+  /** A row for each feature, and then for each target. */
+  readonly values: Float64Array;
+  /** For each unit, 1 where it is active. */
+  readonly active: Float64Array;
+}
+
+/** `prepare` may take `extra` doubles of the workspace, and returns what to do with each tile. */
+function forEachTile(
+  { z, targets }: LinkRows,
+  { slopes, biases }: Units,
+  extra: number,
+  prepare: (space: Workspace, tile: Tile) => (start: number, count: number) => void,
+): void {
   const units = biases.length;
-  const width = units + z.cols + 1;
-  const result = new Float64Array(z.rows * width);
-  for (let i = 0; i < z.rows; i++) {
-    for (let unit = 0; unit < units; unit++) {
-      let value = biases[unit];
-      for (let j = 0; j < z.cols; j++) value += slopes.data[unit * z.cols + j] * z.data[i * z.cols + j];
-      result[i * width + unit] = 0.5 * (value + Math.abs(value));
+  const terms = z.cols + 1;
+  withWorkspace(extra + units * terms + TILE * (2 * units + terms + targets.cols), (space) => {
+    const { kernel } = space;
+    const inner = space.copy(rowsOf(slopes).flatMap((slope, unit) => [...slope, biases[unit]])).byteOffset;
+    const values = space.doubles(TILE * (units + terms + targets.cols));
+    const active = space.doubles(TILE * units);
+    values.fill(1, TILE * (units + z.cols), TILE * (units + terms));
+    const at = values.byteOffset;
+    const visit = prepare(space, { values, active });
+    for (let start = 0; start < z.rows; start += TILE) {
+      const count = Math.min(TILE, z.rows - start);
+      const load = ({ cols, data }: Matrix, first: number): void => {
+        for (let j = 0; j < cols; j++) {
+          for (let t = 0; t < count; t++) values[(first + j) * TILE + t] = data[(start + t) * cols + j];
+        }
+      };
+      load(z, units);
+      load(targets, units + terms);
+      values.fill(0, 0, TILE * units);
+      kernel.addProduct64(at, TILE, inner, terms, 1, at + 8 * TILE * units, TILE, units, count, terms, 1, false);
+      kernel.activateLeaky(at, active.byteOffset, at, TILE * units, 0);
+      visit(start, count);
     }
-    for (let j = 0; j < z.cols; j++) result[i * width + units + j] = z.data[i * z.cols + j];
-    result[(i + 1) * width - 1] = 1;
-  }
-  return matrix(z.rows, width, result);
-}
-
-function weighRows(a: Matrix, weights: Weights): Matrix {
-  return weights
-    ? matrix(
-        a.rows,
-        a.cols,
-        a.data.map((value, at) => value * weights[Math.floor(at / a.cols)]),
-      )
-    : a;
-}
-
-function residualsFrom(all: Matrix, targets: Matrix, coefficients: Matrix): Matrix {
-  return matrix(
-    targets.rows,
-    targets.cols,
-    addScaled(targets.data.slice(), multiplyTransposed(all, coefficients).data, -1),
-  );
-}
-
-export function fitLink(z: Matrix, targets: Matrix, weights: Weights, units: Units): { link: Link; residuals: Matrix } {
-  const all = features(z, units);
-  const total = totalWeight(z.rows, weights);
-  const ridge = range(all.cols).map((j) => total * (j < units.biases.length ? 1e-5 : 1e-13));
-  const factor = cholesky(gram(all, { weights }), ridge);
-  if (!factor) throw new RangeError("fitLink: the features are not finite");
-  const crossed = transposeMultiply(weighRows(targets, weights), all);
-  const coefficients = fromRows(rowsOf(crossed).map((values) => choleskySolve(factor, values)));
-  return { link: { ...units, coefficients }, residuals: residualsFrom(all, targets, coefficients) };
-}
-
-/** For each row, the sum over targets of residual x gradient; and the sum over rows of the gradients' squares. */
-export function linkScores(
-  z: Matrix,
-  targets: Matrix,
-  weights: Weights,
-  link: Link,
-): { scores: Matrix; curvature: Matrix } {
-  const all = features(z, link);
-  const residuals = residualsFrom(all, targets, link.coefficients);
-  const units = link.biases.length;
-  for (let at = 0; at < all.data.length; at++) all.data[at] = +(all.data[at] > 0);
-  const scores = matrix(z.rows, z.cols);
-  const curvature = matrix(z.cols, z.cols);
-  rowsOf(link.coefficients).forEach((coefficients, target) => {
-    // The last feature is 1 everywhere, so it carries the linear part's gradient.
-    const slopes = matrix(all.cols, z.cols);
-    for (let unit = 0; unit < units; unit++) addScaled(row(slopes, unit), row(link.slopes, unit), coefficients[unit]);
-    row(slopes, all.cols - 1).set(coefficients.subarray(units, units + z.cols));
-    const gradients = multiply(all, slopes);
-    addScaled(curvature.data, gram(gradients, { weights }).data);
-    addScaled(scores.data, weighRows(gradients, column(residuals, target)).data);
   });
-  return { scores: weighRows(scores, weights), curvature };
+}
+
+export function fitLink(rows: LinkRows, units: Units): Link {
+  const { z, targets, weights } = rows;
+  const features = units.biases.length + z.cols + 1;
+  const size = features + targets.cols;
+  const products = matrix(size, size);
+  forEachTile(rows, units, size * size + TILE * (size + 1), (space, { values }) => {
+    const { kernel } = space;
+    const [sums, factors] = [space.doubles(size * size), space.doubles(TILE)];
+    const plain = values.byteOffset;
+    const weighted = weights ? space.uninitialised(TILE * size).byteOffset : plain;
+    return (start, count) => {
+      if (weights) {
+        factors.set(weights.subarray(start, start + count));
+        kernel.scaleColumns64(weighted, plain, factors.byteOffset, size, TILE);
+      }
+      kernel.addDots64(sums.byteOffset, size, weighted, TILE, plain, TILE, size, size, count, 1, true);
+      if (start + count === z.rows) products.data.set(sums);
+    };
+  });
+  const total = totalWeight(z.rows, weights);
+  const ridge = range(features).map((j) => total * (j < units.biases.length ? 1e-5 : 1e-13));
+  const byFeature = selectColumns(products, range(features));
+  const factor = cholesky(rowRange(byFeature, 0, features), ridge);
+  if (!factor) throw new RangeError("fitLink: the features are not finite");
+  const crossed = rowsOf(rowRange(byFeature, features, size));
+  return { ...units, coefficients: fromRows(crossed.map((values) => choleskySolve(factor, values))) };
+}
+
+export interface LinkErrors {
+  /** One for each target. */
+  readonly residuals: Float64Array[];
+  /** For each row, the sum over targets of weight x residual x the link's gradient. */
+  readonly scores: Matrix;
+  /** The sum over rows and targets of the gradients' squares. */
+  readonly curvature: Matrix;
+}
+
+export function linkErrors(rows: LinkRows, link: Link): LinkErrors {
+  const { z, weights } = rows;
+  const { cols: size } = z;
+  const units = link.biases.length;
+  const features = link.coefficients.cols;
+  const scores = matrix(z.rows, size);
+  const curvature = matrix(size, size);
+  const residuals = rowsOf(link.coefficients).map((coefficients, target) => {
+    const residual = new Float64Array(z.rows);
+    const gradients = matrix(z.rows, size);
+    forEachTile(rows, link, features + size * (units + TILE), (space, { values, active }) => {
+      const { kernel } = space;
+      const outputs = space.copy(coefficients).byteOffset;
+      const steep = space.copy(
+        link.slopes.data.map((slope, at) => slope * coefficients[Math.floor(at / size)]),
+      ).byteOffset;
+      const slopes = space.uninitialised(size * TILE);
+      const errors = values.subarray(TILE * (features + target));
+      return (start, count) => {
+        kernel.subtractCombination64(errors.byteOffset, values.byteOffset, outputs, features, TILE);
+        residual.set(errors.subarray(0, count), start);
+        slopes.fill(0);
+        kernel.addProduct64(
+          slopes.byteOffset,
+          TILE,
+          steep,
+          1,
+          size,
+          active.byteOffset,
+          TILE,
+          size,
+          count,
+          units,
+          1,
+          false,
+        );
+        for (let t = 0, i = start; t < count; t++, i++) {
+          for (let j = 0; j < size; j++) {
+            const gradient = coefficients[units + j] + slopes[j * TILE + t];
+            gradients.data[i * size + j] = gradient;
+            scores.data[i * size + j] += (weights ? weights[i] : 1) * errors[t] * gradient;
+          }
+        }
+      };
+    });
+    addScaled(curvature.data, gram(gradients, { weights }).data);
+    return residual;
+  });
+  return { residuals, scores, curvature };
 }

@@ -1,12 +1,12 @@
 /** What one Gauss-Newton step on the directions needs from a table that peeling has seen only a sample of. */
-import { type Matrix, matrix } from "../numeric/matrix.ts";
+import { copyOf, type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { combineRows, transposeMultiply } from "../numeric/products.ts";
 import { addScaled } from "../numeric/vector.ts";
 import { coordinates } from "../numeric/whitening.ts";
 import { type MomentSums, mergeMoments, sumMoments } from "../passes/moments.ts";
 import type { Pass } from "../passes/pass.ts";
 import { type Fences, withinFences } from "../table/fences.ts";
-import { type Link, linkScores } from "./peeling-link.ts";
+import { type Link, linkErrors } from "./peeling-link.ts";
 import { targetsOf, withinResponseFences } from "./targets.ts";
 
 export interface Standardiser {
@@ -51,17 +51,10 @@ export const polishPass: Pass<PolishParameters, PolishSums> = {
     const tame = withinResponseFences(all, responseFences);
     const moments = sumMoments(tame, { centre, fences });
     const { x, y, weights } = moments.leftOut > 0 ? withinFences(tame, fences) : tame;
-    const { scores, curvature } = linkScores(
-      coordinates(x, origin, axes),
-      standardTargets(y, standardiser),
-      weights,
-      link,
-    );
-    const centred = matrix(
-      x.rows,
-      x.cols,
-      x.data.map((value, at) => value - centre[at % x.cols]),
-    );
+    const rows = { z: coordinates(x, origin, axes), targets: standardTargets(y, standardiser), weights };
+    const { scores, curvature } = linkErrors(rows, link);
+    const centred = copyOf(x);
+    for (let i = 0; i < x.rows; i++) addScaled(row(centred, i), centre, -1);
     return {
       moments,
       crossed: transposeMultiply(scores, centred),

@@ -1,5 +1,7 @@
 import { InputError } from "../numeric/errors.ts";
+import type { MomentSums } from "../passes/moments.ts";
 import { thinBlock } from "../table/block.ts";
+import { inLeastPrecision } from "./precision.ts";
 import { type Frame, frameOf, type Problem } from "./problem.ts";
 import { type Slices, slicedMomentsPass, slicesOf } from "./slices.ts";
 import { MOST_SLICED_RESPONSES, sliceResponses } from "./slicing.ts";
@@ -20,8 +22,9 @@ export async function readSlices(
 ): Promise<{ frame: Frame; slices: Slices; warnings: string[] }> {
   const { dataset, centre, fences, classes, task } = problem;
   const { x, y, weights } = dataset.sample;
-  // The classical methods are defined by exact quantiles; a learned filter needs no such care.
-  const cut = thinBlock({ x: y, y, weights }, keep === "covariances given y" ? 10_000 : y.rows);
+  // The classical methods are defined by exact quantiles and match other programs; a learned filter needs no such care.
+  const isLearned = keep === "covariances given y";
+  const cut = thinBlock({ x: y, y, weights }, isLearned ? 10_000 : y.rows);
   const slicing = sliceResponses(cut.y, cut.weights, count, classes);
   const pooled = keep === "means";
   if ((pooled ? 1 : slicing.count) * x.cols ** 2 > MOST_CELLS) {
@@ -29,11 +32,13 @@ export async function readSlices(
       `${slicing.count} slices of ${x.cols} columns need too much memory. Use fewer slices or columns, or the method sir.`,
     );
   }
-  const sums = await dataset.run(slicedMomentsPass, { centre, fences, slicing, pooled }, task);
-  const someIgnored = keep !== "covariances given y" && y.cols > MOST_SLICED_RESPONSES;
+  const sum = (single: boolean): Promise<MomentSums> =>
+    dataset.run(slicedMomentsPass, { centre, fences, slicing, pooled, single }, task);
+  const sums = await (isLearned ? inLeastPrecision(problem, sum) : sum(false));
+  const someIgnored = !isLearned && y.cols > MOST_SLICED_RESPONSES;
   return {
     frame: frameOf(problem, sums),
-    slices: slicesOf(sums, x.cols, keep === "covariances given y"),
+    slices: slicesOf(sums, x.cols, isLearned),
     warnings: someIgnored
       ? [`Only the first ${MOST_SLICED_RESPONSES} responses were sliced; filtered-pca uses them all.`]
       : [],

@@ -1,6 +1,7 @@
 /** The mean and covariance of the whitened inputs z in each slice of y. Every sliced method starts from these. */
+import { congruence } from "../numeric/congruence.ts";
 import { type Matrix, matrix, row, rowRange, selectColumns } from "../numeric/matrix.ts";
-import { congruence, multiplyTransposed } from "../numeric/products.ts";
+import { multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, range, sum } from "../numeric/vector.ts";
 import { covarianceFrom, type MomentParameters, type MomentSums, mergeMoments, sumMoments } from "../passes/moments.ts";
 import type { Pass } from "../passes/pass.ts";

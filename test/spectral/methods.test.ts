@@ -91,6 +91,17 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
     expect(warnings.join()).toContain("1 row has an input far beyond");
   });
 
+  test("leaves out a third of the rows that sit at one point, and says so", async () => {
+    const resting = table.y.slice(0, 400).map((y) => 1 + 0.01 * y);
+    const found = await estimate(
+      { x: [...table.x, ...resting.map(() => [0.2, 0, 0, 1, 0, 0])], y: [...table.y, ...resting] },
+      { method },
+    );
+    expect(found.dimension).toBe(1);
+    expectParallel(found.directions.data, await weightsOf(table));
+    expect(found.warnings).toEqual([expect.stringMatching(/^About 33% of the rows have the same inputs/)]);
+  });
+
   test("is exact for y = 2 x1", async () => {
     const { directions, eigenvalues } = await estimate({ ...table, y: table.x.map((x) => 2 * x[0]) }, { method });
     expectParallel(directions.data, [1, 0, 0, 0, 0, 0], 12);
@@ -131,6 +142,15 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
     await expect(oneDirection(planted(curved, { rows: 3 }))).rejects.toThrow("3 usable rows");
     await expect(estimate(table, { method, dims: 7 })).rejects.toThrow("span only 6");
   });
+});
+
+test("the crowded points of discrete inputs and of replicated designs are kept", async () => {
+  const sparse = planted((x, noise) => x[1] + noise, { rows: 2000, columns: 30, law: "indicators" });
+  const design = planted(curved, { rows: 30 }).x;
+  const replicated = planted((_, noise) => noise, { rows: 1500 }).y.map((noise, i) => [design[i % 30], noise]);
+  for (const data of [sparse, { x: replicated.map(([x]) => x), y: replicated.map(([x, noise]) => curved(x, noise)) }]) {
+    expect((await estimate(data, { method: "sir" })).warnings).toEqual([]);
+  }
 });
 
 test("sir says that two values of y allow one direction", async () => {

@@ -1,6 +1,7 @@
 // Sums and products of rows (x, y), kept apart by the slice that each row belongs to.
+import { centreRows32, centreRows64 } from "./elementwise";
 import { Doubles, Lanes } from "./lanes.inline";
-import { addProduct64 } from "./products";
+import { addProduct32, addProduct64 } from "./products";
 
 /** Writes source - centre. False if a value lies outside low to high. */
 function centreWithin(target: usize, source: usize, count: i32, centre: usize, low: usize, high: usize): bool {
@@ -20,17 +21,25 @@ function centreWithin(target: usize, source: usize, count: i32, centre: usize, l
   return !v128.any_true(outside);
 }
 
-function scaleRow(row: usize, factor: f64, count: i32): void {
-  const factors = f64x2.splat(factor);
-  for (let j = 0; j + 1 < count; j += 2)
-    v128.store(Doubles.at(row, j), f64x2.mul(factors, v128.load(Doubles.at(row, j))));
-  if (count & 1) Doubles.set(row, count - 1, factor * Doubles.get(row, count - 1));
+/** Adds the products of a tile's inputs to the lower triangle of a square with `width` columns. */
+export function addTileSquare(
+  square: usize,
+  width: i32,
+  tile: usize,
+  stride: i32,
+  rows: i32,
+  inputs: i32,
+  single: bool,
+): void {
+  if (single) addProduct32(square, width, tile, 1, stride, tile, stride, inputs, inputs, rows, 1, true);
+  else addProduct64(square, width, tile, 1, stride, tile, stride, inputs, inputs, rows, 1, true);
 }
 
 /**
- * Adds each row to its slice's weight and sum, and puts it on the slice's tile, of which `filled`
- * counts the rows. A full tile is added to the lower triangle of the slice's square. Rows with a
- * negative label are passed over. Null weights are ones. Returns how many rows lie outside the fences.
+ * Adds each row to its slice's weight, sum and square. The inputs' own products wait on the slice's tile until it is
+ * full; `filled` counts its rows, which are floats if `single`, and `tileStride` is at least inputs + 3. Rows with a
+ * negative label are passed over. Null weights are ones. `row` is scratch for inputs + responses + 1 doubles.
+ * Returns how many rows lie outside the fences.
  */
 export function addToSlices(
   squares: usize,
@@ -39,7 +48,10 @@ export function addToSlices(
   totals: usize,
   tiles: usize,
   tileRows: i32,
+  tileStride: i32,
+  single: bool,
   filled: usize,
+  row: usize,
   labels: usize,
   x: usize,
   y: usize,
@@ -52,29 +64,34 @@ export function addToSlices(
   high: usize,
 ): i32 {
   const width = inputs + responses;
+  const rowBytes = <usize>tileStride * (single ? 4 : 8);
+  const root = weights ? Doubles.at(row, width) : 0;
   let leftOut = 0;
   for (let i = 0; i < rows; i++) {
     const slice = load<i32>(labels + ((<usize>i) << 2));
     if (slice < 0) continue;
-    const held = <i32>Doubles.get(filled, slice);
-    const tile = Doubles.at(tiles, slice * tileRows * width);
-    const row = Doubles.at(tile, held * width);
-    if (!centreWithin(row, Doubles.at(x, i * inputs), inputs, centre, low, high)) {
+    const source = Doubles.at(x, i * inputs);
+    if (!centreWithin(row, source, inputs, centre, low, high)) {
       leftOut++;
       continue;
     }
-    for (let j = 0; j < responses; j++) {
-      Doubles.set(row, inputs + j, Doubles.get(y, i * responses + j) - Doubles.get(centre, inputs + j));
-    }
     const weight = weights ? Doubles.get(weights, i) : 1;
+    const square = Doubles.at(squares, slice * squareStride);
+    for (let j = inputs; j < width; j++) {
+      const response = Doubles.get(y, i * responses + j - inputs) - Doubles.get(centre, j);
+      Doubles.set(row, j, response);
+      Lanes.addScaled(Doubles.at(square, j * width), row, weight * response, j + 1);
+    }
     Doubles.set(totals, slice, Doubles.get(totals, slice) + weight);
     Lanes.addScaled(Doubles.at(sums, slice * width), row, weight, width);
-    if (weight !== 1) scaleRow(row, sqrt(weight), width);
+
+    const held = <i32>Doubles.get(filled, slice);
+    const tile = tiles + <usize>(slice * tileRows) * rowBytes;
+    if (weights) store<f64>(root, sqrt(weight));
+    if (single) centreRows32(tile + <usize>held * rowBytes, source, 1, inputs, centre, root);
+    else centreRows64(tile + <usize>held * rowBytes, source, 1, inputs, centre, root);
     Doubles.set(filled, slice, held + 1 < tileRows ? held + 1 : 0);
-    if (held + 1 === tileRows) {
-      const square = Doubles.at(squares, slice * squareStride);
-      addProduct64(square, width, tile, 1, width, tile, width, width, width, tileRows, 1, true);
-    }
+    if (held + 1 === tileRows) addTileSquare(square, width, tile, tileStride, tileRows, inputs, single);
   }
   return leftOut;
 }

@@ -1,0 +1,103 @@
+/**
+ * A point that many rows share among continuous inputs, as when a machine is at rest, narrows its slice in every
+ * direction. Every method would take that for signal, so those rows are left out.
+ */
+import { counted } from "../numeric/format.ts";
+import { row } from "../numeric/matrix.ts";
+import { apply } from "../numeric/products.ts";
+import { Random } from "../numeric/random.ts";
+import { quantiles, totalWeight } from "../numeric/statistics.ts";
+import { range } from "../numeric/vector.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import type { Pass } from "../passes/pass.ts";
+import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
+
+const SCREENED_ROWS = 2000;
+/** A crowded point has this many times the weight of a usual one. */
+const CROWDED = 10;
+
+function isAt({ x: { cols, data } }: Block, index: number, point: Float64Array): boolean {
+  let j = 0;
+  while (j < cols && data[index * cols + j] === point[j]) j++;
+  return j === cols;
+}
+
+function withoutPoints(block: Block, points: readonly Float64Array[]): Block {
+  const kept = range(block.x.rows).filter((i) => !points.some((point) => isAt(block, i, point)));
+  return kept.length === block.x.rows ? block : selectBlockRows(block, kept);
+}
+
+/** A row at each distinct point, and the point's weight. Equal projections stand for equal rows. */
+function tallyPoints({ x, weights }: Block): { first: number; weight: number }[] {
+  const points = new Map<number, { first: number; weight: number }>();
+  apply(x, new Random().normals(x.cols)).forEach((key, i) => {
+    const point = points.get(key) ?? { first: i, weight: 0 };
+    point.weight += weights?.[i] ?? 1;
+    points.set(key, point);
+  });
+  return [...points.values()];
+}
+
+/** Discrete inputs crowd on a point as a matter of course, and then other rows share its values column by column. */
+function standsAlone(block: Block, point: Float64Array, weight: number): boolean {
+  const others = withoutPoints(block, [point]);
+  const { rows, cols, data } = others.x;
+  if (
+    rows <= 2 * cols + CROWDED ||
+    totalWeight(rows, others.weights) > totalWeight(block.x.rows, block.weights) - weight / 2
+  ) {
+    return false;
+  }
+  const ownColumns = range(cols).filter(
+    (j) => range(rows).filter((i) => data[i * cols + j] === point[j]).length < rows / 10,
+  );
+  return ownColumns.length >= Math.max(2, cols / 2);
+}
+
+/** `rows` is the table's effective number. A share under 1 / sqrt(rows) is lost in the noise. */
+function crowdedPoints(sample: Block, rows: number): Float64Array[] {
+  // One row may carry a whole point's weight.
+  const block = sample.weights ? sample : thinBlock(sample, SCREENED_ROWS);
+  const points = tallyPoints(block);
+  const [usual] = quantiles(
+    Float64Array.from(points, ({ weight }) => weight),
+    [0.95],
+  );
+  const least = Math.max(CROWDED * usual, totalWeight(block.x.rows, block.weights) / Math.sqrt(rows));
+  return points
+    .filter(({ first, weight }) => weight > least && standsAlone(block, row(block.x, first), weight))
+    .map(({ first }) => row(block.x, first).slice());
+}
+
+/** The same pass over the rows that lie at none of the points. */
+export function skippingPoints<Parameters, Sum>(
+  pass: Pass<Parameters, Sum>,
+): Pass<{ points: readonly Float64Array[]; parameters: Parameters }, Sum> {
+  return {
+    ...pass,
+    name: `${pass.name}-skipping-points`,
+    sumBlock: (block, { points, parameters }) => pass.sumBlock(withoutPoints(block, points), parameters),
+  };
+}
+
+/** `unit` is the weight that counts as one row. */
+export function withoutCrowdedPoints(all: Dataset, unit: number): { dataset: Dataset; warnings: string[] } {
+  const weightOf = ({ x, weights }: Block): number => totalWeight(x.rows, weights);
+  const points = crowdedPoints(all.sample, ((weightOf(all.sample) / unit) * all.reading.rows) / all.sample.x.rows);
+  const sample = points.length > 0 ? withoutPoints(all.sample, points) : all.sample;
+  const { cols, data } = sample.y;
+  if (sample === all.sample || data.every((value, at) => value === data[at % cols]))
+    return { dataset: all, warnings: [] };
+  const percent = Math.ceil(100 * (1 - weightOf(sample) / weightOf(all.sample)) - 0.5) || 1;
+  return {
+    dataset: {
+      ...all,
+      sample,
+      reading: { ...all.reading, rows: Math.round((all.reading.rows * sample.x.rows) / all.sample.x.rows) },
+      run: (pass, parameters, task) => all.run(skippingPoints(pass), { points, parameters }, task),
+    },
+    warnings: [
+      `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}, and took no part in finding the directions.`,
+    ],
+  };
+}
