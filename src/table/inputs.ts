@@ -8,7 +8,7 @@ import type { Input } from "./encode.ts";
 import { extentsOf } from "./extents.ts";
 import { type Column, columnsOver, type Grid, numberAt, quoted } from "./grid.ts";
 import { countLabels, kindOf } from "./kinds.ts";
-import { chooseLevels } from "./levels.ts";
+import { chooseLevels, lookalikeWarnings } from "./levels.ts";
 import { LARGEST_VALUE } from "./limits.ts";
 import { isUnnamed } from "./names.ts";
 import { checkedNumbers, dateOrderOf, daysOf } from "./numbers.ts";
@@ -78,7 +78,9 @@ function describe(inputs: readonly Input[]): { notes: string[]; warnings: string
     );
   if (categories.length > 12) notes.push(`Encoded ${counted(categories.length - 12, "more column")} likewise.`);
   if (dates.length > 0) notes.push(`Encoded the dates in ${listNames(dates)} as days since 1970.`);
-  return { notes, warnings: pooled.length > 0 ? [`Pooled the rare levels of ${listNames(pooled)} as (other).`] : [] };
+  const warnings = categories.flatMap(lookalikeWarnings).slice(0, 12);
+  if (pooled.length > 0) warnings.push(`Pooled the rare levels of ${listNames(pooled)} as (other).`);
+  return { notes, warnings };
 }
 
 export interface InputOptions extends CellOptions {

@@ -1,8 +1,11 @@
 /** Which levels of a category get an indicator, and which is the baseline. */
+import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { sum } from "../numeric/vector.ts";
 import type { CategoryInput } from "./encode.ts";
+import { quoted } from "./grid.ts";
 import { compareLabels } from "./kinds.ts";
+import { loose } from "./names.ts";
 
 /** The rows that each label stands for. */
 export type LabelCounts = ReadonlyMap<string, number>;
@@ -60,4 +63,13 @@ export function chooseLevels(
   const levels = common.filter((label) => label !== baseline).sort(compareLabels);
   const shares = [...levels.map(count), ...(pooled ? [total - covered] : [])].map((part) => part / total);
   return { kind: "category", name, baseline, levels, pooled, shares };
+}
+
+/** Such levels stay apart, since the genotypes "Aa" and "aa" do differ. */
+export function lookalikeWarnings({ name, baseline, levels }: CategoryInput): string[] {
+  const labels = [baseline, ...levels];
+  const stems = labels.map((label) => loose(label).replace(/\.$/, ""));
+  const alike = labels.filter((_, k) => stems.indexOf(stems[k]) !== stems.lastIndexOf(stems[k]));
+  if (alike.length === 0) return [];
+  return [`In ${quoted(name)}, ${listNames(alike)} are separate levels; if some are one, spell them alike.`];
 }

@@ -25,7 +25,7 @@ export function uniqueNames(written: readonly string[]): string[] {
 export const isUnnamed = (name: string): boolean =>
   /^(?:\(column \d+\)|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+|rownames)$/.test(name);
 
-const loose = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+export const loose = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
 
 /** Finds a column by its exact name or, if only one fits, ignoring letter case and spacing. Gives -1 for none. */
 export function columnFinder(names: readonly string[]): (wanted: string) => number {

@@ -203,3 +203,12 @@ test("a matrix serves as x", () => {
   expect(encodeTable({ x, y }).block.x).toEqual(x);
   expect(() => encodeTable({ x: { ...x, rows: 5 }, y })).toThrow("x is a 5 x 2 matrix, but has 12 values");
 });
+
+test("levels that look alike stay apart, and are named", () => {
+  const sites = ["north", "south", "North.", "north", "south", "east"];
+  const { schema, reading } = encodeTable({ site: [...sites, ...sites], y: [...sites, ...sites].map((_, i) => i) });
+  expect(schema.columns).toHaveLength(3);
+  expect(reading.warnings).toEqual([
+    expect.stringMatching(/^In "site", "north"(,| and) "North\." are separate levels/),
+  ]);
+});
