@@ -191,8 +191,8 @@ test("a path that does not exist is named", async () => {
 
 test.each([
   ["levels about equally common", (i) => "dcba"[i < 4 ? 0 : ((i * i) % 1009) % 4]],
-  ["a level just short of being common", (i) => (i % 2 ? "z" : (i * 7) % 60_000 < 21_190 * 2 ? "a" : "m")],
-  ["a level just common enough", (i) => (i % 2 ? "z" : i < 21_230 * 2 ? "a" : "m")],
+  ["a level just short of being common", (i) => (i % 2 ? "z" : i < 21_213 * 2 ? "a" : "m")],
+  ["a level just common enough", (i) => (i % 2 ? "z" : i < 21_214 * 2 ? "a" : "m")],
   ["two levels, and a third in one row", (i) => (i === 777 ? "m" : i % 5 ? "z" : "a")],
 ])("a streamed table has the whole table's baseline, with %s", async (_, site) => {
   const path = write("sites.csv", delimited([["site", ...names], ...rows.map((row, i) => [site(i), ...row])]));
