@@ -1,10 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { hermite } from "../../src/gaussian/public.ts";
+import { significantProduct } from "../../src/hardness/diagnosis/column-products.ts";
 import { diagnose } from "../../src/hardness/diagnosis/public.ts";
 import { generate } from "../../src/hardness/public.ts";
-import { toRows } from "../../src/numeric/matrix.ts";
+import { fromRows, toRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { subspaceError } from "../../src/numeric/subspace.ts";
+import { toDataset } from "../../src/passes/dataset.ts";
+import { Task } from "../../src/passes/task.ts";
+import { fit } from "../../src/ridge/fit.ts";
+import { sampleOf } from "../../src/ridge/sample.ts";
 
 /** The columns differ in units and offset, and so does y. */
 function table(link, { rows = 800, seed = 41, noise = 0.05, input = (random) => random.normal() } = {}) {
@@ -70,6 +76,40 @@ test("a parity is read although each fold may find another of its equivalent dir
   for (const seed of [1, 2]) {
     expect(reading(await diagnose(generate("parity", { rows: 1000, columns: 8, order: 3, seed })))).toEqual([1, 3, 3]);
   }
+});
+
+test.each([
+  [8, 500, 7541],
+  [12, 1000, 8004],
+  [40, 400, 1],
+])("a parity of four among %i columns is found in %i rows", async (columns, rows, seed) => {
+  const table = generate("parity", { rows, columns, order: 4, noise: 0.05, seed });
+  const result = await diagnose(table);
+  expect(reading(result)).toEqual([1, 4, 4]);
+  expect(result.columns.filter((_, j) => Math.abs(result.directions[0][j]) > 0.3)).toEqual(table.truth.support);
+});
+
+test("the search of products finds a sign network's columns, and nothing in noise", async () => {
+  const find = (data) => significantProduct(sampleOf(toDataset(data)).block, new Task());
+  const table = generate("sign-family", { rows: 2000, columns: 20 });
+  expect((await find(table)).map((j) => `x${j + 1}`)).toEqual(table.truth.support);
+  for (const seed of [1, 2, 3]) expect(await find({ x: table.x, y: new Random(seed).normals(2000) })).toBeNull();
+});
+
+test.each([500, 12_000])("on %i plain rows the quick search finds the subspace that fit does", async (rows) => {
+  const table = generate("teacher", { rows, columns: 8, width: 3, noise: 0.1 });
+  const stages = new Set();
+  const quick = await diagnose(table, { onProgress: ({ stage }) => stages.add(stage) });
+  const full = await fit(table);
+  expect([reading(quick), stages.has("Validating")]).toEqual([[3, 1, 1], false]);
+  const error = ({ directions }) => subspaceError(fromRows(directions), table.target.directions);
+  expect(error(quick)).toBeLessThan(1.5 * error(full));
+});
+
+test("a constant column is named, and is not taken for an input far from Gaussian", async () => {
+  const { x, y } = table(Math.atan);
+  const result = await diagnose({ x: x.map((row) => [...row, 7]), y });
+  expect([result.gaussianInputs, result.warnings]).toEqual([true, [expect.stringContaining("Constant columns")]]);
 });
 
 test("with several directions it names the easiest, and the hard remainder", async () => {

@@ -3,11 +3,11 @@ import { hermite, hermiteCoefficients } from "../../src/gaussian/public.ts";
 import { heldOutCoordinates, standardised } from "../../src/hardness/diagnosis/coordinates.ts";
 import { generativeOrder, labelPValues } from "../../src/hardness/diagnosis/label-orders.ts";
 import { hermiteSpectrum, leadingOrder } from "../../src/hardness/diagnosis/spectrum.ts";
-import { matrix, rowsOf } from "../../src/numeric/matrix.ts";
+import { matrix, rowsOf, selectRows } from "../../src/numeric/matrix.ts";
 import { combineRows, multiplyTransposed } from "../../src/numeric/products.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { mean } from "../../src/numeric/statistics.ts";
-import { range } from "../../src/numeric/vector.ts";
+import { pick, range } from "../../src/numeric/vector.ts";
 
 function draw(link, rows, seed, noise = 0.1) {
   const random = new Random(seed);
@@ -76,8 +76,8 @@ test("an exponent is undetermined while a lower order is in doubt", () => {
 test("a direction fitted to noise shows a term on its own rows, and none on held-out ones", async () => {
   const random = new Random(3);
   const block = { x: random.normalMatrix(600, 60), y: random.normalMatrix(600, 1), weights: null };
-  const slope = async ({ x, y }) => matrix(1, 60, combineRows(x, y.data));
-  const own = standardised(multiplyTransposed(block.x, await slope(block)), null);
+  const slope = async (rows) => matrix(1, 60, combineRows(selectRows(block.x, rows), pick(block.y.data, rows)));
+  const own = standardised(multiplyTransposed(block.x, await slope(range(600))), null);
   const order = (z) => leadingOrder(hermiteSpectrum({ z, y: block.y.data, weights: null }));
   expect([order(own), order(await heldOutCoordinates(block, own, slope))]).toEqual([1, null]);
 });

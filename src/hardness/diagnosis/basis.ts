@@ -1,6 +1,6 @@
 /** Products of Hermite polynomials in several coordinates: an orthonormal basis for standard normal z. */
 import { fillHermite } from "../../gaussian/hermite.ts";
-import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { type Matrix, matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Weights } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
 
@@ -9,6 +9,8 @@ export interface Projected {
   readonly z: Matrix;
   readonly y: Float64Array;
   readonly weights: Weights;
+  /** True if z is known not to be normal, whatever these rows show. */
+  readonly isNotNormal?: boolean;
 }
 
 export interface Basis {
@@ -46,25 +48,33 @@ export function termsOfOrder({ ends }: Basis, order: number): number[] {
   return range(ends[order]).slice(ends[order - 1]);
 }
 
+function termIndex(degrees: Basis["degrees"]): (term: readonly number[]) => number | undefined {
+  const indices = new Map(degrees.map((term, i) => [term.join(), i]));
+  return (term) => indices.get(term.join());
+}
+
 /** Every term at every row. */
 export function evaluateBasis({ degrees, ends }: Basis, z: Matrix): Matrix {
-  const result = matrix(z.rows, degrees.length);
-  const single = range(z.cols).map(() => new Float64Array(ends.length));
-  for (let i = 0, at = 0; i < z.rows; i++) {
-    for (let a = 0; a < z.cols; a++) fillHermite(single[a], z.data[i * z.cols + a]);
-    for (const term of degrees) {
-      let product = 1;
-      for (let a = 0; a < z.cols; a++) product *= single[a][term[a]];
-      result.data[at++] = product;
-    }
+  const { rows, cols, data } = matrix(z.rows, degrees.length);
+  const singles = matrix(z.cols, ends.length);
+  const views = rowsOf(singles);
+  // A term is its first factor times an earlier term.
+  const index = termIndex(degrees);
+  const axes = degrees.map((term) => Math.max(0, term.findIndex(Boolean)));
+  const factors = Int32Array.from(axes, (axis, j) => axis * singles.cols + degrees[j][axis]);
+  const rests = Int32Array.from(axes, (axis, j) => index(degrees[j].with(axis, 0)) as number);
+  for (let i = 0, start = 0; i < rows; i++, start += cols) {
+    for (let a = 0; a < z.cols; a++) fillHermite(views[a], z.data[i * z.cols + a]);
+    data[start] = 1;
+    for (let j = 1; j < cols; j++) data[start + j] = singles.data[factors[j]] * data[start + rests[j]];
   }
-  return result;
+  return { rows, cols, data };
 }
 
 /** The map from a series' coefficients to those of its derivative in one coordinate. */
 export function derivativeAlong({ degrees }: Basis, axis: number): (series: Float64Array) => Float64Array {
-  const index = new Map(degrees.map((term, i) => [term.join(), i]));
-  const above = degrees.map((term) => index.get(term.map((degree, a) => degree + (a === axis ? 1 : 0)).join()));
+  const index = termIndex(degrees);
+  const above = degrees.map((term) => index(term.with(axis, term[axis] + 1)));
   return (series) =>
     series.map((_, i) => {
       const source = above[i];

@@ -8,6 +8,9 @@ import { addScaled, dot, norm, pick, range, scale } from "../../numeric/vector.t
 import { coordinates, whitening } from "../../numeric/whitening.ts";
 import { type Block, selectBlockRows } from "../../table/block.ts";
 
+/** Finds the directions from these rows alone, as weights on the standardised columns. */
+export type Refit = (training: readonly number[]) => Promise<Matrix>;
+
 const FOLDS = 3;
 /** Coordinates that correlate less are different answers, not two estimates of one. */
 const SAME_DIRECTION = 0.8;
@@ -38,10 +41,11 @@ function oddTerms(z: Float64Array, { y, weights }: Block): Float64Array {
  * directions. Such a coordinate is negated if that makes its link on the training rows match the reported one,
  * or else the folds' odd terms would cancel.
  */
-function matchLinks(turned: Matrix, reported: Matrix, training: readonly number[], trainingRows: Block): void {
+function matchLinks(turned: Matrix, reported: Matrix, training: readonly number[], block: Block): void {
   for (let j = 0; j < turned.cols; j++) {
     const [own, wanted] = [turned, reported].map((z) => pick(column(z, j), training));
     if (dot(own, wanted) > SAME_DIRECTION * norm(own) * norm(wanted)) continue;
+    const trainingRows = selectBlockRows(block, training);
     if (dot(oddTerms(own, trainingRows), oddTerms(wanted, trainingRows)) >= 0) continue;
     for (let at = j; at < turned.data.length; at += turned.cols) turned.data[at] *= -1;
   }
@@ -52,18 +56,13 @@ function matchLinks(turned: Matrix, reported: Matrix, training: readonly number[
  * a row explain some of its noise, which would pass for low-order terms. The rows must be in random order.
  * Null if a part of the rows cannot give that many directions.
  */
-export async function heldOutCoordinates(
-  block: Block,
-  reported: Matrix,
-  findDirections: (rows: Block) => Promise<Matrix>,
-): Promise<Matrix | null> {
+export async function heldOutCoordinates(block: Block, reported: Matrix, refit: Refit): Promise<Matrix | null> {
   const { rows, cols } = reported;
   const result = matrix(rows, cols);
   for (let fold = 0; fold < FOLDS; fold++) {
     const [start, end] = [fold, fold + 1].map((edge) => Math.floor((edge * rows) / FOLDS));
     const training = range(rows).filter((i) => i < start || i >= end);
-    const others = selectBlockRows(block, training);
-    const directions = await findDirections(others).catch((error) => {
+    const directions = await refit(training).catch((error) => {
       if (error instanceof InputError) return null;
       throw error;
     });
@@ -72,7 +71,7 @@ export async function heldOutCoordinates(
     const own = standardised(multiplyTransposed(block.x, directions), block.weights);
     const turned = standardised(multiply(own, transposeMultiply(own, reported)), block.weights);
     if (turned.cols < cols) return null;
-    matchLinks(turned, reported, training, others);
+    matchLinks(turned, reported, training, block);
     result.data.set(rowRange(turned, start, end).data, start * cols);
   }
   const pooled = standardised(result, block.weights);

@@ -1,32 +1,28 @@
 import { departuresFromNormal } from "../../gaussian/normality.ts";
 import { InputError, listNames, requireInteger } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
-import { fromRows, type Matrix, rowRange, toRows } from "../../numeric/matrix.ts";
+import { type Matrix, rowRange, toRows } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
-import { type Data, type Dataset, datasetInMemory, toDataset } from "../../passes/dataset.ts";
+import { type Data, toDataset } from "../../passes/dataset.ts";
 import { finishedResult } from "../../passes/result.ts";
 import { Task, type TaskOptions } from "../../passes/task.ts";
-import { fit } from "../../ridge/fit.ts";
-import { sampleOf, standardisedWeights } from "../../ridge/sample.ts";
-import type { Block } from "../../table/block.ts";
+import { type Sample, sampleOf, standardisedWeights } from "../../ridge/sample.ts";
 import type { Response, Schema } from "../../table/schema.ts";
 import type { TableOptions } from "../../table/table.ts";
-import { MOST_DIRECTIONS, type Projected } from "./basis.ts";
+import { MOST_DIRECTIONS } from "./basis.ts";
+import { productDirections, significantProduct } from "./column-products.ts";
 import { heldOutCoordinates, standardised } from "./coordinates.ts";
+import { type Found, findDirections } from "./directions.ts";
+import { type Exponents, exponentsOf, UNDETERMINED } from "./exponents.ts";
 import { implicationsOf } from "./implications.ts";
-import { generativeOrder, labelPValues, ordersShown } from "./label-orders.ts";
+import { type Departures, normalityWarnings, restsOnNonNormalColumns } from "./inputs.ts";
 import type { DiagnoseResult } from "./result.ts";
-import { hermiteSpectrum, leadingOrder } from "./spectrum.ts";
-import { suggestTransform } from "./transform.ts";
 
 export interface DiagnoseOptions extends TableOptions, TaskOptions {
   /** The number of directions, at most 6. By default the data decides. */
   readonly dims?: number;
 }
 
-type Exponents = Pick<DiagnoseResult, "informationExponent" | "generativeExponent" | "spectrum" | "transform">;
-
-const UNDETERMINED: Exponents = { informationExponent: null, generativeExponent: null, spectrum: [], transform: null };
 /** The tests rest on normal approximations, which fewer rows do not support. */
 const LEAST_ROWS = 50;
 const PLOTTED_ROWS = 3000;
@@ -45,34 +41,56 @@ function singleResponse({ responses }: Schema): Response {
   return response;
 }
 
-function exponentsOf(rows: Projected): Exponents {
-  const spectrum = hermiteSpectrum(rows);
-  const information = leadingOrder(spectrum);
-  // Every function of two values is a line through them.
-  if (new Set(rows.y).size === 2) {
-    return { informationExponent: information, generativeExponent: information, spectrum, transform: null };
+interface Study {
+  readonly sample: Sample;
+  readonly columns: readonly string[];
+  readonly departures: Departures;
+  readonly task: Task;
+}
+
+interface Measured {
+  readonly directions: Matrix;
+  /** Each row's standardised coordinates on them. */
+  readonly z: Matrix;
+  readonly exponents: Exponents;
+  readonly warnings: readonly string[];
+}
+
+async function measure({ sample, departures, task }: Study, { directions, refit, warnings }: Found): Promise<Measured> {
+  const { block, deviations } = sample;
+  const { rows } = block.x;
+  const onColumns = standardisedWeights(directions, deviations);
+  const z = standardised(multiplyTransposed(block.x, onColumns), block.weights);
+  const unmeasured = { directions, z, exponents: UNDETERMINED, warnings };
+  if (directions.rows === 0) return unmeasured;
+  const heldOut = rows < LEAST_ROWS ? null : refit ? await heldOutCoordinates(block, z, refit) : z;
+  if (!heldOut) {
+    const tooFew = `${counted(rows, "distinct row")} cannot both find the directions and test them.`;
+    return { ...unmeasured, warnings: [...warnings, tooFew] };
   }
-  const pValues = labelPValues(rows);
-  const generative = generativeOrder(pValues, spectrum, rows.z.cols);
-  const [lowest = Infinity] = ordersShown(pValues, spectrum);
-  const toBeat = information ?? Infinity;
-  const transform = lowest < toBeat ? suggestTransform(rows, lowest, toBeat) : null;
-  return { informationExponent: information, generativeExponent: generative, spectrum, transform };
+  task.begin("Measuring the spectrum");
+  await task.checkpoint();
+  const isNotNormal = restsOnNonNormalColumns(onColumns, departures);
+  return {
+    ...unmeasured,
+    exponents: exponentsOf({ z: heldOut, y: block.y.data, weights: block.weights, isNotNormal }),
+  };
 }
 
-function normalityWarnings(block: Block, z: Matrix, columns: readonly string[]): string[] {
-  const far = (values: Matrix, name: (j: number) => string): string[] =>
-    departuresFromNormal(values, block.weights).flatMap((phrase, j) => (phrase ? `${name(j)} has ${phrase}` : []));
-  const found = [...far(block.x, (j) => `"${columns[j]}"`), ...far(z, (j) => `direction ${j + 1}`)];
-  if (found.length === 0) return [];
-  const more = found.length > 3 ? `, and ${found.length - 3} more are far from normal` : "";
-  return [
-    `The inputs are not Gaussian, so the exponents may not predict how training goes: ${found.slice(0, 3).join(", ")}${more}.`,
+/** The measurement along a product of columns, if one settles the exponent that `first` has left open. */
+async function measureProduct(study: Study, first: Measured): Promise<Measured | null> {
+  const { sample, columns, task } = study;
+  task.begin("Trying products of columns");
+  const support = await significantProduct(sample.block, task);
+  if (!support || first.exponents.spectrum.some(({ order, significant }) => significant && order < support.length))
+    return null;
+  const names = listNames(support.map((j) => columns[j]));
+  const warnings = [
+    ...first.warnings,
+    `The directions come from the product of ${names}, which fit may miss. Other columns may matter too.`,
   ];
-}
-
-function part({ schema, reading }: Dataset, block: Block): Dataset {
-  return datasetInMemory({ schema, reading: { ...reading, rows: block.x.rows }, block });
+  const second = await measure(study, { directions: productDirections(sample, support), refit: null, warnings });
+  return second.exponents.informationExponent === support.length ? second : null;
 }
 
 /** Tells whether gradient descent will stall on this table, and what would help. */
@@ -82,32 +100,15 @@ export async function diagnose(data: Data, options: DiagnoseOptions = {}): Promi
   const dataset = toDataset(data, options);
   const { columns } = dataset.schema;
   const response = singleResponse(dataset.schema);
-  const task = new Task(options);
-  const { dims, seed, threads, signal, onProgress } = options;
-  const found = await fit(dataset, { dims, seed, threads, signal, onProgress });
-  const directions = fromRows(found.directions.slice(0, MOST_DIRECTIONS), columns.length);
-  const dimension = directions.rows;
-
-  const { block, deviations, isWhole } = sampleOf(dataset);
+  const sample = sampleOf(dataset);
+  const { block, deviations, isWhole } = sample;
   const { rows } = block.x;
-  const z = standardised(multiplyTransposed(block.x, standardisedWeights(directions, deviations)), block.weights);
-  const warnings = [...found.warnings];
-  let exponents = UNDETERMINED;
-  if (dimension > 0) {
-    const stage = "Testing the directions on held-out rows";
-    const again = { dims: dimension, seed, threads, signal, onProgress: () => onProgress?.({ stage }) };
-    const refit = async (rest: Block): Promise<Matrix> =>
-      fromRows((await fit(part(dataset, rest), again)).directions, columns.length);
-    const heldOut = rows >= LEAST_ROWS ? await heldOutCoordinates(block, z, refit) : null;
-    task.begin("Measuring the spectrum");
-    await task.checkpoint();
-    if (heldOut) exponents = exponentsOf({ z: heldOut, y: block.y.data, weights: block.weights });
-    else warnings.push(`${counted(rows, "distinct row")} cannot both find the directions and test them.`);
-  }
-  if (found.dimension > dimension) {
-    warnings.push(`Only the strongest ${dimension} of ${found.dimension} directions were diagnosed.`);
-  }
-  const farFromNormal = normalityWarnings(block, z, columns);
+  const study = { sample, columns, departures: departuresFromNormal(block.x, block.weights), task: new Task(options) };
+  const first = await measure(study, await findDirections(dataset, sample, options));
+  const isOpen = first.exponents.informationExponent === null && options.dims === undefined;
+  const { directions, z, exponents, warnings } = (isOpen && (await measureProduct(study, first))) || first;
+  const dimension = directions.rows;
+  const farFromNormal = normalityWarnings(columns, study.departures, departuresFromNormal(z, block.weights));
   const { reading } = dataset;
   const sampled =
     isWhole || dimension === 0 ? [] : [`The spectrum comes from ${counted(rows, "row")} spread over the table.`];
@@ -121,7 +122,7 @@ export async function diagnose(data: Data, options: DiagnoseOptions = {}): Promi
       directions: toRows(directions),
       deviations: Array.from(deviations),
       gaussianInputs: farFromNormal.length === 0,
-      implications: implicationsOf({ dimension, ...exponents }, deviations.filter((deviation) => deviation > 0).length),
+      implications: implicationsOf({ dimension, ...exponents }),
       reading: { ...reading, notes: [...reading.notes, ...sampled] },
       warnings: [...warnings, ...farFromNormal],
     },

@@ -7,112 +7,24 @@
  * left-out rows better, tails included, and the higher terms are plain means of its residual.
  */
 import { departuresFromNormal, effectiveRows } from "../../gaussian/normality.ts";
-import { cholesky, invertLower } from "../../numeric/cholesky.ts";
 import {
   addToDiagonal,
   diagonal,
   fromRows,
   type Matrix,
   matrix,
-  rowRange,
   selectColumns,
+  selectRows,
 } from "../../numeric/matrix.ts";
-import { apply, combineRows, gram, multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { apply, combineRows, gram, multiplyTransposed } from "../../numeric/products.ts";
 import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
 import { addScaled, dot, pick, range, scale, sum } from "../../numeric/vector.ts";
 import { type Basis, derivativeAlong, evaluateBasis, hermiteBasis, type Projected, termsOfOrder } from "./basis.ts";
+import { chooseFits, orthonormaliser } from "./polynomial-fit.ts";
 import type { SpectrumTerm } from "./result.ts";
 import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
 
 const ROWS_PER_TERM = 10;
-/** A higher degree must cut the error by this factor to be used. */
-const REQUIRED_GAIN = 2;
-/** A term that varies this many times less on the rows than under the normal law cannot be fitted from them. */
-const MOST_INFLATION = 10;
-
-interface PolynomialFit {
-  readonly degree: number;
-  /** For every term of the basis; 0 above the degree. */
-  readonly coefficients: Float64Array;
-  readonly residuals: Float64Array;
-  /** The residuals had each row been left out. */
-  readonly heldOut: Float64Array;
-  /** Each row's pull on the fitted coefficients, for each unit of its residual. */
-  pulls(): Matrix;
-}
-
-/** Gram-Schmidt on the terms, in order, under the rows' own distribution. A term that adds nothing becomes 0. */
-function orthonormalOnRows(terms: Matrix, shares: Float64Array): { inverse: Matrix; orthonormal: Matrix } {
-  const normal = gram(terms, { weights: shares });
-  const factor = cholesky(
-    normal,
-    diagonal(normal).map((entry) => 1e-10 * (1 + entry)),
-  );
-  if (!factor) throw new RangeError("the Hermite terms are not finite");
-  const inverse = invertLower(factor);
-  return { inverse, orthonormal: multiplyTransposed(terms, inverse) };
-}
-
-/** The least-squares fit of each degree with few enough terms. The degrees are nested, so one factor serves all. */
-function polynomialFits(
-  basis: Basis,
-  terms: Matrix,
-  y: Float64Array,
-  shares: Float64Array,
-  mostTerms: number,
-): PolynomialFit[] {
-  const ends = basis.ends.filter((end) => end === 1 || end <= mostTerms);
-  const used = selectColumns(terms, range(ends[ends.length - 1]));
-  const { inverse, orthonormal } = orthonormalOnRows(used, shares);
-  const loadings = combineRows(
-    orthonormal,
-    y.map((value, i) => value * shares[i]),
-  );
-  const residuals = y.slice();
-  const leverages = new Float64Array(y.length);
-  const pinned = (end: number): boolean => Math.max(...diagonal(inverse).subarray(0, end)) < MOST_INFLATION;
-  return ends.filter(pinned).map((end, degree) => {
-    for (let i = 0; i < y.length; i++) {
-      for (let j = ends[degree - 1] ?? 0; j < end; j++) {
-        const value = orthonormal.data[i * used.cols + j];
-        residuals[i] -= loadings[j] * value;
-        leverages[i] += shares[i] * value * value;
-      }
-    }
-    const toTerms = rowRange(inverse, 0, end);
-    const coefficients = new Float64Array(terms.cols);
-    coefficients.set(combineRows(toTerms, loadings.subarray(0, end)));
-    return {
-      degree,
-      coefficients,
-      residuals: residuals.slice(),
-      heldOut: residuals.map((residual, i) => residual / Math.max(1e-6, 1 - leverages[i])),
-      pulls: () => multiply(selectColumns(orthonormal, range(end)), toTerms),
-    };
-  });
-}
-
-/** The simplest good fit, and the best one. */
-function chooseFits(
-  fits: readonly PolynomialFit[],
-  basis: Basis,
-  terms: Matrix,
-  shares: Float64Array,
-): PolynomialFit[] {
-  // A row counts as much as it does in the coefficients up to order 4.
-  const importance = shares.map((share, i) => {
-    const low = terms.data.subarray(i * terms.cols, i * terms.cols + basis.ends[4]);
-    return share * share * dot(low, low);
-  });
-  const errors = fits.map(({ heldOut }) =>
-    dot(
-      importance,
-      heldOut.map((residual) => residual * residual),
-    ),
-  );
-  const least = Math.min(...errors) + 1e-12 * errors[0];
-  return [REQUIRED_GAIN, 1].map((slack) => fits[errors.findIndex((error) => error <= slack * least)]);
-}
 
 /**
  * How the fitted coefficients move with one standard error of each mean and covariance of z, times the root of the
@@ -141,7 +53,7 @@ function termOf(order: number, coefficients: Float64Array, covariance: Matrix, d
 }
 
 /** Orders 1 to 6, or to 4 or 5 with many directions. y must vary. */
-export function hermiteSpectrum({ z, y: response, weights }: Projected): SpectrumTerm[] {
+export function hermiteSpectrum({ z, y: response, weights, isNotNormal }: Projected): SpectrumTerm[] {
   const [centre, unit] = [mean(response, weights), Math.sqrt(variance(response, weights))];
   const y = response.map((value) => (value - centre) / unit);
   const total = totalWeight(y.length, weights);
@@ -149,10 +61,10 @@ export function hermiteSpectrum({ z, y: response, weights }: Projected): Spectru
   const rows = effectiveRows(y.length, weights);
   const basis = hermiteBasis(z.cols);
   // Where z is not normal, the polynomials of its own distribution still split the variance by order.
-  const isNormal = !departuresFromNormal(z, weights).some(Boolean);
-  const terms = isNormal ? evaluateBasis(basis, z) : orthonormalOnRows(evaluateBasis(basis, z), shares).orthonormal;
-  const affordable = isNormal ? rows / ROWS_PER_TERM : 0;
-  const [fit, rival] = chooseFits(polynomialFits(basis, terms, y, shares, affordable), basis, terms, shares);
+  const isNormal = !isNotNormal && !departuresFromNormal(z, weights).some(Boolean);
+  const plain = evaluateBasis(basis, z);
+  const terms = isNormal ? plain : multiplyTransposed(plain, orthonormaliser(plain, shares));
+  const { fit, rival } = chooseFits({ basis, values: terms, shares }, y, isNormal ? rows / ROWS_PER_TERM : 0);
 
   const coefficients = addScaled(
     combineRows(
@@ -165,12 +77,13 @@ export function hermiteSpectrum({ z, y: response, weights }: Projected): Spectru
   const deviation = Math.sqrt(dot(explained, explained) + variance(fit.residuals, weights));
   const squares = fit.heldOut.map((residual, i) => (residual * shares[i]) ** 2);
   const shifts = standardisationShifts(basis, fit.coefficients);
-  const pulls = fit.pulls();
+  const ofMeans = gram(terms, { weights: squares });
+  const ofFit = fit.covariance(ofMeans);
   return range(basis.ends.length)
     .slice(1)
     .map((order) => {
       const indices = termsOfOrder(basis, order);
-      const covariance = gram(selectColumns(order <= fit.degree ? pulls : terms, indices), { weights: squares });
+      const covariance = selectColumns(selectRows(order <= fit.degree ? ofFit : ofMeans, indices), indices);
       addScaled(covariance.data, gram(selectColumns(shifts, indices)).data, 1 / rows);
       if (order <= fit.degree) {
         // A term that the rival fit does not confirm must not be significant.
