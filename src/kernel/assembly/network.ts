@@ -1,6 +1,7 @@
 // Steps of a network's Jacobian products on one tile. Every array has `length` values to a row,
 // one for each of the tile's observations, and `length` is a multiple of 16.
 import { Doubles, Lanes } from "./lanes.inline";
+import { Tile } from "./tile.inline";
 
 /** target[i][t] = source[i][t] * factors[t]. The target may be the source. */
 export function scaleColumns64(target: usize, source: usize, factors: usize, rows: i32, length: i32): void {
@@ -80,47 +81,9 @@ export function addSlopeProduct32(
   const stepBytes = (<usize>inner) << 2;
   for (let at: usize = 0; at < bytes; at += 32) {
     for (let i = 0; i < rows; i += 4) {
-      const left = rows - i;
-      const second = left > 1 ? stepBytes : 0;
-      const third = left > 2 ? 2 * stepBytes : 0;
-      const fourth = left > 3 ? 3 * stepBytes : 0;
-      let s00 = f32x4.splat(0);
-      let s01 = s00;
-      let s10 = s00;
-      let s11 = s00;
-      let s20 = s00;
-      let s21 = s00;
-      let s30 = s00;
-      let s31 = s00;
-      let step = steps + <usize>i * stepBytes;
-      for (let k = inner, column = x + at; k > 0; k--, column += bytes, step += 4) {
-        const x0 = v128.load(column);
-        const x1 = v128.load(column, 16);
-        let p = v128.load_splat<f32>(step);
-        s00 = Lanes.multiplyAdd<f32>(s00, p, x0);
-        s01 = Lanes.multiplyAdd<f32>(s01, p, x1);
-        p = v128.load_splat<f32>(step + second);
-        s10 = Lanes.multiplyAdd<f32>(s10, p, x0);
-        s11 = Lanes.multiplyAdd<f32>(s11, p, x1);
-        p = v128.load_splat<f32>(step + third);
-        s20 = Lanes.multiplyAdd<f32>(s20, p, x0);
-        s21 = Lanes.multiplyAdd<f32>(s21, p, x1);
-        p = v128.load_splat<f32>(step + fourth);
-        s30 = Lanes.multiplyAdd<f32>(s30, p, x0);
-        s31 = Lanes.multiplyAdd<f32>(s31, p, x1);
-      }
+      const step = steps + <usize>i * stepBytes;
       const slope = slopes + <usize>i * bytes + at;
-      Eight.addProduct(target + at, slope, s00, s01);
-      if (left > 1) Eight.addProduct(target + at, slope + bytes, s10, s11);
-      if (left > 2) Eight.addProduct(target + at, slope + 2 * bytes, s20, s21);
-      if (left > 3) Eight.addProduct(target + at, slope + 3 * bytes, s30, s31);
+      Tile.multiply<f32>(true, step, stepBytes, 4, rows - i, x + at, bytes, inner, target + at, bytes, slope, 1, 0);
     }
-  }
-}
-
-class Eight {
-  @inline static addProduct(target: usize, factors: usize, low: v128, high: v128): void {
-    v128.store(target, Lanes.multiplyAdd<f32>(v128.load(target), v128.load(factors), low));
-    v128.store(target, Lanes.multiplyAdd<f32>(v128.load(target, 16), v128.load(factors, 16), high), 16);
   }
 }

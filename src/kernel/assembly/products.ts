@@ -3,20 +3,7 @@
 // up to 32 bytes past it and discards those lanes. With `lower`, tiles wholly above the diagonal
 // are skipped, so only the lower triangle of the result is meaningful.
 import { Doubles, Lanes } from "./lanes.inline";
-
-class Tile {
-  @inline static addRow<T>(target: usize, left: v128, right: v128, scale: v128, count: i32): void {
-    if (sizeof<T>() === 8) {
-      Lanes.addPair(target, left, scale, count);
-      Lanes.addPair(target + 16, right, scale, count - 2);
-    } else {
-      Lanes.addPair(target, f64x2.promote_low_f32x4(left), scale, count);
-      Lanes.addPair(target + 16, f64x2.promote_low_f32x4(v128.shuffle<f64>(left, left, 1, 1)), scale, count - 2);
-      Lanes.addPair(target + 32, f64x2.promote_low_f32x4(right), scale, count - 4);
-      Lanes.addPair(target + 48, f64x2.promote_low_f32x4(v128.shuffle<f64>(right, right, 1, 1)), scale, count - 6);
-    }
-  }
-}
+import { Tile } from "./tile.inline";
 
 function product<T>(
   c: usize,
@@ -36,48 +23,15 @@ function product<T>(
   const width = <i32>(32 / sizeof<T>());
   const aRow = <usize>aRowStride * size;
   const aStep = <usize>aInnerStride * size;
+  const cRow = (<usize>cStride) << 3;
   const bStep = <usize>bStride * size;
   for (let i = 0; i < rows; i += 4) {
-    const left = rows - i;
-    const second = left > 1 ? aRow : 0;
-    const third = left > 2 ? 2 * aRow : 0;
-    const fourth = left > 3 ? 3 * aRow : 0;
     const end = lower ? min(cols, i + 4) : cols;
+    const from = a + <usize>i * aRow;
     for (let j = 0; j < end; j += width) {
-      let s00 = f64x2.splat(0);
-      let s01 = s00;
-      let s10 = s00;
-      let s11 = s00;
-      let s20 = s00;
-      let s21 = s00;
-      let s30 = s00;
-      let s31 = s00;
-      let pa = a + <usize>i * aRow;
-      let pb = b + <usize>j * size;
-      for (let k = inner; k > 0; k--) {
-        const b0 = v128.load(pb);
-        const b1 = v128.load(pb, 16);
-        let x = v128.load_splat<T>(pa);
-        s00 = Lanes.multiplyAdd<T>(s00, x, b0);
-        s01 = Lanes.multiplyAdd<T>(s01, x, b1);
-        x = v128.load_splat<T>(pa + second);
-        s10 = Lanes.multiplyAdd<T>(s10, x, b0);
-        s11 = Lanes.multiplyAdd<T>(s11, x, b1);
-        x = v128.load_splat<T>(pa + third);
-        s20 = Lanes.multiplyAdd<T>(s20, x, b0);
-        s21 = Lanes.multiplyAdd<T>(s21, x, b1);
-        x = v128.load_splat<T>(pa + fourth);
-        s30 = Lanes.multiplyAdd<T>(s30, x, b0);
-        s31 = Lanes.multiplyAdd<T>(s31, x, b1);
-        pa += aStep;
-        pb += bStep;
-      }
-      const scales = f64x2.splat(scale);
+      const column = b + <usize>j * size;
       const target = Doubles.at(c, i * cStride + j);
-      Tile.addRow<T>(target, s00, s01, scales, cols - j);
-      if (left > 1) Tile.addRow<T>(Doubles.at(target, cStride), s10, s11, scales, cols - j);
-      if (left > 2) Tile.addRow<T>(Doubles.at(target, 2 * cStride), s20, s21, scales, cols - j);
-      if (left > 3) Tile.addRow<T>(Doubles.at(target, 3 * cStride), s30, s31, scales, cols - j);
+      Tile.multiply<T>(false, from, aRow, aStep, rows - i, column, bStep, inner, target, cRow, 0, scale, cols - j);
     }
   }
 }
