@@ -9,7 +9,7 @@ import { RowSource } from "./rows.ts";
 import { ActivationRace } from "./search/choose-activation.ts";
 import { absorbLinear, atWidth, orNoNeurons, trainFully } from "./search/finish.ts";
 import { ROUNDING, WidthSearch } from "./search/width-search.ts";
-import type { Workshop } from "./train.ts";
+import type { Workshop } from "./workshop.ts";
 
 export interface AutoOptions {
   readonly activation?: Activation;

@@ -2,8 +2,10 @@
  * The Gauss-Newton matrix in a form that can be inverted. Slopes depend on x only within the span of the weights, so
  * for Gaussian inputs the matrix acts off that span as one small matrix, the same for every direction.
  */
+
+import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskyInverse, choleskySolve } from "../numeric/cholesky.ts";
-import { diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
+import { addToDiagonal, diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../numeric/products.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
 import { addScaled, norm } from "../numeric/vector.ts";
@@ -48,22 +50,31 @@ export interface Factored {
   readonly withinFactor: Matrix;
 }
 
-/** `damping` has an entry for each packed parameter, equal along a slope row. Null if not positive definite. */
+/**
+ * `damping` has an entry for each packed parameter, equal along a slope row. Null if not positive definite.
+ * The factor takes the place of `within`, which can be tens of megabytes.
+ */
 export function factorise({ axes, across, within }: Curvature, damping: Float64Array): Factored | null {
   const slopes = across.rows;
-  const guarded = (a: Matrix, source: (i: number) => number): Matrix | null =>
-    cholesky(
-      a,
-      diagonal(a).map((entry, i) => 1e-12 * entry + damping[source(i)]),
-    );
   const acrossFactor = cholesky(
     across,
     diagonal(across).map((entry, i) => 1e-6 * entry + damping[i * axes.cols]),
   );
-  const withinFactor = guarded(within, (i) =>
-    i < slopes * axes.rows ? Math.floor(i / axes.rows) * axes.cols : i + slopes * (axes.cols - axes.rows),
+  const packedIndex = (i: number): number =>
+    i < slopes * axes.rows ? Math.floor(i / axes.rows) * axes.cols : i + slopes * (axes.cols - axes.rows);
+  addToDiagonal(
+    within,
+    diagonal(within).map((entry, i) => 1e-12 * entry + damping[packedIndex(i)]),
   );
-  return acrossFactor && withinFactor && { axes, acrossInverse: choleskyInverse(acrossFactor), withinFactor };
+  const isDefinite = withWorkspace(within.data.length, (space) => {
+    const factor = space.copy(within.data);
+    const succeeded = space.kernel.choleskyInPlace(factor.byteOffset, within.rows);
+    within.data.set(factor);
+    return succeeded;
+  });
+  return acrossFactor && isDefinite
+    ? { axes, acrossInverse: choleskyInverse(acrossFactor), withinFactor: within }
+    : null;
 }
 
 export function solveFactored({ axes, acrossInverse, withinFactor }: Factored, vector: Float64Array): Float64Array {

@@ -8,16 +8,7 @@ import { scale } from "../numeric/vector.ts";
 import { forEachTile, type Precision } from "./forward.ts";
 import { hasLinear, isScaleFree, layoutOf, type Network, widthOf } from "./network.ts";
 import { type Rows, TILE } from "./rows.ts";
-
-/** Memory that outlives one Jacobian, since fresh pages cost more than the arithmetic on them. */
-export class Store {
-  private floats = new Float32Array(0);
-
-  reserve(length: number): Float32Array {
-    if (this.floats.length < length) this.floats = new Float32Array(Math.ceil(1.5 * length));
-    return this.floats;
-  }
-}
+import type { Store } from "./workshop.ts";
 
 export class Jacobian {
   readonly mse: number;
@@ -34,7 +25,7 @@ export class Jacobian {
     const { slopes, values } = layoutOf(network);
     const width = widthOf(network);
     const stride = (slopes + values + 1) * TILE;
-    const state = store.reserve(stride * rows.tiles.length);
+    const state = store.floats(stride * rows.tiles.length);
     const squares = new Float64Array(1);
     forEachTile(rows, network, precision, stride + width, (space, layer) => {
       const { narrowRows } = space.kernel;

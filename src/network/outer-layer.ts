@@ -1,4 +1,5 @@
 /** With the neurons fixed, the outputs are a linear least-squares problem. Growing and pruning both work on it. */
+import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../numeric/cholesky.ts";
 import {
   diagonal,
@@ -10,7 +11,7 @@ import {
   selectColumns,
   selectRows,
 } from "../numeric/matrix.ts";
-import { apply, combineRows, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
+import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, dot, pick, range, scale } from "../numeric/vector.ts";
 import { forEachTile, type Precision } from "./forward.ts";
 import { hasLinear, type Network, selectNeurons, widthOf } from "./network.ts";
@@ -25,13 +26,21 @@ function factorWithRidge(a: Matrix, ridge: Float64Array): Matrix {
   throw new RangeError("the neurons' Gram matrix is not finite");
 }
 
-/** For the last tile of a draw, the sum of x x' over the draw. */
+/** For the last tile of a draw, the lower triangle of the sum of x x' over the draw. */
 const inputGrams = new WeakMap<Tile, Matrix>();
 
 function inputGram({ tiles, cols }: Rows): Matrix {
   const known = tiles.findLastIndex((tile) => inputGrams.has(tile));
   const total = matrix(cols, cols, inputGrams.get(tiles[known])?.data.slice());
-  for (const tile of tiles.slice(known + 1)) addScaled(total.data, gram(tile.x).data);
+  withWorkspace(cols * (cols + TILE), (space) => {
+    const [sums, x] = [space.copy(total.data), space.uninitialised(TILE * cols)];
+    for (const tile of tiles.slice(known + 1)) {
+      x.set(tile.x.data);
+      const at = x.byteOffset;
+      space.kernel.addProduct64(sums.byteOffset, cols, at, 1, cols, at, cols, cols, cols, tile.x.rows, 1, true);
+    }
+    total.data.set(sums);
+  });
   inputGrams.set(tiles[tiles.length - 1], total);
   return total;
 }

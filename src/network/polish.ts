@@ -9,7 +9,8 @@ import { type Network, normaliseNeurons, pack, parameterCount, unpack } from "./
 import type { Rows } from "./rows.ts";
 import type { Scaling } from "./scaling.ts";
 import { StepSolver } from "./step-solver.ts";
-import { dampingOf, EXACT, type Fit, type Workshop } from "./train.ts";
+import { dampingOf, EXACT, type Fit } from "./train.ts";
+import type { Workshop } from "./workshop.ts";
 
 export interface Measured extends Fit {
   readonly sums: ErrorSums;
@@ -22,7 +23,7 @@ const NEGLIGIBLE = 0.001;
 export async function fitEveryRow(
   dataset: Dataset,
   scaling: Scaling,
-  { task, stores }: Workshop,
+  { task, jacobians, curvature }: Workshop,
   rows: Rows,
   fit: Fit,
   refine: boolean,
@@ -40,13 +41,13 @@ export async function fitEveryRow(
     return { network, mse, sums, value, parameters: pack(network), gradient: whitenedGradient(sums, network, scaling) };
   }
 
-  const solver = new StepSolver(rows, false);
+  const solver = new StepSolver(rows, false, curvature);
   const { point } = await minimiseDamped(
     {
       evaluate: (parameters) => measure(normaliseNeurons(unpack(start, parameters))),
       linearise(point) {
         const { network, mse, gradient, sums } = point;
-        const jacobian = new Jacobian(rows, network, "single", stores[0]);
+        const jacobian = new Jacobian(rows, network, "single", jacobians[0]);
         let attempts = 0;
         return {
           point,

@@ -12,7 +12,8 @@ import { fitEveryRow } from "./polish.ts";
 import type { RowSource } from "./rows.ts";
 import { neuronPrice } from "./search/score.ts";
 import { ROUNDING } from "./search/width-search.ts";
-import { train, type Workshop } from "./train.ts";
+import { train } from "./train.ts";
+import type { Workshop } from "./workshop.ts";
 
 /** Beyond this width the curvature that judges a fit would take longer than the method did. */
 export const WIDEST_JUDGED = 64;

@@ -7,13 +7,13 @@ import { Task, type TaskOptions } from "../passes/task.ts";
 import type { TableOptions } from "../table/table.ts";
 import { recoverAuto } from "./auto.ts";
 import type { BaselineOptions } from "./baselines/index.ts";
-import { Store } from "./jacobian.ts";
 import { recoverPublished } from "./published.ts";
 import { DEFAULT_MAX_WIDTH, RECOVER_METHODS, type RecoverMethod, type RecoverResult } from "./result.ts";
 import { RowSource } from "./rows.ts";
 import { prepareRows } from "./scaling.ts";
 import { ROWS_PER_PARAMETER } from "./search/width-search.ts";
 import { summarise } from "./summary.ts";
+import { createWorkshop } from "./workshop.ts";
 
 export interface RecoverOptions extends TableOptions, TaskOptions, BaselineOptions {
   /** A name, or your own function. Without it `auto` tries the common ones, and the other methods assume ReLU. */
@@ -86,7 +86,7 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
   const dataset = toDataset(data, options);
   checkTable(dataset);
 
-  const workshop = { task: new Task(options), random: new Random(seed), stores: [new Store(), new Store()] } as const;
+  const workshop = createWorkshop(new Task(options), new Random(seed));
   workshop.task.begin("Whitening the inputs");
   await workshop.task.checkpoint();
   const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (dataset.schema.columns.length + 2);

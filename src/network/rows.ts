@@ -73,6 +73,7 @@ export class RowSource {
   private readonly order: Int32Array;
   private readonly axes: Matrix;
   private readonly meanWeight: number;
+  private readonly centred: Float64Array;
   private readonly tiles: Tile[] = [];
 
   constructor(block: Block, scaling: Scaling, random: Random) {
@@ -86,6 +87,7 @@ export class RowSource {
     for (let i = 0; i < this.count; i++) this.order[i] = i;
     this.axes = matrix(this.cols, transform.cols);
     this.axes.data.set(transform.data);
+    this.centred = new Float64Array(TILE * block.x.cols);
     this.meanWeight = block.weights ? mean(block.weights) : 1;
   }
 
@@ -97,12 +99,11 @@ export class RowSource {
   }
 
   private drawTile(start: number): Tile {
-    const { order, cols, block } = this;
+    const { order, cols, block, centred } = this;
     const { centre, responseCentre, responseScale } = this.scaling;
     const inputs = block.x.cols;
     const source = block.x.data;
     const size = Math.min(TILE, this.count - start);
-    const centred = new Float64Array(size * inputs);
     const y = new Float64Array(TILE);
     const roots = new Float64Array(TILE);
     for (let t = 0; t < size; t++) {
@@ -115,7 +116,7 @@ export class RowSource {
       y[t] = (root * (block.y.data[i] - responseCentre)) / responseScale;
       roots[t] = root;
     }
-    const x = multiplyTransposed(matrix(size, inputs, centred), this.axes);
+    const x = multiplyTransposed(matrix(size, inputs, centred.subarray(0, size * inputs)), this.axes);
     for (let t = 0; t < size; t++) x.data[t * cols + cols - 1] = roots[t];
     const inverseRoots = block.weights && roots.map((root) => (root > 0 ? 1 / root : 0));
     return { x, columns: transposedFloats(x), y, roots, inverseRoots };

@@ -5,6 +5,7 @@ import { hermiteCurvature } from "./hermite-curvature.ts";
 import type { Jacobian } from "./jacobian.ts";
 import type { Network } from "./network.ts";
 import type { Rows } from "./rows.ts";
+import type { Store } from "./workshop.ts";
 
 export interface StepContext {
   /** The factor by which the last step shrank the residual. A step is worth solving about that closely. */
@@ -31,11 +32,14 @@ export function multiplyEach(target: Float64Array, factors: Float64Array): Float
 export class StepSolver {
   private readonly rows: Rows;
   private readonly careful: boolean;
+  private readonly store: Store;
   private factored: Factored | null = null;
   /** Operations spent on products since the last factorisation. */
   private spent = 0;
 
-  constructor(rows: Rows, careful: boolean) {
+  /** Valid until another solver uses `store`. */
+  constructor(rows: Rows, careful: boolean, store: Store) {
+    this.store = store;
     this.rows = rows;
     this.careful = careful;
   }
@@ -50,7 +54,9 @@ export class StepSolver {
     // A wide network's factorisation costs several steps, so it is kept until the steps have cost as much.
     const measured = this.careful && spanSize(network) <= MOST_MEASURED;
     if (!this.factored || retry || measured || this.spent > OVERHEAD + KEEPING * this.factored.withinFactor.rows ** 3) {
-      const curvature = measured ? measuredCurvature(this.rows, network, jacobian) : hermiteCurvature(network);
+      const curvature = measured
+        ? measuredCurvature(this.rows, network, jacobian)
+        : hermiteCurvature(network, this.store);
       this.factored = factorise(curvature, damping);
       this.spent = 0;
     }

@@ -18,9 +18,9 @@ import { WIDEST_JUDGED } from "./published.ts";
 import type { RecoverMethod, RecoverResult } from "./result.ts";
 import { firstRows, unweighted } from "./rows.ts";
 import { inTableUnits, type Scaling, searchRows, type TableNetwork } from "./scaling.ts";
-import type { Workshop } from "./train.ts";
 import { neuronErrors } from "./uncertainty.ts";
 import { judge } from "./verdict.ts";
+import type { Workshop } from "./workshop.ts";
 
 function sharesOf({ rows, network }: Findings): Float64Array {
   const { gram } = new OuterLayer(firstRows(rows, 4000), withLinear(network, false), "single");
@@ -76,7 +76,7 @@ export function summarise(
   method: RecoverMethod,
   dataset: Dataset,
   unsorted: Findings,
-  { random, stores }: Workshop,
+  workshop: Workshop,
 ): RecoverResult {
   const unsortedShares = sharesOf(unsorted);
   const order = orderOf(unsortedShares).reverse();
@@ -90,8 +90,8 @@ export function summarise(
   const parameters = parameterCount(network);
   const freeRows = Math.max(1, sums.rows - parameters);
   const isJudged = width > 0 && (method === "auto" || width <= WIDEST_JUDGED);
-  const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, stores[0]) : null;
-  const { status, verdict } = judge(findings, errors, random);
+  const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, workshop) : null;
+  const { status, verdict } = judge(findings, errors, workshop.random);
   const table = conventional(network, scaling);
   const inflation = Math.sqrt((sums.rows + parameters) / freeRows);
   const saved = { ...table, errors: errorsOf(findings, inflation * scaling.responseScale) };

@@ -16,6 +16,9 @@ import type { Task } from "../passes/task.ts";
 import { type Block, thinBlock } from "../table/block.ts";
 import type { Fences } from "../table/fences.ts";
 
+/** A search holds each value as it was read, and whitened as a double and as a float. */
+const BYTES_PER_CELL = 20;
+
 interface Survey {
   readonly moments: MomentSums;
   readonly parts: Block[];
@@ -59,6 +62,7 @@ export async function survey(
   const { sample, isWhole, reading, mostCells = 0 } = dataset;
   const rows = Math.min(wanted, mostCells / sample.x.cols, reading.rows);
   if (isWhole || rows < 1.1 * sample.x.rows) return { moments: await columnMoments(dataset, task, fences), sample };
+  await dataset.setAside?.((BYTES_PER_CELL * rows * sample.x.cols) / 2 ** 20);
   const centre = typicalValues(sample, ["x"]);
   const { moments, parts } = await dataset.run(surveyPass, { centre, fences, share: rows / reading.rows }, task);
   return { moments: totalMoments(moments, centre), sample: stackBlocks(parts.splice(0)) };

@@ -1,21 +1,13 @@
 /** Damped Gauss-Newton on a network's squared error, with steps by preconditioned conjugate gradients. */
 import { type Linearisation, minimiseDamped, type Point } from "../numeric/gauss-newton.ts";
 import { row } from "../numeric/matrix.ts";
-import type { Random } from "../numeric/random.ts";
 import { addScaled, dot, scale } from "../numeric/vector.ts";
-import type { Task } from "../passes/task.ts";
 import { precisionFor } from "./forward.ts";
-import { Jacobian, type Store } from "./jacobian.ts";
+import { Jacobian } from "./jacobian.ts";
 import { isScaleFree, type Network, normaliseNeurons, pack, unpack, widthOf } from "./network.ts";
 import type { Rows } from "./rows.ts";
 import { multiplyEach, StepSolver } from "./step-solver.ts";
-
-/** What all the steps of one recovery share. */
-export interface Workshop {
-  readonly task: Task;
-  readonly random: Random;
-  readonly stores: readonly [Store, Store];
-}
+import type { Workshop } from "./workshop.ts";
 
 export interface Fit {
   readonly network: Network;
@@ -85,7 +77,7 @@ export function dampingOf(network: Network, amount: number): Float64Array {
 
 export async function train(workshop: Workshop, rows: Rows, start: Network, options: TrainOptions): Promise<Fit> {
   const { steps, tolerance = 0.01, sparsity = 0, goal = 0, hope = goal, careful = false } = options;
-  const solver = new StepSolver(rows, careful);
+  const solver = new StepSolver(rows, careful, workshop.curvature);
   let strength = 0;
   let base: Trial | null = null;
   let latest: { asked: Float64Array; trial: Trial } | undefined;
@@ -116,9 +108,9 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
     const network = normaliseNeurons(unpack(start, parameters.slice()));
     const store = base ? 1 - base.store : 0;
     const precision = precisionFor(base ? base.mse / 100 : 1);
-    let jacobian = new Jacobian(rows, network, precision, workshop.stores[store]);
+    let jacobian = new Jacobian(rows, network, precision, workshop.jacobians[store]);
     if (precisionFor(jacobian.mse) === "double" && precision === "single") {
-      jacobian = new Jacobian(rows, network, "double", workshop.stores[store]);
+      jacobian = new Jacobian(rows, network, "double", workshop.jacobians[store]);
     }
     latest = { asked: parameters, trial: trialAt(network, jacobian, store) };
     return latest.trial;

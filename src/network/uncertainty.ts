@@ -1,12 +1,14 @@
 /** How well the data pin each neuron down, from the inverse of the Gauss-Newton matrix. */
-import { choleskyInverse } from "../numeric/cholesky.ts";
+import { choleskySolve, inverseDiagonal } from "../numeric/cholesky.ts";
 import { diagonal } from "../numeric/matrix.ts";
-import { type Curvature, factorise, measuredCurvature, spanSize, unitDirections } from "./curvature.ts";
+import { dot, sum } from "../numeric/vector.ts";
+import { type Curvature, type Factored, factorise, measuredCurvature, spanSize, unitDirections } from "./curvature.ts";
 import { hermiteCurvature } from "./hermite-curvature.ts";
-import { Jacobian, type Store } from "./jacobian.ts";
+import { Jacobian } from "./jacobian.ts";
 import { isScaleFree, layoutOf, type Network, widthOf } from "./network.ts";
 import type { Rows } from "./rows.ts";
 import { dampingOf } from "./train.ts";
+import type { Workshop } from "./workshop.ts";
 
 /** Standard errors. */
 export interface NeuronErrors {
@@ -21,41 +23,49 @@ const SINGULAR = 1e10;
 /** Up to this many parameters within the span, the curvature is measured. Beyond, that for Gaussian inputs serves. */
 const MOST_MEASURED = 400;
 
-function invert(curvature: Curvature, network: Network) {
-  const factored = factorise(curvature, dampingOf(network, 0));
-  if (!factored) return null;
-  const inverse = choleskyInverse(factored.withinFactor);
-  const variances = diagonal(inverse);
-  const isSingular = diagonal(curvature.within).some((entry, i) => Math.max(entry, 1e-3) * variances[i] > SINGULAR);
-  return isSingular ? null : { curvature, factored, inverse, variances };
+interface Inverse {
+  readonly factored: Factored;
+  /** The diagonal of the inverse of the curvature within the span. */
+  readonly variances: Float64Array;
 }
 
-function inverseCurvature(rows: Rows, network: Network, store: Store): ReturnType<typeof invert> {
-  if (spanSize(network) > MOST_MEASURED) return invert(hermiteCurvature(network), network);
-  const jacobian = new Jacobian(rows, network, "single", store);
-  const measure = (rowsPerParameter: number): ReturnType<typeof invert> =>
+function invert(curvature: Curvature, network: Network): Inverse | null {
+  const entries = diagonal(curvature.within);
+  const factored = factorise(curvature, dampingOf(network, 0));
+  if (!factored) return null;
+  const variances = inverseDiagonal(factored.withinFactor);
+  return entries.some((entry, i) => Math.max(entry, 1e-3) * variances[i] > SINGULAR) ? null : { factored, variances };
+}
+
+function inverseCurvature(rows: Rows, network: Network, { jacobians, curvature }: Workshop): Inverse | null {
+  if (spanSize(network) > MOST_MEASURED) return invert(hermiteCurvature(network, curvature), network);
+  const jacobian = new Jacobian(rows, network, "single", jacobians[0]);
+  const measure = (rowsPerParameter: number): Inverse | null =>
     invert(measuredCurvature(rows, network, jacobian, rowsPerParameter), network);
   // A neuron that seldom fires may be missed by the leading rows.
   return measure(4) ?? measure(Number.POSITIVE_INFINITY);
 }
 
 /** `variance` is that of the noise over the number of rows. Null if some change of the parameters changes nothing. */
-export function neuronErrors(rows: Rows, network: Network, variance: number, store: Store): NeuronErrors[] | null {
-  const inverted = inverseCurvature(rows, network, store);
+export function neuronErrors(
+  rows: Rows,
+  network: Network,
+  variance: number,
+  workshop: Workshop,
+): NeuronErrors[] | null {
+  const inverted = inverseCurvature(rows, network, workshop);
   if (!inverted) return null;
-  const { curvature, factored, inverse, variances } = inverted;
+  const { factored, variances } = inverted;
   const width = widthOf(network);
-  const span = curvature.axes.rows;
+  const span = factored.axes.rows;
   const offSpan = diagonal(factored.acrossInverse);
-  const { units, lengths } = unitDirections(network, curvature.axes);
+  const { units, lengths } = unitDirections(network, factored.axes);
   const { slopes, values } = layoutOf(network);
   return units.map((unit, i) => {
-    let [total, along] = [(rows.cols - span) * offSpan[i], 0];
-    unit.forEach((entry, a) => {
-      total += variances[i * span + a];
-      for (let b = 0; b < unit.length; b++)
-        along += entry * unit[b] * inverse.data[(i * span + a) * inverse.cols + i * span + b];
-    });
+    const total = (rows.cols - span) * offSpan[i] + sum(variances.subarray(i * span, i * span + unit.length));
+    const lengthening = new Float64Array(variances.length);
+    lengthening.set(unit, i * span);
+    const along = dot(lengthening, choleskySolve(factored.withinFactor, lengthening));
     const output = isScaleFree(network) ? 0 : variances[slopes * span + values - width + i] / network.outputs[i] ** 2;
     return {
       angle: Math.sqrt(variance * Math.max(0, total - along)) / lengths[i],

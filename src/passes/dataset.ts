@@ -17,6 +17,8 @@ export interface Dataset {
   readonly isWhole: boolean;
   /** The most input cells that a pass may collect, for a method that needs more rows than `sample` has. */
   readonly mostCells?: number;
+  /** Says that a method will hold this much beyond the sample, which leaves less for threads. */
+  setAside?(megabytes: number): Promise<void>;
   run<Parameters, Sum>(pass: Pass<Parameters, Sum>, parameters: Parameters, task: Task): Promise<Sum>;
 }
 

@@ -4,6 +4,8 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { withDataset } from "../../src/passes/executors/open.ts";
+import { compareNeurons, teacher } from "../network/teachers.ts";
 import { scratchFolder, writeShards } from "../passes/files.ts";
 import { planted } from "../spectral/tables.ts";
 import { eventually, Standalone } from "./standalone.ts";
@@ -15,12 +17,14 @@ const cluster = new Standalone(folder);
 let local = null;
 
 /** The saved model, and the notes on standard error. */
-async function fitted(name, args, env = {}) {
+async function modelFrom(name, args, env = {}) {
   const out = join(folder, `${name}.json`);
-  const command = ["dist/cli.js", "fit", shards, "--memory", "8", "--dims", "2", "--out", out, ...args];
+  const command = ["dist/cli.js", ...args, "--out", out];
   const { stderr } = await promisify(execFile)(process.execPath, command, { env: { ...cluster.env, ...env } });
   return { model: JSON.parse(readFileSync(out, "utf8")), stderr };
 }
+
+const fitted = (name, args, env) => modelFrom(name, ["fit", shards, "--memory", "8", "--dims", "2", ...args], env);
 
 const closeTo = (value) =>
   JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "number" ? expect.closeTo(part, 8) : part));
@@ -70,4 +74,20 @@ test("it still does when an executor is killed in the middle of a task", { timeo
 
   expect((await running).model).toEqual(closeTo(local.model));
   expect(cluster.master.log.slice(logged)).toMatch(/Removing executor .* because it is EXITED/);
+});
+
+test("recover collects more rows through the cluster, and finds the local network", { timeout: LONG }, async () => {
+  const wide = join(folder, "wide");
+  const { neurons, data } = teacher({ activation: "tanh", columns: 300, width: 2, rows: 3000 }, 2);
+  writeShards(wide, data, 3);
+  const sampled = await withDataset(wide, { memory: 4 }, async ({ sample }) => sample.x.rows);
+  // The sample alone has fewer rows than recover accepts.
+  expect(sampled).toBeLessThan(3 * 302);
+
+  const args = ["recover", wide, "--memory", "4", "--activation", "tanh"];
+  const { model } = await modelFrom("recovered", [...args, "--spark", cluster.url]);
+  expect(model).toEqual(closeTo((await modelFrom("recovered-locally", args)).model));
+  const { weights, biases, outputs } = model.network;
+  const found = weights.map((own, i) => ({ weights: own, bias: biases[i], output: outputs[i] }));
+  expect(compareNeurons(neurons, found, "tanh").cosine).toBeGreaterThan(0.9999);
 });

@@ -3,12 +3,13 @@ import { toActivation } from "../../src/gaussian/activations.ts";
 import { measuredCurvature } from "../../src/network/curvature.ts";
 import { errorParameters, errorPass, meanError, whitenedGradient } from "../../src/network/error-pass.ts";
 import { hermiteCurvature } from "../../src/network/hermite-curvature.ts";
-import { Jacobian, Store } from "../../src/network/jacobian.ts";
+import { Jacobian } from "../../src/network/jacobian.ts";
 import { pack, parameterCount, unpack } from "../../src/network/network.ts";
 import { recover } from "../../src/network/recover.ts";
 import { RowSource } from "../../src/network/rows.ts";
 import { prepareRows } from "../../src/network/scaling.ts";
 import { orient } from "../../src/network/search/orient.ts";
+import { Store } from "../../src/network/workshop.ts";
 import { row } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { addScaled, dot, largestMagnitude, range, scale } from "../../src/numeric/vector.ts";
@@ -56,7 +57,7 @@ test.each(SHAPES)("the gradients for %s agree with differences and with each oth
 test.each(SHAPES)("the Hermite curvature for %s is that of many Gaussian rows", async (activation, linear) => {
   const { network, rows } = await setUp(activation, linear, 60_000, false);
   const measured = measuredCurvature(rows, network, new Jacobian(rows, network, "single", new Store()), 1e6);
-  const series = hermiteCurvature(network);
+  const series = hermiteCurvature(network, new Store());
   for (const part of ["within", "across"]) {
     const entry = (curvature, i, j) => row(curvature[part], i)[j];
     const error = (i, j) =>

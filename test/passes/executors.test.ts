@@ -4,11 +4,14 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fit as fitTable } from "../../dist/node.js";
+import { survey } from "../../src/network/survey-pass.ts";
 import { subspaceError } from "../../src/numeric/subspace.ts";
 import { withDataset } from "../../src/passes/executors/open.ts";
 import { fromLine, toLine } from "../../src/passes/executors/spark-pipe.ts";
+import { Threads } from "../../src/passes/executors/threads.ts";
 import { Task } from "../../src/passes/task.ts";
 import { estimateSubspace, SPECTRAL_METHODS } from "../../src/spectral/estimate.ts";
+import { thinBlock } from "../../src/table/block.ts";
 import { datasetOf, firstAxes, planted } from "../spectral/tables.ts";
 import { csvOf, scratchFolder, writeShards } from "./files.ts";
 
@@ -45,10 +48,30 @@ describe("a table read as a stream", () => {
   );
 });
 
+test("a streamed table's rows at one point are left out on every thread", async () => {
+  const x = table.x.map((values, i) => (i < 14_000 ? [0, 0, 0, 0] : values));
+  const paths = writeShards(join(folder, "resting"), { x, y: table.y.map((y, i) => (i < 14_000 ? 1 : y)) }, 20);
+  for (const method of ["filtered-pca", "phd", "peeling"]) {
+    const { dimension, warnings } = await fitTable(paths, { ...STREAMED, method, threads: 2 });
+    expect([dimension, warnings]).toEqual([1, [expect.stringContaining("have the same inputs")]]);
+  }
+});
+
 describe("threads", () => {
   test.each(["auto", ...SPECTRAL_METHODS])("change no digit of %s", async (method) => {
     const fitOn = async (threads) => JSON.stringify(await fitTable(shards, { ...STREAMED, method, dims: 1, threads }));
     expect(await fitOn(2)).toBe(await fitOn(1));
+  });
+
+  test("give way to the rows that recover collects", async () => {
+    const wide = join(folder, "wide.npy");
+    cli(["generate", "teacher", "--rows", "6000", "--columns", "400", "--out", wide]);
+    const limit = vi.spyOn(Threads.prototype, "limit");
+    // 400 MB allow four threads, and 6000 x 400 values, held three times over, take the room of one.
+    const collected = await withDataset(wide, { stream: true }, (dataset) =>
+      survey({ ...dataset, sample: thinBlock(dataset.sample, 1000) }, new Task(), undefined, 6000),
+    );
+    expect([collected.sample.x.rows, limit.mock.calls]).toEqual([6000, [[3]]]);
   });
 
   test("report the first bad cell, wherever it was parsed", async () => {

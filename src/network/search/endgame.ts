@@ -1,7 +1,8 @@
 /** The last neurons of a search, which are almost equal to others: growth misses them and ordinary steps crawl. */
 import { widthOf } from "../network.ts";
 import type { Rows } from "../rows.ts";
-import { type Fit, train, type Workshop } from "../train.ts";
+import { type Fit, train } from "../train.ts";
+import type { Workshop } from "../workshop.ts";
 import { CLOSE, dropBelowGap, prune } from "./prune.ts";
 import { better, neuronPrice } from "./score.ts";
 import { splitNeuron } from "./split.ts";

@@ -10,7 +10,8 @@ import { hasLinear, type Network, weightsOf, widthOf, withNeurons } from "../net
 import { OuterLayer } from "../outer-layer.ts";
 import { excessOf, filteredSpectra, filtersOf, leadingDirections } from "../residual-pca.ts";
 import { firstRows, projectRows, type Rows, TILE } from "../rows.ts";
-import { type Fit, SPARSITY, train, type Workshop } from "../train.ts";
+import { type Fit, SPARSITY, train } from "../train.ts";
+import type { Workshop } from "../workshop.ts";
 
 const CANDIDATES = 120;
 const CHOOSING_ROWS = 4800;

@@ -12,7 +12,8 @@ import {
 } from "../network.ts";
 import { OuterLayer } from "../outer-layer.ts";
 import type { Rows } from "../rows.ts";
-import { EXACT, type Fit, train, type Workshop } from "../train.ts";
+import { EXACT, type Fit, train } from "../train.ts";
+import type { Workshop } from "../workshop.ts";
 import { allowance, better, neuronPrice } from "./score.ts";
 
 /** A neuron whose deletion costs this many times what the score allows is not worth trying to train away. */

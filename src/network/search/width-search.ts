@@ -5,7 +5,8 @@ import { hasLinear, type Network, parameterCount, widthOf } from "../network.ts"
 import { CHANCE_EXCESS } from "../residual-pca.ts";
 import type { WidthStep } from "../result.ts";
 import type { RowSource, Rows } from "../rows.ts";
-import { type Fit, SPARSITY, train, type Workshop } from "../train.ts";
+import { type Fit, SPARSITY, train } from "../train.ts";
+import type { Workshop } from "../workshop.ts";
 import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./endgame.ts";
 import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
 import { affineFit, needsLinear, offerLinearTerm } from "./linear-term.ts";

@@ -33,6 +33,8 @@ export type Outcome = Subtotal | { readonly refusal: string };
 export interface Executor {
   /** The sum over all the leaves, merged along a `MergeTree`. */
   run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal>;
+  /** Goes on with no more than this many threads on this machine. */
+  limit?(threads: number): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -25,9 +25,10 @@ const LEAST_MEMORY = 1;
 /** With this many blocks to parse, workers are sure to pay. */
 const MANY_BLOCKS = 16;
 
+const threadsWithin = (memory: number): number => Math.max(2, 1 + Math.floor((memory - OWN_MEMORY) / WORKER_MEMORY));
+
 function threadCount({ threads, memory = DEFAULT_MEMORY }: ScaleOptions, isStreamed: boolean): number {
-  const affordable = isStreamed ? Math.max(2, 1 + Math.floor((memory - OWN_MEMORY) / WORKER_MEMORY)) : 8;
-  return Math.min(threads ?? availableParallelism(), affordable);
+  return Math.min(threads ?? availableParallelism(), isStreamed ? threadsWithin(memory) : 8);
 }
 
 function datasetOn(
@@ -48,6 +49,7 @@ function datasetOn(
     isWhole: plan === null,
     // A lower bound cannot be kept anyway, so it should not cost a search its rows.
     mostCells: cellsWithin(Math.max(memory, OWN_MEMORY)),
+    setAside: async (megabytes) => executor.limit?.(threadsWithin(memory - megabytes)),
     get reading() {
       return { ...reading, notes: [...reading.notes, ...notes] };
     },

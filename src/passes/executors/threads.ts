@@ -30,7 +30,7 @@ const LEAVES_PER_WORKER = 2;
 const LARGE_GRAM = 4e9;
 
 export class Threads implements Executor {
-  private readonly workers: number;
+  private workers: number;
   private pool: Promise<Tinypool> | undefined;
   private readonly scratches: Scratch[] = [];
   private millisecondsAlone = 0;
@@ -53,6 +53,14 @@ export class Threads implements Executor {
           execArgv: [],
         }),
     );
+  }
+
+  async limit(threads: number): Promise<void> {
+    if (threads > this.workers) return;
+    const { pool } = this;
+    [this.workers, this.pool] = [threads - 1, undefined];
+    await (await pool)?.destroy();
+    if (pool) this.start();
   }
 
   async run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal> {
