@@ -51,6 +51,6 @@ function describe({ experiment, summary, seed, parameters, claims, notes }: LabR
 export async function printExperiment(name: string, sizes: Record<string, number>, flags: ResultFlags): Promise<void> {
   checkOutputs([flags.report]);
   const result = await withProgress((onProgress) => runExperiment(name, { ...sizes, seed: flags.seed, onProgress }));
-  printResult({ ...result, warnings: undefined }, flags, () => describe(result));
   if (flags.report !== undefined) await writeReport(flags.report, result);
+  printResult({ ...result, warnings: undefined }, flags, () => describe(result));
 }

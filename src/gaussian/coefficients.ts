@@ -1,8 +1,10 @@
 /** Hermite coefficients of activations. */
+
 import { InputError } from "../numeric/errors.ts";
 import { normalCdf, normalDensity } from "../numeric/special.ts";
 import { type Activation, type ActivationLike, toActivation } from "./activations.ts";
 import { expandInHermite, fillHermite, requireOrder } from "./hermite.ts";
+import { requireOptions } from "./inputs.ts";
 import { gaussianMean, type RuleOptions } from "./quadrature.ts";
 
 /** The function t -> σ(scale t + bias). */
@@ -33,11 +35,8 @@ function leakyCoefficients(leak: number, order: number, scale: number, bias: num
  * c_n = E[σ(scale Z + bias) h_n(Z)] for n = 0 to `order`, to about 1e-15.
  * Coefficients that vanish by symmetry are exactly 0.
  */
-export function hermiteCoefficients(
-  activation: ActivationLike,
-  order: number,
-  { scale = 1, bias = 0 }: Placement = {},
-): Float64Array {
+export function hermiteCoefficients(activation: ActivationLike, order: number, options: Placement = {}): Float64Array {
+  const { scale = 1, bias = 0 } = requireOptions(options);
   const sigma = toActivation(activation);
   const { leak, symmetry } = sigma;
   const rule = ruleFor(sigma, scale, bias);
@@ -54,7 +53,8 @@ export function hermiteCoefficients(
 }
 
 /** E[σ(scale Z + bias)²], the sum of all the squared coefficients. */
-export function secondMoment(activation: ActivationLike, { scale = 1, bias = 0 }: Placement = {}): number {
+export function secondMoment(activation: ActivationLike, options: Placement = {}): number {
+  const { scale = 1, bias = 0 } = requireOptions(options);
   const sigma = toActivation(activation);
   return gaussianMean((t) => sigma.value(scale * t + bias) ** 2, ruleFor(sigma, scale, bias));
 }

@@ -1,5 +1,8 @@
 /** The orthonormal Hermite basis h_n = He_n / sqrt(n!) of functions of a standard normal variable. */
+
 import { InputError, requireInteger } from "../numeric/errors.ts";
+import { range } from "../numeric/vector.ts";
+import { finiteVector } from "./inputs.ts";
 import { normalRule, type RealFunction, type RuleOptions } from "./quadrature.ts";
 
 const HIGHEST_ORDER = 5000;
@@ -23,13 +26,25 @@ export function fillHermite(values: Float64Array, t: number, factor = 1): Float6
   return values;
 }
 
+function requireNumber(t: number): number {
+  if (typeof t === "number") return t;
+  throw new InputError(`t must be a number, got a value of type ${typeof t}`);
+}
+
 /** h_order(t). */
 export function hermite(order: number, t: number): number {
-  return fillHermite(new Float64Array(requireOrder(order) + 1), t)[order];
+  return fillHermite(new Float64Array(requireOrder(order) + 1), requireNumber(t))[order];
+}
+
+/** sqrt(order!), which turns h_order into He_order. */
+export function hermiteNorm(order: number): number {
+  return Math.sqrt(range(order).reduce((product, i) => product * (i + 1), 1));
 }
 
 /** The sum of coefficients[n] h_n(t), by Clenshaw's recurrence. */
 export function hermiteSeries(coefficients: ArrayLike<number>, t: number): number {
+  finiteVector("the coefficients", coefficients);
+  requireNumber(t);
   let next = 0;
   let total = 0;
   for (let n = coefficients.length - 1; n >= 0; n--) {

@@ -1,6 +1,7 @@
-/** Checks on the arrays that callers hand to the Gaussian analysis. */
+/** Checks on what callers hand to the theory. */
 import { InputError } from "../numeric/errors.ts";
 import { fromRows, type Matrix } from "../numeric/matrix.ts";
+import type { Random } from "../numeric/random.ts";
 
 /** A matrix, or an array of its rows. */
 export type Rows = Matrix | readonly ArrayLike<number>[];
@@ -21,4 +22,31 @@ export function finiteMatrix(name: string, rows: Rows): Matrix {
   if (!(given?.data instanceof Float64Array)) throw new InputError(`${name} must be a matrix or an array of rows`);
   finiteVector(name, given.data, given.rows * given.cols);
   return given;
+}
+
+function refuse(name: string, wanted: string, value: unknown): never {
+  const kind = Array.isArray(value) ? "an array" : typeof value === "function" ? "a function" : "another object";
+  throw new InputError(`${name} must be ${wanted}, got ${Object(value) === value ? kind : String(value)}`);
+}
+
+export function requireArray<T>(name: string, value: readonly T[]): readonly T[] {
+  return Array.isArray(value) ? value : refuse(name, "an array", value);
+}
+
+export function requireFunction<T>(name: string, value: T): T {
+  return typeof value === "function" ? value : refuse(name, "a function", value);
+}
+
+export function requireOptions<T extends object>(value: T): T {
+  return typeof value === "object" && value !== null ? value : refuse("the options", "an object", value);
+}
+
+/** `wanted` says where to get an object that has these methods. */
+export function requireMethods<T>(name: string, value: T, methods: readonly (keyof T)[], wanted: string): T {
+  const isRight = !Array.isArray(value) && methods.every((method) => typeof value?.[method] === "function");
+  return isRight ? value : refuse(name, wanted, value);
+}
+
+export function requireRandom(random: Random): Random {
+  return requireMethods("random", random, ["normals", "uniform"], "a stream such as new Random(1)");
 }

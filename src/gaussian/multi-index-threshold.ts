@@ -1,10 +1,12 @@
 /** The weak-recovery threshold of a link of several directions (Troiani et al. 2025). */
+
 import { symmetricEigen } from "../numeric/eigen.ts";
 import { InputError, requireInteger } from "../numeric/errors.ts";
 import { matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
 import { normalCdf } from "../numeric/special.ts";
 import { dot, range } from "../numeric/vector.ts";
 import { haltonNormals } from "./halton.ts";
+import { requireFunction } from "./inputs.ts";
 import { rowsBySlice } from "./label-slices.ts";
 import { firstMoment, secondMomentMatrix } from "./stein.ts";
 
@@ -19,8 +21,8 @@ const LEAST_SIGNAL = 2e-3;
  * The n/d above which an efficient method can find some of the span of y = link(z_1, ..., z_dimension), to about 1%.
  * It is 0 if E[z | y] is not always 0, and infinite (or at least 500) if E[z z' | y] is always the identity.
  */
-export function sampleThreshold(link: (...z: number[]) => number, dimension: number = link.length): number {
-  if (typeof link !== "function") throw new InputError(`the link must be a function, got "${link}"`);
+export function sampleThreshold(link: (...z: number[]) => number, dimension: number = link?.length): number {
+  requireFunction("the link", link);
   const k = requireInteger("the link's number of arguments", dimension, 1, MOST_DIRECTIONS);
   const z = haltonNormals(POINTS, k);
   const y = Float64Array.from(rowsOf(z), (point) => link(...point));

@@ -1,6 +1,8 @@
 /** The top eigenvector of the mean of T(y) x x', as n and d grow in proportion, for y = f(w·x) + noise. */
+
 import { InputError } from "../numeric/errors.ts";
 import type { ActivationLike } from "./activations.ts";
+import { requireFunction, requireOptions } from "./inputs.ts";
 import { bisect, type LabelMoment, labelMoments } from "./label-moments.ts";
 import type { RealFunction } from "./quadrature.ts";
 
@@ -54,7 +56,8 @@ function filterOverlap(moments: readonly LabelMoment[], ratio: number, filter: R
 }
 
 /** `noise` is the standard deviation of Gaussian label noise. Below 0.5% of the link's own, it counts as 0. */
-export function optimalSpectralMethod(link: ActivationLike, { noise = 0 }: { noise?: number } = {}): SpectralMethod {
+export function optimalSpectralMethod(link: ActivationLike, options: { noise?: number } = {}): SpectralMethod {
+  const { noise = 0 } = requireOptions(options);
   const table = labelMoments(link, noise);
   const signal = expectation(table, ({ moment }) => (moment - 1) ** 2);
   return {
@@ -62,7 +65,7 @@ export function optimalSpectralMethod(link: ActivationLike, { noise = 0 }: { noi
     filter: (y) => 1 - 1 / Math.max(LEAST_MOMENT, interpolateMoment(table, y)),
     overlap(ratio, filter) {
       if (!(ratio > 0)) throw new InputError(`the ratio n/d must be positive, got ${ratio}`);
-      return filter ? filterOverlap(table, ratio, filter) : bestOverlap(table, ratio);
+      return filter ? filterOverlap(table, ratio, requireFunction("the filter", filter)) : bestOverlap(table, ratio);
     },
   };
 }

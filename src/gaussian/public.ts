@@ -1,4 +1,5 @@
 export { ACTIVATION_NAMES, type Activation, type ActivationLike, toActivation } from "./activations.ts";
+export { fromRows, largestAngleSine, subspaceError, toRows } from "./checked-matrices.ts";
 export { hermiteCoefficients, secondMoment } from "./coefficients.ts";
 export { generativeExponent, informationExponent } from "./exponents.ts";
 export { hermite, hermiteSeries } from "./hermite.ts";

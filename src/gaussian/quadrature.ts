@@ -1,6 +1,8 @@
 /** Expectations over a standard normal variable, by Gauss-Legendre rules on short panels. */
+
 import { normalDensity } from "../numeric/special.ts";
 import { range } from "../numeric/vector.ts";
+import { requireArray, requireFunction, requireOptions } from "./inputs.ts";
 
 export type RealFunction = (t: number) => number;
 
@@ -79,7 +81,9 @@ export function normalRule(f: RealFunction, { kinks, sharpness = 1 }: RuleOption
 }
 
 /** E[f(Z)] for a standard normal Z and an f that grows no faster than exp(5|t|). */
-export function gaussianMean(f: RealFunction, options?: RuleOptions): number {
+export function gaussianMean(f: RealFunction, options: RuleOptions = {}): number {
+  requireFunction("the function to average", f);
+  if (requireOptions(options).kinks !== undefined) requireArray("kinks", options.kinks as number[]);
   const { nodes, weights } = normalRule(f, options);
   return nodes.reduce((total, node, i) => total + weights[i] * f(node), 0);
 }

@@ -42,7 +42,7 @@ export function difference(student: ShallowNetwork, teacher: ShallowNetwork): Di
   return { weights, outputs, studentWidth: first.rows };
 }
 
-function lengthsOf({ rows, cols, data }: Matrix): Float64Array {
+export function lengthsOf({ rows, cols, data }: Matrix): Float64Array {
   const lengths = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
     let square = 0;
@@ -52,22 +52,21 @@ function lengthsOf({ rows, cols, data }: Matrix): Float64Array {
   return lengths;
 }
 
-/** The terms of the risk that involve the first `count` neurons, and the gradient in those neurons. */
-export function leadingRisk(
+/** The mean square of a network, and its gradient. */
+function meanSquare(
   kernel: PairKernel,
   { weights, outputs }: Difference,
-  count: number,
 ): { value: number; weights: Matrix; outputs: Float64Array } {
   const width = weights.rows;
   const lengths = lengthsOf(weights);
-  const inner = multiplyTransposed(rowRange(weights, 0, count), weights).data;
+  const inner = multiplyTransposed(weights, weights).data;
   // Each weight's gradient is a combination of all the weights; its coefficients replace the inner products.
   const shares = inner;
-  const outputGradient = new Float64Array(count);
+  const outputGradient = new Float64Array(width);
   const terms = new KernelTerms();
   let value = 0;
-  for (let i = 0; i < count; i++) shares[i * width + i] = 0;
-  for (let i = 0; i < count; i++) {
+  for (let i = 0; i < width; i++) shares[i * width + i] = 0;
+  for (let i = 0; i < width; i++) {
     kernel(terms, lengths[i], lengths[i], 1);
     value += outputs[i] ** 2 * terms.value;
     outputGradient[i] += 2 * outputs[i] * terms.value;
@@ -79,13 +78,12 @@ export function leadingRisk(
       outputGradient[i] += 2 * outputs[j] * terms.value;
       shares[i * width + j] = pair * terms.slopes;
       shares[i * width + i] += pair * terms.bendFirst;
-      if (j >= count) continue;
       outputGradient[j] += 2 * outputs[i] * terms.value;
       shares[j * width + i] = pair * terms.slopes;
       shares[j * width + j] += pair * terms.bendSecond;
     }
   }
-  return { value, weights: multiply(matrix(count, width, shares), weights), outputs: outputGradient };
+  return { value, weights: multiply(matrix(width, width, shares), weights), outputs: outputGradient };
 }
 
 export interface Risk {
@@ -97,7 +95,7 @@ export interface Risk {
 
 export function populationRisk(activation: ActivationLike, student: ShallowNetwork, teacher: ShallowNetwork): Risk {
   const both = difference(student, teacher);
-  const { value, weights, outputs } = leadingRisk(pairKernel(activation), both, both.weights.rows);
+  const { value, weights, outputs } = meanSquare(pairKernel(activation), both);
   return {
     value: Math.max(0, value),
     gradient: {

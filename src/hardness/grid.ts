@@ -1,10 +1,11 @@
 /** Finite laws for x, on which every mean is an exact sum. */
+import { requireRandom } from "../gaussian/inputs.ts";
 import { symmetricEigen } from "../numeric/eigen.ts";
 import { InputError, requireInteger } from "../numeric/errors.ts";
 import { column, type Matrix, matrix, mirrorLower } from "../numeric/matrix.ts";
 import type { Random } from "../numeric/random.ts";
 import { sum } from "../numeric/vector.ts";
-import { drawInputs, type InputLaw, requireColumns } from "./target.ts";
+import { drawInputs, type InputLaw, requireColumns, requireLaw } from "./target.ts";
 
 /** Any rows with weights that sum to 1 will do, such as those of your own table. */
 export interface Grid {
@@ -57,7 +58,7 @@ export function gaussianGrid(columns: number, nodes: number): Grid {
 
 /** Random rows of equal weight, for when there are too many columns for a product grid. */
 export function randomGrid(law: InputLaw, rows: number, random: Random): Grid {
-  const x = drawInputs(law, requireInteger("rows", rows, 1, MOST_POINTS), random);
+  const x = drawInputs(requireLaw("the law", law), requireInteger("rows", rows, 1, MOST_POINTS), requireRandom(random));
   return { x, weights: new Float64Array(rows).fill(1 / rows) };
 }
 

@@ -1,8 +1,8 @@
 import type { Activation } from "../gaussian/activations.ts";
 import { cosineOf, KernelTerms, type PairKernel, pairKernel } from "../gaussian/kernels.ts";
+import { lengthsOf } from "../gaussian/risk.ts";
 import { InputError } from "../numeric/errors.ts";
-import { rowsOf } from "../numeric/matrix.ts";
-import { dot, norm } from "../numeric/vector.ts";
+import { multiplyTransposed } from "../numeric/products.ts";
 import type { Units } from "./target.ts";
 
 /** A kernel without a closed form keeps a series for each length it has met. */
@@ -19,15 +19,14 @@ export function unitsProduct(f: Units, g: Units): number {
   }
   const kernel = kernels.get(f.activation) ?? pairKernel(f.activation);
   kernels.set(f.activation, kernel);
-  const [first, second] = [f, g].map(({ weights, outputs }) =>
-    rowsOf(weights).map((vector, i) => ({ vector, length: norm(vector), output: outputs[i] })),
-  );
+  const [first, second] = [lengthsOf(f.weights), lengthsOf(g.weights)];
+  const inner = multiplyTransposed(f.weights, g.weights).data;
   const terms = new KernelTerms();
   let total = 0;
-  for (const u of first) {
-    for (const v of second) {
-      kernel(terms, u.length, v.length, cosineOf(dot(u.vector, v.vector), u.length, v.length));
-      total += u.output * v.output * terms.value;
+  for (let i = 0; i < first.length; i++) {
+    for (let j = 0; j < second.length; j++) {
+      kernel(terms, first[i], second[j], cosineOf(inner[i * second.length + j], first[i], second[j]));
+      total += f.outputs[i] * g.outputs[j] * terms.value;
     }
   }
   return total;

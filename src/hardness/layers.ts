@@ -1,6 +1,7 @@
 /** Networks as targets. */
+
 import { type Activation, type ActivationLike, toActivation } from "../gaussian/activations.ts";
-import { finiteMatrix, finiteVector, type Rows } from "../gaussian/inputs.ts";
+import { finiteMatrix, finiteVector, type Rows, requireOptions } from "../gaussian/inputs.ts";
 import { type Layer, layerValues } from "../gaussian/layer.ts";
 import { requireInteger } from "../numeric/errors.ts";
 import { type Matrix, rowRange } from "../numeric/matrix.ts";
@@ -33,12 +34,16 @@ export function forward(
 /** A network whose weights are given in the coordinates of a few orthonormal `directions`. */
 export function embed(units: Units, directions: Matrix): NetworkTarget & { readonly directions: Matrix } {
   const { activation, weights, outputs } = units;
+  let placed: Units | undefined;
   return {
     columns: directions.cols,
     inputs: "gaussian",
     labels: "real",
     directions,
-    units: () => ({ activation, weights: multiply(weights, directions), outputs }),
+    units() {
+      placed ??= { activation, weights: multiply(weights, directions), outputs };
+      return placed;
+    },
     values(x) {
       requireColumns(x, directions.cols);
       return forward(activation, [{ weights }], outputs, multiplyTransposed(x, directions));
@@ -52,7 +57,7 @@ export function networkTarget(network: {
   readonly weights: Rows;
   readonly outputs: ArrayLike<number>;
 }): NetworkTarget {
-  const activation = toActivation(network.activation);
+  const activation = toActivation(requireOptions(network).activation);
   const weights = finiteMatrix("weights", network.weights);
   const outputs = finiteVector("outputs", network.outputs, requireInteger("the number of units", weights.rows, 1));
   return {

@@ -1,5 +1,7 @@
 /** What a learner is up against: a law for x, and the mean of y given x. */
+
 import type { Activation } from "../gaussian/activations.ts";
+import { requireMethods, requireRandom } from "../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../numeric/errors.ts";
 import { type Matrix, matrix, row } from "../numeric/matrix.ts";
 import type { Random } from "../numeric/random.ts";
@@ -40,8 +42,7 @@ export interface Sample {
 
 export function valuesOf(f: InputFunction, x: Matrix): Float64Array {
   if (typeof f !== "function") {
-    if (typeof f?.values === "function" && !Array.isArray(f)) return f.values(x);
-    throw new InputError(`a query must be a function of x, or a network from networkTarget; got ${f}`);
+    return requireMethods("a query", f, ["values"], "a function of x, or a network from networkTarget").values(x);
   }
   const values = new Float64Array(x.rows);
   for (let i = 0; i < x.rows; i++) values[i] = f(row(x, i));
@@ -50,6 +51,16 @@ export function valuesOf(f: InputFunction, x: Matrix): Float64Array {
 
 export function requireColumns(x: Matrix, columns: number): void {
   if (x?.cols !== columns) throw new InputError(`x must be a matrix with ${columns} columns, got ${x?.cols}`);
+}
+
+export function requireLaw<Law extends InputLaw>(name: string, law: Law): Law {
+  if (Number.isInteger(law?.columns) && ["gaussian", "signs"].includes(law.inputs)) return law;
+  throw new InputError(`${name} must have a number of columns, and inputs that are "gaussian" or "signs"`);
+}
+
+export function requireTarget<Given extends Target>(target: Given): Given {
+  requireMethods("the target", target, ["values"], "one from parity, networkTarget or a family's member");
+  return requireLaw("the target", target);
 }
 
 export function drawInputs({ columns, inputs }: InputLaw, rows: number, random: Random): Matrix {
@@ -71,6 +82,8 @@ export function drawLabels(target: Target, x: Matrix, random: Random, noise = 0)
 export const MOST_VALUES_IN_MEMORY = 2 ** 28;
 
 export function drawSample(target: Target, rows: number, random: Random): Sample {
+  requireTarget(target);
+  requireRandom(random);
   const x = drawInputs(
     target,
     requireInteger("rows", rows, 1, Math.floor(MOST_VALUES_IN_MEMORY / target.columns)),

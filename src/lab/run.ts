@@ -1,3 +1,4 @@
+import { requireFunction, requireOptions } from "../gaussian/inputs.ts";
 import { InputError, listNames, requireChoice, requireInteger } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
 import { DEFAULT_SEED, Random } from "../numeric/random.ts";
@@ -29,7 +30,14 @@ function requireKnown(owner: string, kind: string, given: object, known: object)
 
 /** Runs an experiment that need not be in the catalogue. */
 export async function perform(experiment: Experiment, options: LabOptions = {}): Promise<LabResult> {
-  const { seed = DEFAULT_SEED, threads: _threads, signal, onProgress, methods: standIns = {}, ...given } = options;
+  const {
+    seed = DEFAULT_SEED,
+    threads: _threads,
+    signal,
+    onProgress,
+    methods: standIns = {},
+    ...given
+  } = requireOptions(options);
   const { name, summary } = experiment;
   requireInteger("seed", seed, 0);
   requireKnown(name, "parameter", given, experiment.parameters);
@@ -38,7 +46,8 @@ export async function perform(experiment: Experiment, options: LabOptions = {}):
     parameters[key] = checkParameter(key, given[key] ?? parameter.default, parameter);
   }
   const { methods, run } = await experiment.load();
-  requireKnown(name, "method", standIns, methods);
+  requireKnown(name, "method", requireOptions(standIns), methods);
+  for (const [key, standIn] of Object.entries(standIns)) requireFunction(`the method ${key}`, standIn);
   const task = new Task({ signal, onProgress });
   task.begin(name);
   await task.checkpoint();

@@ -94,6 +94,8 @@ describe("fewdim lab", () => {
   });
 
   test("an unknown name exits with 2 and lists the known ones", () => {
-    expect(run("couplings")).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("coupling,") });
+    for (const args of [["couplings"], ["couplings", "--help"]]) {
+      expect(run(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("coupling,") });
+    }
   });
 });

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { catalogue } from "../../lab/catalogue.ts";
+import { requireChoice } from "../../numeric/errors.ts";
 import { addResultOptions, type ResultFlags, realNumber, wholeNumber } from "../options.ts";
 
 const toFlag = (parameter: string): string => parameter.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -15,6 +16,16 @@ export function defineLab(program: Command): void {
       const { printCatalogue, printExperiment } = await import("../run-lab.ts");
       await (name === undefined ? printCatalogue(flags) : printExperiment(name, {}, flags));
     });
+  // Commander answers --help before any action runs, so a misspelt name would get the general help and no message.
+  lab.on("beforeHelp", () => {
+    const [name] = lab.args;
+    if (name !== undefined && !name.startsWith("-"))
+      requireChoice(
+        "the experiment",
+        name,
+        catalogue.map((experiment) => experiment.name),
+      );
+  });
   for (const { name, summary, parameters } of catalogue) {
     const command = lab.command(name).description(summary);
     for (const [key, parameter] of Object.entries(parameters)) {

@@ -1,4 +1,5 @@
 /** Boolean gates and write-once memory, made of clipped units. */
+import { requireFunction, requireOptions } from "../../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { requirePositive } from "../../numeric/ranges.ts";
 import { range } from "../../numeric/vector.ts";
@@ -96,10 +97,9 @@ function gatesOn(drawing: Drawing): Gates {
 }
 
 /** Compiles a circuit that reads and writes cells into a network on which one-sample SGD does the writing. */
-export function compileController(
-  { inputs, writes, stepSize }: ControllerOptions,
-  control: (circuit: Circuit) => Verdict,
-): ClipNetwork {
+export function compileController(options: ControllerOptions, control: (circuit: Circuit) => Verdict): ClipNetwork {
+  const { inputs, writes, stepSize } = requireOptions(options);
+  requireFunction("the controller", control);
   if (requirePositive("stepSize", stepSize) > 1) throw new InputError(`stepSize must be at most 1, got ${stepSize}`);
   const drawing = new Drawing(requireInteger("inputs", inputs, 1, MOST_UNITS));
   const gates = gatesOn(drawing);

@@ -2,6 +2,7 @@
  * Learning algorithms as initialisations for SGD, in the spirit of Abbe and Sandon (2020) but by a simpler
  * construction. Inputs and labels are 0 or 1. An output of 0 or 1 is an answer; any other means "still learning".
  */
+import { requireFunction, requireOptions } from "../../gaussian/inputs.ts";
 import { requireInteger } from "../../numeric/errors.ts";
 import { compileController, type Gates, type Wire } from "./builder.ts";
 import type { ClipNetwork } from "./clip-network.ts";
@@ -19,9 +20,11 @@ export interface LearnerOptions {
 
 /** A network that stores its first `samples` examples, and then answers with any circuit of them and of x. */
 export function compileLearner(
-  { inputs, samples, stepSize }: LearnerOptions & { readonly samples: number },
+  options: LearnerOptions & { readonly samples: number },
   learner: (gates: Gates, examples: readonly StoredExample[], x: readonly Wire[]) => Wire,
 ): ClipNetwork {
+  const { inputs, samples, stepSize } = requireOptions(options);
+  requireFunction("the learner", learner);
   requireInteger("samples", samples, 1);
   return compileController({ inputs, writes: inputs + 1, stepSize }, (circuit) => {
     const { and, not, cell, x } = circuit;
@@ -44,7 +47,8 @@ export function compileLearner(
 }
 
 /** A network that learns any parity by elimination over GF(2), one pivot for each example that it cannot yet answer. */
-export function compileParityLearner({ inputs, stepSize }: LearnerOptions): ClipNetwork {
+export function compileParityLearner(options: LearnerOptions): ClipNetwork {
+  const { inputs, stepSize } = requireOptions(options);
   requireInteger("inputs", inputs, 1, 512);
   return compileController({ inputs, writes: inputs + 1, stepSize }, ({ and, or, not, xor, constant, cell, x }) => {
     const rest = [...x];

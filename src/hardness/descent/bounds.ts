@@ -1,3 +1,4 @@
+import { requireOptions } from "../../gaussian/inputs.ts";
 import { requireBetween, requirePositive, requireProbability } from "../../numeric/ranges.ts";
 import { erf, erfinv } from "../../numeric/special.ts";
 import { checkSchedule, type Schedule } from "./noisy-descent.ts";
@@ -16,13 +17,15 @@ function leverage(setting: DescentBound): number {
 
 /** The most that the chance can be of descent and its simulation parting, with answers this accurate. */
 export function partingBound(setting: DescentBound & { readonly tolerance: number }): number {
-  const eachStep = erf((requireBetween("tolerance", setting.tolerance, 0) * leverage(setting)) / Math.SQRT2);
+  const eachStep = erf((leverage(setting) * requireBetween("tolerance", setting.tolerance, 0)) / Math.SQRT2);
   return -Math.expm1(setting.steps * Math.log1p(-eachStep));
 }
 
 /** The largest tolerance at which `partingBound` is at most `failure`. */
 export function simulationTolerance(setting: DescentBound & { readonly failure: number }): number {
-  const eachStep = -Math.expm1(Math.log1p(-requireProbability("failure", setting.failure)) / setting.steps);
+  const eachStep = -Math.expm1(
+    Math.log1p(-requireProbability("failure", requireOptions(setting).failure)) / setting.steps,
+  );
   return (Math.SQRT2 * erfinv(eachStep)) / leverage(setting);
 }
 
@@ -31,6 +34,6 @@ export function simulationTolerance(setting: DescentBound & { readonly failure: 
  * bound the root mean square of the gradient norms in the run whose labels are all 0.
  */
 export function parityAccuracyBound(setting: DescentBound & { readonly size: number }): number {
-  const size = requireBetween("size", setting.size, 1);
+  const size = requireBetween("size", requireOptions(setting).size, 1);
   return Math.min(1, 0.5 + (0.5 + leverage(setting) * Math.sqrt(setting.steps)) / Math.sqrt(size));
 }

@@ -1,4 +1,5 @@
 /** Total variation, and couplings that make two draws equal as often as it allows. */
+import { finiteVector, requireMethods, requireRandom } from "../../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import type { Random } from "../../numeric/random.ts";
 import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
@@ -21,9 +22,15 @@ export interface Coupled<T> {
 const MOST_DRAWS = 1e7;
 
 function requireProbabilities(probabilities: ArrayLike<number>): void {
-  for (let i = 0; i < probabilities.length; i++) requireBetween("a probability", probabilities[i], 0, 1);
+  for (const value of finiteVector("the probabilities", probabilities)) requireBetween("a probability", value, 0, 1);
   const total = sum(probabilities);
   if (Math.abs(total - 1) > 1e-9) throw new InputError(`probabilities must sum to 1, got ${total}`);
+}
+
+function requireDistributions<T>(first: Distribution<T>, second: Distribution<T>, random: Random): void {
+  for (const given of [first, second])
+    requireMethods("a distribution", given, ["sample", "density"], "{ sample, density }");
+  requireRandom(random);
 }
 
 /** The distribution on 0, 1, 2, ... with these probabilities. */
@@ -57,6 +64,7 @@ export function estimateTotalVariation<T>(
   draws: number,
   random: Random,
 ): number {
+  requireDistributions(first, second, random);
   let total = 0;
   for (let left = requireInteger("draws", draws, 1); left > 0; left--) {
     const value = first.sample(random);
@@ -72,6 +80,7 @@ export function gaussianTotalVariation(distance: number, deviation: number): num
 
 /** A draw from each distribution, unequal with probability exactly their total variation. */
 export function maximalCoupling<T>(first: Distribution<T>, second: Distribution<T>, random: Random): Coupled<T> {
+  requireDistributions(first, second, random);
   const isShared = (value: T, own: Distribution<T>, other: Distribution<T>): boolean =>
     random.uniform() * own.density(value) <= other.density(value);
   const value = first.sample(random);
@@ -91,15 +100,14 @@ export function gaussianCoupling(
   random: Random,
 ): Coupled<Float64Array> {
   requirePositive("deviation", deviation);
-  if (firstMean.length !== secondMean.length) {
-    throw new InputError(`the means must have one length, got ${firstMean.length} and ${secondMean.length}`);
-  }
-  const noise = random.normals(firstMean.length);
-  const gap = noise.map((_, j) => (firstMean[j] - secondMean[j]) / deviation);
+  const first = finiteVector("the first mean", firstMean).slice();
+  const second = finiteVector("the second mean", secondMean, first.length).slice();
+  const noise = requireRandom(random).normals(first.length);
+  const gap = noise.map((_, j) => (first[j] - second[j]) / deviation);
   const along = dot(noise, gap);
   const squaredGap = dot(gap, gap);
-  const first = addScaled(Float64Array.from(firstMean), noise, deviation);
+  addScaled(first, noise, deviation);
   if (Math.log(random.uniform()) <= -along - squaredGap / 2) return { first, second: first.slice(), equal: true };
   const mirrored = addScaled(noise, gap, (-2 * along) / squaredGap);
-  return { first, second: addScaled(Float64Array.from(secondMean), mirrored, deviation), equal: false };
+  return { first, second: addScaled(second, mirrored, deviation), equal: false };
 }

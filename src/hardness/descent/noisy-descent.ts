@@ -1,12 +1,12 @@
 /** Gradient descent on the population risk E[(h(x) - y)²], with Gaussian noise added to each step. */
+import { finiteVector, requireFunction, requireOptions, requireRandom } from "../../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
-import { row } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
-import { addScaled, sum } from "../../numeric/vector.ts";
+import { addScaled, scale, sum } from "../../numeric/vector.ts";
 import { type Grid, gridFor } from "../grid.ts";
-import type { Target } from "../target.ts";
-import type { DifferentiableModel } from "./models.ts";
+import { requireTarget, type Target } from "../target.ts";
+import { type DifferentiableModel, modelMeans } from "./models.ts";
 
 export interface Schedule {
   readonly steps: number;
@@ -29,43 +29,44 @@ export interface Descent {
   readonly gradientNorms: readonly number[];
 }
 
-export function checkSchedule({ steps, stepSize, noise }: Schedule): void {
+export function checkSchedule(options: Schedule): void {
+  const { steps, stepSize, noise } = requireOptions(options);
   requireInteger("steps", steps, 1);
   requirePositive("stepSize", stepSize);
   requireBetween("noise", noise, 0);
 }
 
-/** Where a step from `parameters` lands before its noise, and sqrt(E|∇h|²) at its start. */
+export function checkDescent(options: DescentOptions): void {
+  checkSchedule(options);
+  requireFunction("model", options.model);
+  finiteVector("start", options.start);
+  requireRandom(options.random);
+}
+
+export interface Step {
+  /** Where the step lands before its noise. */
+  readonly mean: Float64Array;
+  /** sqrt(E|∇h|²) at its start. */
+  readonly gradientNorm: number;
+}
+
+export function finiteStep(mean: Float64Array, energy: number): Step {
+  if (Number.isFinite(sum(mean) + energy)) return { mean, gradientNorm: Math.sqrt(energy) };
+  throw new InputError("the descent left the finite numbers; lower stepSize, or check the model and its start");
+}
+
 export function meanStep(
   { model, stepSize }: DescentOptions,
-  { x, weights }: Grid,
+  grid: Grid,
   labels: Float64Array,
   parameters: Float64Array,
-): { mean: Float64Array; gradientNorm: number } {
-  const mean = parameters.slice();
-  const gradient = new Float64Array(parameters.length);
-  let energy = 0;
-  for (let i = 0; i < x.rows; i++) {
-    const pull = 2 * stepSize * weights[i] * (labels[i] - model(parameters, row(x, i), gradient));
-    let squared = 0;
-    for (let j = 0; j < gradient.length; j++) {
-      mean[j] += pull * gradient[j];
-      squared += gradient[j] * gradient[j];
-    }
-    energy += weights[i] * squared;
-  }
-  if (!Number.isFinite(sum(mean) + energy)) {
-    throw new InputError("the descent left the finite numbers; lower stepSize, or check the model and its start");
-  }
-  return { mean, gradientNorm: Math.sqrt(energy) };
+): Step {
+  const { pull, energy } = modelMeans(model, parameters, grid, labels);
+  return finiteStep(addScaled(scale(pull, 2 * stepSize), parameters), energy);
 }
 
 /** Runs the noisy steps, given what finds the mean of each. */
-export function descend(
-  options: DescentOptions,
-  step: (parameters: Float64Array) => ReturnType<typeof meanStep>,
-): Descent {
-  checkSchedule(options);
+export function descend(options: DescentOptions, step: (parameters: Float64Array) => Step): Descent {
   let parameters: Float64Array = Float64Array.from(options.start);
   const gradientNorms: number[] = [];
   while (gradientNorms.length < options.steps) {
@@ -77,6 +78,8 @@ export function descend(
 }
 
 export function noisyDescent(target: Target, options: DescentOptions): Descent {
+  requireTarget(target);
+  checkDescent(options);
   const grid = gridFor(target, options.grid);
   const labels = target.values(grid.x);
   return descend(options, (parameters) => meanStep(options, grid, labels, parameters));

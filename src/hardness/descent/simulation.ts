@@ -1,44 +1,68 @@
 /** Noisy descent run from correlational queries alone, which is why query bounds apply to it. */
-import { column, type Matrix, matrix, row } from "../../numeric/matrix.ts";
-import { addScaled, norm } from "../../numeric/vector.ts";
+import { type Matrix, matrix, row } from "../../numeric/matrix.ts";
+import { addScaled, norm, scale } from "../../numeric/vector.ts";
 import { type Grid, gridFor, meanProduct } from "../grid.ts";
-import type { CorrelationalOracle } from "../queries/oracles.ts";
-import type { Target } from "../target.ts";
+import { type CorrelationalOracle, requireOracle } from "../queries/oracles.ts";
+import { requireTarget, type Target } from "../target.ts";
 import { gaussianCoupling, gaussianTotalVariation } from "./coupling.ts";
-import { checkSchedule, type Descent, type DescentOptions, descend, meanStep } from "./noisy-descent.ts";
+import type { DifferentiableModel } from "./models.ts";
+import {
+  checkDescent,
+  type Descent,
+  type DescentOptions,
+  descend,
+  finiteStep,
+  meanStep,
+  type Step,
+} from "./noisy-descent.ts";
+
+/** A row of h's derivatives in each parameter, and a last row of h itself, with an entry for each row of x. */
+function tabulate(model: DifferentiableModel, parameters: Float64Array, x: Matrix): Matrix {
+  const table = matrix(parameters.length + 1, x.rows);
+  const gradient = new Float64Array(parameters.length);
+  for (let i = 0; i < x.rows; i++) {
+    table.data[parameters.length * x.rows + i] = model(parameters, row(x, i), gradient);
+    for (let j = 0; j < gradient.length; j++) table.data[j * x.rows + i] = gradient[j];
+  }
+  return table;
+}
 
 /** The part of the step that involves y takes one query for each parameter; the rest needs only the law of x. */
 function simulatedStep(
   oracle: CorrelationalOracle,
-  options: DescentOptions,
+  { model, stepSize }: DescentOptions,
   grid: Grid,
   parameters: Float64Array,
-): ReturnType<typeof meanStep> {
-  const derivatives = (x: Matrix): Matrix => {
-    const result = matrix(x.rows, parameters.length);
-    for (let i = 0; i < x.rows; i++) options.model(parameters, row(x, i), row(result, i));
-    return result;
-  };
-  const step = meanStep(options, grid, new Float64Array(grid.x.rows), parameters);
-  let known = { x: grid.x, derivatives: derivatives(grid.x) };
-  const onGrid = known.derivatives;
+): Step {
+  const onGrid = tabulate(model, parameters, grid.x);
+  const outputs = row(onGrid, parameters.length);
+  // An oracle may ask about other rows than the grid's, and is then likely to ask every query about the same.
+  let other: { x: Matrix; table: Matrix } | undefined;
+  const mean = parameters.slice();
+  let energy = 0;
   for (let j = 0; j < parameters.length; j++) {
-    const derivative = column(onGrid, j);
+    const derivative = row(onGrid, j);
     const size = Math.sqrt(meanProduct(grid, derivative, derivative));
-    if (size === 0) continue;
+    energy += size * size;
+    if (!(size > 0 && size < Infinity)) continue;
+    const own = meanProduct(grid, derivative, outputs);
+    const query = scale(derivative, 1 / size);
     const answer = oracle.ask({
       values(x) {
-        if (x !== known.x) known = { x, derivatives: derivatives(x) };
-        return column(known.derivatives, j).map((value) => value / size);
+        if (x === grid.x) return query;
+        if (x !== other?.x) other = { x, table: tabulate(model, parameters, x) };
+        return scale(row(other.table, j).slice(), 1 / size);
       },
     });
-    step.mean[j] += 2 * options.stepSize * size * answer;
+    mean[j] += 2 * stepSize * (size * answer - own);
   }
-  return step;
+  return finiteStep(mean, energy);
 }
 
 /** Noisy descent by a learner that never sees a label. */
 export function simulatedDescent(oracle: CorrelationalOracle, options: DescentOptions): Descent {
+  requireOracle(oracle);
+  checkDescent(options);
   const grid = gridFor(oracle, options.grid);
   return descend(options, (parameters) => simulatedStep(oracle, options, grid, parameters));
 }
@@ -53,7 +77,9 @@ export interface CoupledDescent extends Descent {
 
 /** Runs noisy descent and its simulation side by side, each with its own law, equal for as long as they can be. */
 export function coupledDescent(target: Target, oracle: CorrelationalOracle, options: DescentOptions): CoupledDescent {
-  checkSchedule(options);
+  requireTarget(target);
+  requireOracle(oracle);
+  checkDescent(options);
   const grid = gridFor(target, options.grid);
   const labels = target.values(grid.x);
   let parameters: Float64Array = Float64Array.from(options.start);

@@ -2,7 +2,7 @@
 import { fillHermite } from "../../gaussian/hermite.ts";
 import { type Matrix, matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Weights } from "../../numeric/statistics.ts";
-import { range } from "../../numeric/vector.ts";
+import { range, scale, sum } from "../../numeric/vector.ts";
 
 /** Independent rows: coordinates with sample mean 0 and unit sample covariance, and a response. */
 export interface Projected {
@@ -11,6 +11,12 @@ export interface Projected {
   readonly weights: Weights;
   /** True if z is known not to be normal, whatever these rows show. */
   readonly isNotNormal?: boolean;
+}
+
+/** Each row's share of the weight. */
+export function sharesOf({ y, weights }: Projected): Float64Array {
+  const shares = weights?.slice() ?? new Float64Array(y.length).fill(1);
+  return scale(shares, 1 / sum(shares));
 }
 
 export interface Basis {

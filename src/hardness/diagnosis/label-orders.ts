@@ -4,9 +4,8 @@ import { rowsBySlice } from "../../gaussian/label-slices.ts";
 import { effectiveRows } from "../../gaussian/normality.ts";
 import { diagonal, selectColumns, selectRows } from "../../numeric/matrix.ts";
 import { combineRows, gram } from "../../numeric/products.ts";
-import { totalWeight } from "../../numeric/statistics.ts";
 import { addScaled, dot, pick, range, scale, sum } from "../../numeric/vector.ts";
-import { evaluateBasis, hermiteBasis, type Projected, termsOfOrder } from "./basis.ts";
+import { evaluateBasis, hermiteBasis, type Projected, sharesOf, termsOfOrder } from "./basis.ts";
 import type { SpectrumTerm } from "./result.ts";
 import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
 import { leadingOrder } from "./spectrum.ts";
@@ -26,9 +25,8 @@ function slicesOf({ y, weights }: Projected): number[][] {
 
 /** For each order from 1, the p-value of the hypothesis that no function of y has a term of that order. */
 export function labelPValues(projected: Projected): number[] {
-  const { z, y, weights } = projected;
-  const total = totalWeight(y.length, weights);
-  const shares = y.map((_, i) => (weights ? weights[i] : 1) / total);
+  const { z } = projected;
+  const shares = sharesOf(projected);
   const slices = slicesOf(projected);
   const basis = hermiteBasis(z.cols);
   const allTerms = evaluateBasis(basis, z);

@@ -17,9 +17,17 @@ import {
   selectRows,
 } from "../../numeric/matrix.ts";
 import { apply, combineRows, gram, multiplyTransposed } from "../../numeric/products.ts";
-import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
 import { addScaled, dot, pick, range, scale, sum } from "../../numeric/vector.ts";
-import { type Basis, derivativeAlong, evaluateBasis, hermiteBasis, type Projected, termsOfOrder } from "./basis.ts";
+import {
+  type Basis,
+  derivativeAlong,
+  evaluateBasis,
+  hermiteBasis,
+  type Projected,
+  sharesOf,
+  termsOfOrder,
+} from "./basis.ts";
 import { chooseFits, orthonormaliser } from "./polynomial-fit.ts";
 import type { SpectrumTerm } from "./result.ts";
 import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
@@ -53,11 +61,11 @@ function termOf(order: number, coefficients: Float64Array, covariance: Matrix, d
 }
 
 /** Orders 1 to 6, or to 4 or 5 with many directions. y must vary. */
-export function hermiteSpectrum({ z, y: response, weights, isNotNormal }: Projected): SpectrumTerm[] {
+export function hermiteSpectrum(projected: Projected): SpectrumTerm[] {
+  const { z, y: response, weights, isNotNormal } = projected;
   const [centre, unit] = [mean(response, weights), Math.sqrt(variance(response, weights))];
   const y = response.map((value) => (value - centre) / unit);
-  const total = totalWeight(y.length, weights);
-  const shares = y.map((_, i) => (weights ? weights[i] : 1) / total);
+  const shares = sharesOf(projected);
   const rows = effectiveRows(y.length, weights);
   const basis = hermiteBasis(z.cols);
   // Where z is not normal, the polynomials of its own distribution still split the variance by order.

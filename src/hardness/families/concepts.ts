@@ -10,13 +10,14 @@ import { multiply } from "../../numeric/products.ts";
 import { requirePositive } from "../../numeric/ranges.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import { dot } from "../../numeric/vector.ts";
-import type { Target } from "../target.ts";
-import type { Family } from "./family.ts";
+import { requireTarget, type Target } from "../target.ts";
+import { type Family, requireFamily } from "./family.ts";
 import type { RingFamily } from "./ring-family.ts";
 
 export type Concept<Real extends Target> = Omit<Real, "units" | "labels"> & Target;
 
 export function probabilisticConcept<Real extends Target>(target: Real, gain = 1): Concept<Real> {
+  requireTarget(target);
   requirePositive("gain", gain);
   if (target.labels === "boolean") throw new InputError("the labels of this target are Boolean already");
   const values = (x: Matrix): Float64Array => target.values(x).map((value) => Math.tanh(gain * value));
@@ -41,6 +42,7 @@ function spanProduct(f: Target, g: Target): number {
 
 /** The Boolean version of a sign or ring family. β and non-zero correlations come from numerical integration. */
 export function conceptFamily<Real extends Target>(family: Family<Real>, gain = 1): Family<Concept<Real>> {
+  requireFamily(family);
   const member = (index: number): Concept<Real> => probabilisticConcept(family.member(index), gain);
   const first = member(0);
   const squaredNorm = spanProduct(first, first);

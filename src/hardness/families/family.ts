@@ -1,3 +1,4 @@
+import { requireMethods, requireRandom } from "../../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
@@ -25,6 +26,10 @@ export interface Family<Member extends Target = Target> extends InputLaw {
 export interface SubsetTarget extends Target {
   readonly support: readonly number[];
   readonly directions: Matrix;
+}
+
+export function requireFamily(family: Family): void {
+  requireMethods("the family", family, ["member"], "one from parityFamily, signFamily or ringFamily");
 }
 
 export function requireMember(index: number, size: number): number {
@@ -87,6 +92,6 @@ export function subsetFamily<Member extends Target>(
     ...law,
     ...orthogonal(size, squaredNorm),
     member: (index) => build(subsetAt(requireMember(index, size), order)),
-    randomMember: (random) => build(randomSubset(law.columns, order, random)),
+    randomMember: (random) => build(randomSubset(law.columns, order, requireRandom(random))),
   };
 }

@@ -1,11 +1,13 @@
 /** The parities χ_S(x) = Π_{i in S} x_i, which are orthonormal on the cube. */
+import { finiteVector, requireArray, requireOptions, requireRandom } from "../../gaussian/inputs.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import { requireColumns } from "../target.ts";
 import { axes, type Family, orthogonal, requireMember, type SubsetTarget, subsetFamily } from "./family.ts";
 
-export function parity({ columns, support }: { columns: number; support: readonly number[] }): SubsetTarget {
-  const bits = [...support];
+export function parity(options: { columns: number; support: readonly number[] }): SubsetTarget {
+  const { columns, support } = requireOptions(options);
+  const bits = [...requireArray("support", support)];
   return {
     columns,
     inputs: "signs",
@@ -25,7 +27,7 @@ export function parity({ columns, support }: { columns: number; support: readonl
 
 /** From a function's values on `cubeGrid`, its correlation with every parity, in d 2^d steps. */
 export function walshTransform(values: ArrayLike<number>): Float64Array {
-  const { length } = values;
+  const { length } = finiteVector("the values", values);
   if (!Number.isInteger(Math.log2(length))) throw new InputError(`the cube has 2^d points, got ${length} values`);
   const result = Float64Array.from(values);
   for (let half = 1; half < length; half *= 2) {
@@ -41,7 +43,8 @@ export function walshTransform(values: ArrayLike<number>): Float64Array {
 }
 
 /** The parities of `order` columns. Without an order, all of them: member i has the columns whose bits are set in i. */
-export function parityFamily({ columns, order }: { columns: number; order?: number }): Family<SubsetTarget> {
+export function parityFamily(options: { columns: number; order?: number }): Family<SubsetTarget> {
+  const { columns, order } = requireOptions(options);
   const law = { columns: requireInteger("columns", columns, 1), inputs: "signs" } as const;
   const build = (support: readonly number[]): SubsetTarget => parity({ columns, support });
   if (order !== undefined) {
@@ -61,7 +64,7 @@ export function parityFamily({ columns, order }: { columns: number; order?: numb
     ...law,
     ...orthogonal(size, 1),
     member: (index) => build(range(columns).filter((j) => Math.floor(requireMember(index, size) / 2 ** j) % 2 === 1)),
-    randomMember: (random) => build(range(columns).filter(() => random.sign() < 0)),
+    randomMember: (random) => build(range(columns).filter(() => requireRandom(random).sign() < 0)),
     cubeCorrelations: walshTransform,
   };
 }

@@ -3,7 +3,9 @@
  * alternating signs. Turning the plane by π/k negates r_k, so every moment of degree below k vanishes, and copies
  * in random planes are nearly orthogonal.
  */
+
 import { type Activation, type ActivationLike, toActivation } from "../../gaussian/activations.ts";
+import { finiteMatrix, type Rows, requireOptions, requireRandom } from "../../gaussian/inputs.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { fromRows, type Matrix } from "../../numeric/matrix.ts";
@@ -57,8 +59,9 @@ interface RingOptions {
 }
 
 /** r_k in the plane that two rows span. They are made orthonormal first. */
-export function ringNetwork({ plane, order, activation = "relu" }: RingOptions & { plane: Matrix }): RingTarget {
-  const directions = orthonormalise(plane);
+export function ringNetwork(options: RingOptions & { plane: Rows }): RingTarget {
+  const { plane, order, activation = "relu" } = requireOptions(options);
+  const directions = orthonormalise(finiteMatrix("plane", plane));
   if (directions.rows !== 2) throw new InputError(`a plane needs two independent rows, got ${directions.rows}`);
   return embed(ringUnits(toActivation(activation), order), directions);
 }
@@ -70,7 +73,7 @@ export interface RingFamily extends Family<RingTarget> {
 
 /** r_k in `size` random planes. The bounds take size² steps, and are found when first read. */
 export function ringFamily(options: RingOptions & { columns: number; size: number; seed?: number }): RingFamily {
-  const { columns, order, size, activation = "relu", seed = DEFAULT_SEED } = options;
+  const { columns, order, size, activation = "relu", seed = DEFAULT_SEED } = requireOptions(options);
   const units = ringUnits(toActivation(activation), order);
   const random = new Random(requireInteger("seed", seed, 0));
   const members = range(requireInteger("size", size, 2, MOST_MEMBERS)).map(() =>
@@ -91,7 +94,7 @@ export function ringFamily(options: RingOptions & { columns: number; size: numbe
     squaredNorm,
     member,
     correlation,
-    randomMember: (stream) => members[stream.integer(size)],
+    randomMember: (stream) => members[requireRandom(stream).integer(size)],
     get correlationBound() {
       correlationBound ??= largestOverPairs(correlation);
       return correlationBound;

@@ -2,7 +2,9 @@
  * The networks g_S(x) = Σ_w (Π_i w_i) σ(w · x_S / √k), over the 2^k sign vectors w, of Goel, Gollakota, Jin,
  * Karmalkar and Klivans (2020). Changing the sign of a column of S negates g_S, so they are orthogonal.
  */
+
 import { type Activation, type ActivationLike, toActivation } from "../../gaussian/activations.ts";
+import { requireArray, requireOptions } from "../../gaussian/inputs.ts";
 import { gaussianMean } from "../../gaussian/quadrature.ts";
 import { requireInteger } from "../../numeric/errors.ts";
 import { matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
@@ -51,13 +53,13 @@ interface SignOptions {
 }
 
 export function signNetwork(options: SignOptions & { readonly support: readonly number[] }) {
-  const { columns, support, activation = "relu" } = options;
-  return place(signUnits(toActivation(activation), support.length), columns, support);
+  const { columns, support, activation = "relu" } = requireOptions(options);
+  return place(signUnits(toActivation(activation), requireArray("support", support).length), columns, support);
 }
 
 /** g_S for every set S of `order` columns. */
 export function signFamily(options: SignOptions & { readonly order: number }): Family<SubsetTarget & NetworkTarget> {
-  const { columns, order, activation = "relu" } = options;
+  const { columns, order, activation = "relu" } = requireOptions(options);
   const units = signUnits(toActivation(activation), order);
   const squaredNorm = signSquaredNorm(units.activation, order);
   return subsetFamily({ columns, inputs: "gaussian" }, order, squaredNorm, (support) => place(units, columns, support));

@@ -1,4 +1,5 @@
 /** Benchmark tables with a known ground truth. */
+import { requireOptions } from "../../gaussian/inputs.ts";
 import { InputError, requireChoice, requireInteger } from "../../numeric/errors.ts";
 import { deepFreeze } from "../../numeric/freeze.ts";
 import { matrix, rowsOf, toRows } from "../../numeric/matrix.ts";
@@ -77,7 +78,7 @@ function roundInPlace(values: Float64Array, decimals: number): void {
 /** A random target of the family and a stream of its rows, in memory that does not grow with `rows`. */
 export function generator(familyName: string, options: GenerateOptions = {}): TableGenerator {
   const family = requireChoice("the family", familyName, FAMILY_NAMES);
-  requireApplicable(family, options);
+  requireApplicable(family, requireOptions(options));
   const { rows = DEFAULTS.rows, columns = DEFAULTS.columns, decimals = DEFAULTS.decimals } = options;
   const { seed = DEFAULT_SEED, rowSeed = seed, noise = 0, gain = 1 } = options;
   requireInteger("rows", rows, 1);

@@ -1,6 +1,6 @@
 /** A random target of each family, and the ground truth that describes it. */
 import { ACTIVATION_NAMES, type Activation, toActivation } from "../../gaussian/activations.ts";
-import { hermite } from "../../gaussian/hermite.ts";
+import { hermite, hermiteNorm } from "../../gaussian/hermite.ts";
 import type { RealFunction } from "../../gaussian/quadrature.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { type Matrix, matrix, toRows } from "../../numeric/matrix.ts";
@@ -8,7 +8,7 @@ import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { requireBetween } from "../../numeric/ranges.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
-import { normalise, range } from "../../numeric/vector.ts";
+import { normalise } from "../../numeric/vector.ts";
 import { randomSubset } from "../families/family.ts";
 import { parity } from "../families/parities.ts";
 import { randomPlane, ringNetwork, ringSquaredNorm } from "../families/ring-family.ts";
@@ -92,7 +92,7 @@ function toLink(text: string): { name: string; value: RealFunction } {
   const name = String(text).trim().toLowerCase();
   const degree = Number(/^he_?([1-9]|1[0-2])$/.exec(name)?.[1]);
   if (degree) {
-    const size = Math.sqrt(range(degree).reduce((product, i) => product * (i + 1), 1));
+    const size = hermiteNorm(degree);
     return { name: `he${degree}`, value: (t) => size * hermite(degree, t) };
   }
   const value = LINKS.get(name);

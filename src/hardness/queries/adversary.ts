@@ -1,7 +1,8 @@
+import { requireOptions } from "../../gaussian/inputs.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { requirePositive } from "../../numeric/ranges.ts";
 import { range } from "../../numeric/vector.ts";
-import type { Family } from "../families/family.ts";
+import { type Family, requireFamily } from "../families/family.ts";
 import { type Grid, gridFor, meanProduct } from "../grid.ts";
 import type { InputFunction } from "../target.ts";
 import { byKernel, ROUNDING, tabulate } from "./means.ts";
@@ -21,7 +22,8 @@ const MOST_KEPT = 2 ** 24;
  * When no member would be left, it settles on one and tells the truth.
  */
 export function familyAdversary(family: Family, options: { tolerance: number; grid?: Grid }): Adversary {
-  const tolerance = requirePositive("tolerance", options.tolerance);
+  requireFamily(family);
+  const tolerance = requirePositive("tolerance", requireOptions(options).tolerance);
   if (family.size > MOST_MEMBERS) throw new InputError(`an adversary tracks at most 2^20 members, got ${family.size}`);
   let live = range(family.size);
   let known: Grid | undefined;

@@ -18,7 +18,7 @@ export function queryBound(
   family: Pick<Family, "size" | "squaredNorm" | "correlationBound">,
   tolerance: number,
 ): QueryBound {
-  const size = requireBetween("size", family.size, 1, Number.POSITIVE_INFINITY);
+  const size = requireBetween("the family's size", family?.size, 1, Number.POSITIVE_INFINITY);
   const beta = requirePositive("squaredNorm", family.squaredNorm);
   const gamma = requireBetween("correlationBound", family.correlationBound, 0);
   const squared = requirePositive("tolerance", tolerance) ** 2;

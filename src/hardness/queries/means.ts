@@ -1,4 +1,5 @@
 /** Exact means of queries. */
+import { requireFunction } from "../../gaussian/inputs.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { type Matrix, row } from "../../numeric/matrix.ts";
 import { type Grid, meanProduct } from "../grid.ts";
@@ -11,11 +12,16 @@ export type Query = (x: Float64Array, y: number) => number;
 export const ROUNDING = 1e-9;
 
 export function queryValues(query: Query, x: Matrix, label: (index: number) => number): Float64Array {
-  return new Float64Array(x.rows).map((_, i) => {
+  requireFunction("a statistical query", query);
+  const values = new Float64Array(x.rows);
+  for (let i = 0; i < x.rows; i++) {
     const value = Number(query(row(x, i), label(i)));
-    if (Math.abs(value) <= 1 + ROUNDING) return value;
-    throw new InputError(`a statistical query must give values from -1 to 1, got ${value}`);
-  });
+    if (!(Math.abs(value) <= 1 + ROUNDING)) {
+      throw new InputError(`a statistical query must give values from -1 to 1, got ${value}`);
+    }
+    values[i] = value;
+  }
+  return values;
 }
 
 /** For y = ±1, q(x, y) = even(x) + y odd(x). */
@@ -44,7 +50,7 @@ export function tabulate(query: InputFunction, grid: Grid): Float64Array {
 
 /** E[q f] as a function of f, if q and f are networks whose kernel gives it. Otherwise null. */
 export function byKernel(query: InputFunction, example: BatchFunction): ((f: BatchFunction) => number) | null {
-  if (typeof query === "function" || !query.units || !example.units) return null;
+  if (typeof query === "function" || !query?.units || !example.units) return null;
   const units = query.units();
   if (!shareActivation(units, example.units())) return null;
   requireUnitNorm(unitsProduct(units, units));

@@ -1,11 +1,21 @@
 /** Oracles: all that a statistical-query learner may know of its target. */
+import { requireFunction, requireMethods, requireOptions } from "../../gaussian/inputs.ts";
 import { InputError, requireChoice, requireInteger } from "../../numeric/errors.ts";
 import { Random } from "../../numeric/random.ts";
 import { requireBetween, requirePositive, requireProbability } from "../../numeric/ranges.ts";
 import { quantiles } from "../../numeric/statistics.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import { type Grid, gridFor, meanProduct } from "../grid.ts";
-import { drawSample, type InputFunction, type InputLaw, type Sample, type Target, valuesOf } from "../target.ts";
+import {
+  drawSample,
+  type InputFunction,
+  type InputLaw,
+  requireLaw,
+  requireTarget,
+  type Sample,
+  type Target,
+  valuesOf,
+} from "../target.ts";
 import { byKernel, type Query, queryValues, splitByLabel, tabulate } from "./means.ts";
 
 type Problem = InputLaw & Pick<Target, "labels">;
@@ -45,12 +55,19 @@ export interface OracleOptions {
 const MOST_EXAMPLES = 1e9;
 const VALUES_AT_ONCE = 2 ** 16;
 
+export function requireOracle(oracle: CorrelationalOracle): void {
+  requireMethods("the oracle", oracle, ["ask"], "one from correlationalOracle or familyAdversary");
+}
+
 /** An oracle that answers by a rule of your own, and counts. */
 export function customOracle<Question>(
-  { columns, inputs, labels }: Problem,
-  { tolerance = 0, budget }: Pick<OracleOptions, "tolerance" | "budget">,
+  problem: Problem,
+  options: Pick<OracleOptions, "tolerance" | "budget">,
   answer: (query: Question) => number,
 ): Oracle<Question> {
+  const { columns, inputs, labels } = requireLaw("the target", problem);
+  const { tolerance = 0, budget } = requireOptions(options);
+  requireFunction("the rule for answers", answer);
   if (budget !== undefined) requireInteger("budget", budget, 1);
   let queries = 0;
   return {
@@ -106,6 +123,8 @@ function sampledOracle<Question>(
 }
 
 export function statisticalOracle(target: Target, options: OracleOptions = {}): StatisticalOracle {
+  requireTarget(target);
+  requireOptions(options);
   if (options.kind === "sampled") {
     // Hoeffding's inequality, and a union bound over the budget.
     return sampledOracle<Query>(
@@ -130,6 +149,8 @@ export function statisticalOracle(target: Target, options: OracleOptions = {}): 
 }
 
 export function correlationalOracle(target: Target, options: OracleOptions = {}): CorrelationalOracle {
+  requireTarget(target);
+  requireOptions(options);
   if (options.kind === "sampled") {
     const variance = options.variance ?? (target.labels === "boolean" ? 1 : undefined);
     if (variance === undefined) throw new InputError("real labels need the option variance, a bound on Var[y q(x)]");
@@ -157,9 +178,10 @@ export function correlationalOracle(target: Target, options: OracleOptions = {})
  * So a lower bound for correlational queries binds every statistical-query learner.
  */
 export function booleanReduction(oracle: CorrelationalOracle, options: { grid?: Grid } = {}): StatisticalOracle {
+  requireOracle(oracle);
   if (oracle.labels !== "boolean")
     throw new InputError("the reduction needs Boolean labels; for real ones it is false");
-  const grid = gridFor(oracle, options.grid);
+  const grid = gridFor(oracle, requireOptions(options).grid);
   return customOracle(oracle, oracle, (query: Query) => {
     const { even, odd } = splitByLabel(query, grid.x);
     return dot(grid.weights, even) + oracle.ask({ values: (x) => (x === grid.x ? odd : splitByLabel(query, x).odd) });

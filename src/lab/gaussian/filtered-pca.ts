@@ -4,11 +4,11 @@ import { randomTeacher } from "../../hardness/generate/teacher.ts";
 import { forward } from "../../hardness/layers.ts";
 import { drawSample, type Sample } from "../../hardness/target.ts";
 import { baselines } from "../../network/baselines/index.ts";
-import { diagonal, type Matrix, rowsOf } from "../../numeric/matrix.ts";
+import { diagonal, type Matrix } from "../../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { largestAngleSine, orthonormalise } from "../../numeric/subspace.ts";
-import { dot, sum } from "../../numeric/vector.ts";
+import { sum } from "../../numeric/vector.ts";
 import { toDataset } from "../../passes/dataset.ts";
 import type { Task } from "../../passes/task.ts";
 import { estimateSubspace } from "../../spectral/estimate.ts";
@@ -34,21 +34,29 @@ const FRESH_ROWS = 5000;
 const SGD = { width: 16, steps: 4000, batchSize: 32 };
 const DEEP = { width: 3, depth: 3, bias: 0 };
 
+/** Each row's part in the trace of the filtered matrix, over the columns from `start` up to `end`. */
+function traceTerms({ rows, cols, data }: Matrix, passed: Float64Array, start: number, end: number): Float64Array {
+  const terms = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    for (let j = start; j < end; j++) terms[i] += passed[i] * (data[i * cols + j] ** 2 - 1);
+  }
+  return terms;
+}
+
 /** y = |x_1| - |x_2| has k = 2 directions and the Lipschitz constant sqrt(2), so the threshold is sqrt(2) sqrt(2k). */
 function thresholdFindings(lab: FilterLab): { claims: Claim[]; curve: Curve } {
   const k = 2;
   // Few rows pass the filter, so this part takes many rows of few columns.
   const x = lab.random.normalMatrix(5 * lab.parameters.rows, 8);
-  const points = rowsOf(x);
-  const passed = Float64Array.from(points, ([a, b]) => lab.methods.filter(Math.abs(a) - Math.abs(b), Math.sqrt(4 * k)));
+  const threshold = Math.sqrt(4 * k);
+  const y = new Float64Array(x.rows).map((_, i) => Math.abs(x.data[i * x.cols]) - Math.abs(x.data[i * x.cols + 1]));
+  const passed = y.map((label) => lab.methods.filter(label, threshold));
   const entries = diagonal(secondMomentMatrix(x, passed));
-  const trace = (start: number, end: number) => {
-    const terms = points.map(
-      (point, i) => passed[i] * (dot(point.subarray(start, end), point.subarray(start, end)) - (end - start)),
-    );
-    return { ...estimateMean(terms), measured: sum(entries.subarray(start, end)) };
-  };
-  const reached = mean(points.map(([a, b]) => (Math.abs(Math.abs(a) - Math.abs(b)) >= Math.sqrt(4 * k) ? 1 : 0)));
+  const trace = (start: number, end: number) => ({
+    ...estimateMean(traceTerms(x, passed, start, end)),
+    measured: sum(entries.subarray(start, end)),
+  });
+  const reached = mean(y.map((label) => Number(Math.abs(label) >= threshold)));
   return {
     claims: [
       estimateClaim(

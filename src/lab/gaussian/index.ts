@@ -3,7 +3,7 @@ import { amount, count, defineExperiment, type Experiment } from "../experiment.
 export const gaussianExperiments: readonly Experiment[] = [
   defineExperiment({
     name: "stein",
-    summary: "Stein's identities, and why the filter y² finds a quadratic network",
+    summary: "Moments of y give a function's mean derivatives, and the filter y² finds a quadratic network",
     parameters: {
       rows: count("rows to sample", 200_000, 50_000, 1_000_000),
       columns: count("inputs", 8, 4, 30),

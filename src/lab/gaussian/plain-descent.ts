@@ -1,7 +1,8 @@
 /** Safran and Shamir's (2018) protocol: a relu teacher e_1, ..., e_k, all outputs 1, and the exact gradient. */
-import { pairKernel } from "../../gaussian/kernels.ts";
-import { difference, leadingRisk, populationRisk } from "../../gaussian/risk.ts";
-import { identity, type Matrix, rowRange } from "../../numeric/matrix.ts";
+
+import { populationRisk } from "../../gaussian/risk.ts";
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { identity, type Matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import { addScaled, largestMagnitude, scale } from "../../numeric/vector.ts";
 import { rateClaim } from "../claims.ts";
@@ -52,17 +53,18 @@ export function randomStart(neurons: number, width: number, random: Random): Mat
 
 /** Half the risk where descent settles, or as soon as it is below STUCK, since it only falls from there. */
 export function descend(start: Matrix): number {
-  const teacher = { weights: identity(start.cols) };
-  const both = difference({ weights: start }, teacher);
-  const student = rowRange(both.weights, 0, start.rows).data;
-  const kernel = pairKernel("relu");
-  const teacherPart = populationRisk("relu", { weights: [] }, teacher).value;
-  let half = Number.NaN;
-  for (let step = 0; step < MOST_STEPS; step++) {
-    const { value, weights } = leadingRisk(kernel, both, start.rows);
-    half = (value + teacherPart) / 2;
-    if (half < STUCK || largestMagnitude(weights.data) / 2 < SETTLED_GRADIENT) break;
-    addScaled(student, weights.data, -STEP / 2);
-  }
-  return half;
+  const { rows, cols, data } = start;
+  const empty = populationRisk("relu", { weights: [] }, { weights: identity(cols) }).value / 2;
+  const room = 4 * (rows + cols + 1) ** 2;
+  return withWorkspace(2 * data.length + room, (space) => {
+    const [weights, gradient] = [space.copy(data), space.uninitialised(data.length)];
+    const scratch = space.doubles(room).byteOffset;
+    let half = Number.NaN;
+    for (let step = 0; step < MOST_STEPS; step++) {
+      half = empty + space.kernel.reluRiskAgainstAxes(gradient.byteOffset, weights.byteOffset, rows, cols, scratch);
+      if (half < STUCK || largestMagnitude(gradient) < SETTLED_GRADIENT) break;
+      addScaled(weights, gradient, -STEP);
+    }
+    return half;
+  });
 }

@@ -50,11 +50,11 @@ function partedBy(pairs: readonly CoupledDescent[], step = Number.POSITIVE_INFIN
 
 function singleDraws({ methods, random }: CouplingLab): Required<Omit<Findings, "notes">> {
   const drawsAt = (distance: number) => range(DRAWS).map(() => methods.gaussianCoupling([0], [distance], 1, random));
-  const unequal = (pairs: readonly { first: unknown; second: unknown }[]) => ({
-    successes: pairs.filter(({ first, second }) => String(first) !== String(second)).length,
+  const unequal = (pairs: readonly { first: number; second: number }[]) => ({
+    successes: pairs.filter(({ first, second }) => first !== second).length,
     trials: DRAWS,
   });
-  const gaussians = drawsAt(1);
+  const gaussians = drawsAt(1).map(({ first, second }) => ({ first: first[0], second: second[0] }));
   const exponential = (rate: number): Distribution<number> => ({
     sample: (stream) => -Math.log(stream.uniform()) / rate,
     density: (value) => rate * Math.exp(-rate * value),
@@ -75,12 +75,12 @@ function singleDraws({ methods, random }: CouplingLab): Required<Omit<Findings, 
       estimateClaim(
         "The second draw keeps its law: its mean is 1",
         1,
-        estimateMean(gaussians.map(({ second }) => second[0])),
+        estimateMean(gaussians.map(({ second }) => second)),
       ),
       estimateClaim(
         "The second draw keeps its law: its variance is 1",
         1,
-        estimateMean(gaussians.map(({ second }) => (second[0] - 1) ** 2)),
+        estimateMean(gaussians.map(({ second }) => (second - 1) ** 2)),
       ),
       // The densities cross at ln 2, where the distribution functions are 1/2 and 3/4.
       rateClaim("Coupled exponentials of rates 1 and 2 differ a quarter of the time", 0.25, unequal(exponentials)),

@@ -53,7 +53,7 @@ export const lowerBoundExperiments: readonly Experiment[] = [
   }),
   defineExperiment({
     name: "sign-family",
-    summary: "Small networks that are orthogonal like parities, and the query bound they give",
+    summary: "Small networks can be orthogonal like parities, so correlational queries find one only by trying many",
     parameters: {
       columns: count("inputs", 20, 10, 200),
       order: count("columns that a network uses; relu if even, tanh if odd", 4, 2, 7),
@@ -63,7 +63,7 @@ export const lowerBoundExperiments: readonly Experiment[] = [
   }),
   defineExperiment({
     name: "ring-family",
-    summary: "Networks in a plane whose low moments vanish, and the query bound they give",
+    summary: "A ring of alternating units has no low moments, which hides its plane from correlational queries",
     parameters: {
       columns: count("inputs", 200, 50, 1000),
       order: count("half the number of units; relu if even, tanh if odd", 4, 3, 6),

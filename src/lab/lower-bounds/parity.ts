@@ -1,9 +1,9 @@
 import { parityAccuracyBound } from "../../hardness/descent/bounds.ts";
-import { shallowModel } from "../../hardness/descent/models.ts";
+import { modelMeans, shallowModel } from "../../hardness/descent/models.ts";
 import { noisyDescent } from "../../hardness/descent/noisy-descent.ts";
 import { parity, parityFamily } from "../../hardness/families/parities.ts";
 import { cubeGrid, type Grid } from "../../hardness/grid.ts";
-import { type Target, valuesOf } from "../../hardness/target.ts";
+import type { Target } from "../../hardness/target.ts";
 import { significant } from "../../numeric/format.ts";
 import { mean, quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
@@ -24,9 +24,9 @@ async function train({ parameters, methods, random, task }: ParityLab, grid: Gri
     await task.checkpoint(i / targets.length);
     const { model, start } = methods.shallowModel({ columns: target.columns, width: parameters.width }, random);
     const trained = methods.noisyDescent(target, { ...parameters, model, start, grid, random });
-    const unused = new Float64Array(start.length);
-    const outputs = valuesOf((x) => model(trained.parameters, x, unused), grid.x);
-    accuracies[i] = mean(target.values(grid.x).map((y, at) => Number(outputs[at] >= 0 === y > 0)));
+    const labels = target.values(grid.x);
+    const outputs = modelMeans(model, trained.parameters, grid, labels).values;
+    accuracies[i] = mean(labels.map((y, at) => Number(outputs[at] >= 0 === y > 0)));
     energies[i] = mean(trained.gradientNorms.map((norm) => norm * norm));
   }
   return { accuracies, energies };

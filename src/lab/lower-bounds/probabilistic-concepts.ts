@@ -49,20 +49,32 @@ async function filterRuns({ parameters, random, task }: ConceptLab, family: Fami
   return { successes, trials, points: answersByRank.map((answers, i) => ({ x: i + 1, ...estimateMean(answers) })) };
 }
 
+/** The place of a point in the product grid on these nodes. */
+function gridIndex(x: Float64Array, nodes: Float64Array): number {
+  let index = 0;
+  for (let j = x.length - 1; j >= 0; j--) {
+    let node = 0;
+    while (node < nodes.length && nodes[node] !== x[j]) node++;
+    index = nodes.length * index + node;
+  }
+  return index;
+}
+
 /** On a small grid every mean is exact, so the adversary can face a learner whose queries use x and y freely. */
 async function onGrid({ parameters, methods, task }: ConceptLab) {
   task.begin("asking the adversary");
   const family = methods.conceptFamily(signFamily({ columns: GRID_COLUMNS, order: ORDER }), parameters.gain);
   const grid = gaussianGrid(GRID_COLUMNS, GRID_NODES);
   const nodes = column(grid.x, 0).subarray(0, GRID_NODES);
-  const indexOf = (x: Float64Array): number => x.reduceRight((index, t) => GRID_NODES * index + nodes.indexOf(t), 0);
   const means = range(family.size).map((index) => family.member(index).values(grid.x));
   const squaredNorm = meanProduct(grid, means[0], means[0]);
   const tolerance = toleranceForFour(squaredNorm);
   const agreesWith =
     (first: number, second: number): Query =>
-    (x, y) =>
-      Math.sign(y * (means[first][indexOf(x)] + means[second][indexOf(x)]));
+    (x, y) => {
+      const index = gridIndex(x, nodes);
+      return Math.sign(y * (means[first][index] + means[second][index]));
+    };
 
   const mixed: Query = (x, y) => Math.cos(x[0] + agreesWith(0, 1)(x, y) + y + 1);
   const target = family.member(0);

@@ -1,8 +1,9 @@
 import { hermiteCoefficients } from "../../gaussian/coefficients.ts";
-import { hermite } from "../../gaussian/hermite.ts";
+import { hermiteNorm } from "../../gaussian/hermite.ts";
+import { evaluateBasis, hermiteBasis } from "../../hardness/diagnosis/basis.ts";
 import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../hardness/families/ring-family.ts";
 import { significant } from "../../numeric/format.ts";
-import { column, fromRows, identity } from "../../numeric/matrix.ts";
+import { column, fromRows, identity, matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { multiply } from "../../numeric/products.ts";
 import { normalCdf, normalQuantile } from "../../numeric/special.ts";
 import { largestMagnitude, range } from "../../numeric/vector.ts";
@@ -10,13 +11,25 @@ import type { Task } from "../../passes/task.ts";
 import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
 import type { Claim, Findings, Lab } from "../experiment.ts";
 import { duelClaims, duelCurve, networkDuel } from "./duel.ts";
-import { activationFor, gaussianProducts } from "./sampling.ts";
+import { activationFor, gaussianProducts, times } from "./sampling.ts";
 
 export const methods = { ringFamily, ringNetwork };
 type RingLab = Lab<"columns" | "order" | "size" | "rows", typeof methods>;
 
 /** The chance allowed that random planes overlap more than predicted. */
 const FAILURE = 1e-4;
+
+/** Re (a + i b)^power. */
+function realPartOfPower(a: number, b: number, power: number): number {
+  let real = 1;
+  let imaginary = 0;
+  for (let n = 0; n < power; n++) {
+    const next = real * a - imaginary * b;
+    imaginary = real * b + imaginary * a;
+    real = next;
+  }
+  return real;
+}
 
 async function planarClaims(lab: RingLab, squaredNorm: number): Promise<Claim[]> {
   const { order, rows } = lab.parameters;
@@ -37,12 +50,13 @@ async function planarClaims(lab: RingLab, squaredNorm: number): Promise<Claim[]>
   const [squared, harmonic, ...low] = await gaussianProducts(lab, { rows, columns: 2 }, (z) => {
     const values = ring.values(z);
     const [first, second] = [column(z, 0), column(z, 1)];
-    const [along, across] = [first, second].map((axis) => range(order).map((n) => axis.map((t) => hermite(n, t))));
-    const power = first.map((t, i) => Math.hypot(t, second[i]) ** order * Math.cos(order * Math.atan2(second[i], t)));
-    const polynomials = lowDegrees.map(([a, b]) => along[a].map((value, i) => value * across[b][i]));
+    const [along, across] = [first, second].map((axis) =>
+      rowsOf(transpose(evaluateBasis(hermiteBasis(1), matrix(axis.length, 1, axis)))),
+    );
+    const power = first.map((t, i) => realPartOfPower(t, second[i], order));
+    const polynomials = lowDegrees.map(([a, b]) => times(along[a], across[b]));
     return [values, power, ...polynomials].map((other) => [values, other] as const);
   });
-  const factorial = range(order).reduce((product, i) => product * (i + 1), 1);
   return [
     exactClaim(
       "Turning the plane by π/k negates r (largest error)",
@@ -57,7 +71,7 @@ async function planarClaims(lab: RingLab, squaredNorm: number): Promise<Claim[]>
     }),
     estimateClaim(
       "A moment of degree k does not: E[r Re (z1 + i z2)^k] = 2k √k! c_k",
-      2 * order * Math.sqrt(factorial) * hermiteCoefficients(activation, order)[order],
+      2 * order * hermiteNorm(order) * hermiteCoefficients(activation, order)[order],
       harmonic,
     ),
     estimateClaim("The exact E[r²] agrees with sampling", squaredNorm, squared),

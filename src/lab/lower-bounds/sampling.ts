@@ -6,6 +6,12 @@ import type { Estimate } from "../claims.ts";
 
 const VALUES_AT_ONCE = 2 ** 16;
 
+export function times(a: Float64Array, b: Float64Array): Float64Array {
+  const products = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
+  return products;
+}
+
 /** The means of several products of functions of Gaussian rows. `factors` gives each product's two factors. */
 export async function gaussianProducts(
   { random, task }: { readonly random: Random; readonly task: Task },
@@ -18,7 +24,7 @@ export async function gaussianProducts(
   for (let done = 0; done < rows; done += chunk) {
     await task.checkpoint(done / rows);
     factors(random.normalMatrix(Math.min(chunk, rows - done), columns)).forEach(([a, b], i) => {
-      const products = a.map((value, at) => value * b[at]);
+      const products = times(a, b);
       totals[i] ??= { first: 0, second: 0 };
       totals[i].first += sum(products);
       totals[i].second += dot(products, products);

@@ -28,8 +28,12 @@ function randomParity(bits: number, random: Random) {
   };
 }
 
+function outputsOn(network: ClipNetwork, examples: readonly Example[]): Float64Array {
+  return network.predictAll(examples.map(({ x }) => x));
+}
+
 function accuracy(network: ClipNetwork, examples: readonly Example[]): number {
-  return mean(examples.map(({ x, y }) => Number(Number(network.predict(x) > 0.5) === y)));
+  return mean(outputsOn(network, examples).map((output, i) => Number(Number(output > 0.5) === examples[i].y)));
 }
 
 /** The chance that so many random rows span GF(2)^bits. */
@@ -66,7 +70,7 @@ async function exactRuns({ parameters, methods, random, task }: SgdLab): Promise
     let isExact = false;
     for (let spare = 1 - bits; spare <= MOST_SPARE_SHOWN; spare++) {
       methods.step(network, [draw()], { stepSize });
-      isExact ||= spare >= 0 && examples.every(({ x, y }) => network.predict(x) === y);
+      isExact ||= spare >= 0 && outputsOn(network, examples).every((output, i) => output === examples[i].y);
       if (isExact) exact[spare]++;
     }
   }
