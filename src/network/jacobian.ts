@@ -111,13 +111,8 @@ export class Jacobian {
         own.set(this.tileState(index));
         x.set(tile.columns);
         for (let i = 0; i < slopes; i++) {
-          space.kernel.scaleColumns64(
-            at + 8 * TILE * cols * i,
-            x.byteOffset,
-            own.byteOffset + 8 * TILE * i,
-            cols,
-            TILE,
-          );
+          const slope = own.byteOffset + 8 * TILE * i;
+          space.kernel.scaleColumns64(at + 8 * TILE * cols * i, x.byteOffset, slope, cols, TILE);
         }
         whole.set(own.subarray(TILE * slopes, TILE * (slopes + values)), TILE * slopes * cols);
         space.kernel.addDots64(sums.byteOffset, size, at, TILE, at, TILE, size, size, TILE, share, true);

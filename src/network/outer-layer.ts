@@ -72,19 +72,8 @@ function sumProducts(rows: Rows, network: Network, precision: Precision): { own:
       if (precision === "single") {
         kernel.narrowRows(at, values.byteOffset, 0, size, TILE);
         kernel.addDots32(ownAt, size, at, TILE, at, TILE, size, size, TILE, share, true);
-        kernel.addDots32(
-          affineAt,
-          terms,
-          at,
-          TILE,
-          x + 4 * TILE * (cols - terms),
-          TILE,
-          size,
-          terms,
-          TILE,
-          share,
-          false,
-        );
+        const inputs = x + 4 * TILE * (cols - terms);
+        kernel.addDots32(affineAt, terms, at, TILE, inputs, TILE, size, terms, TILE, share, false);
       } else {
         const inputs = x + 8 * (cols - terms);
         kernel.addDots64(ownAt, size, at, TILE, at, TILE, size, size, TILE, share, true);

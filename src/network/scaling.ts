@@ -7,6 +7,7 @@ import { mean, variance } from "../numeric/statistics.ts";
 import { isConstant, type Whitening, whitening } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
+import { isConstantResponse, responseFences, withinResponseFences } from "../spectral/targets.ts";
 import { type Block, thinBlock } from "../table/block.ts";
 import { fencesOf, withinFences } from "../table/fences.ts";
 import { hasLinear, type Network, weightsOf } from "./network.ts";
@@ -25,8 +26,6 @@ export type TableNetwork = Omit<NetworkParameters, "errors">;
 export const searchRows = (columns: number): number =>
   Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
 
-const swapped = ({ x, y, weights }: Block): Block => ({ x: y, y: x, weights });
-
 /**
  * The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response.
  * A streamed table is asked for `wanted` rows if its own sample has fewer.
@@ -42,10 +41,10 @@ export async function prepareRows(
   const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
   const sample = thinBlock(drawn, most);
   const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
-  const pool = swapped(withinFences(swapped(inside), fencesOf(swapped(few))));
+  const pool = withinResponseFences(inside, responseFences(few));
   const responseCentre = mean(pool.y.data, pool.weights);
   const responseScale = Math.sqrt(variance(pool.y.data, pool.weights));
-  if (pool.y.data.every((value) => value === pool.y.data[0]) || isConstant(responseCentre, responseScale)) {
+  if (isConstantResponse(pool.y) || isConstant(responseCentre, responseScale)) {
     throw new InputError(
       `the response "${dataset.schema.responses[0].name}" is constant, so there is nothing to recover`,
     );

@@ -32,6 +32,9 @@ export interface TrainOptions {
 /** Below this error a fit is exact, and differences between errors are rounding. */
 export const EXACT = 1e-24;
 
+/** No step can improve on this error. */
+export const PERFECT = 1e-29;
+
 /** The strength of the lasso on a network that has just grown. */
 export const SPARSITY = 0.2;
 
@@ -151,14 +154,14 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
 
   let slowSteps = 0;
   function isDone(gain: number, { mse }: Trial, step: number): boolean {
-    if (mse < Math.max(goal, 1e-29) || (mse < EXACT && mse > earlierMse / 4)) return true;
+    if (mse < Math.max(goal, PERFECT) || (mse < EXACT && mse > earlierMse / 4)) return true;
     slowSteps = 2 * gain < tolerance * earlierMse ? slowSteps + 1 : 0;
     const hopeless = hope > 0 && step >= 2 && mse * Math.min(1, mse / earlierMse) ** (2 * (steps - step)) > hope;
     return slowSteps >= 2 || hopeless;
   }
 
   const first = evaluate(pack(start));
-  const isFinished = widthOf(start) === 0 || first.mse < Math.max(goal, 1e-29);
+  const isFinished = widthOf(start) === 0 || first.mse < Math.max(goal, PERFECT);
   const { point } = await minimiseDamped({ evaluate, linearise }, first, {
     rounds: isFinished ? 0 : steps,
     damping: FIRST_DAMPING,

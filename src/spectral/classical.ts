@@ -2,7 +2,7 @@
 import { addToDiagonal, copyOf, diagonal, type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { gram } from "../numeric/products.ts";
 import { addScaled, sum } from "../numeric/vector.ts";
-import { type Slices, stacked } from "./slices.ts";
+import { addOuter, meanSquare, type Slices, stacked } from "./slices.ts";
 
 /** Sliced inverse regression (Li 1991): the sum of f m m'. Blind to symmetric links such as y = z². */
 export function sirMatrix({ shares, means }: Slices): Matrix {
@@ -13,27 +13,21 @@ export function sirMatrix({ shares, means }: Slices): Matrix {
 export function excesses({ means, covariances }: Slices, aboutOrigin: boolean): Matrix[] {
   return covariances.map((covariance, slice) => {
     const excess = copyOf(covariance);
-    const mean = row(means, slice);
-    if (aboutOrigin) for (let i = 0; i < mean.length; i++) addScaled(row(excess, i), mean, mean[i]);
+    if (aboutOrigin) addOuter(excess, row(means, slice));
     addToDiagonal(excess, -1);
     return excess;
   });
 }
 
-function meanSquare(matrices: readonly Matrix[], shares: Float64Array): Matrix {
-  const stack = stacked(matrices);
-  return gram(stack, { weights: new Float64Array(stack.rows).map((_, i) => shares[Math.floor(i / stack.cols)]) });
-}
-
 /** Sliced average variance estimation (Cook and Weisberg 1991): the sum of f (I - V)². It needs many rows a slice. */
 export function saveMatrix(slices: Slices): Matrix {
-  return meanSquare(excesses(slices, false), slices.shares);
+  return meanSquare(stacked(excesses(slices, false)), slices.shares);
 }
 
 /** Directional regression (Li and Wang 2007): the sum of f (V + m m' - I)², plus S² + tr(S) S for SIR's S. */
 export function directionalMatrix(slices: Slices): Matrix {
   const first = sirMatrix(slices);
-  const { data } = meanSquare(excesses(slices, true), slices.shares);
+  const { data } = meanSquare(stacked(excesses(slices, true)), slices.shares);
   addScaled(addScaled(data, gram(first).data), first.data, sum(diagonal(first)));
   return matrix(first.rows, first.cols, data);
 }

@@ -3,7 +3,7 @@
  * direction. Every method would take that for signal, so those rows are left out.
  */
 import { counted } from "../numeric/format.ts";
-import { row } from "../numeric/matrix.ts";
+import { column, row } from "../numeric/matrix.ts";
 import { apply } from "../numeric/products.ts";
 import { Random } from "../numeric/random.ts";
 import { quantiles, totalWeight } from "../numeric/statistics.ts";
@@ -11,10 +11,13 @@ import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Pass } from "../passes/pass.ts";
 import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
+import { observationWeight } from "../table/repeats.ts";
+import { isConstantResponse } from "./targets.ts";
 
 const SCREENED_ROWS = 2000;
 /** A crowded point has this many times the weight of a usual one. */
 const CROWDED = 10;
+const LEAST_OTHERS = 10;
 
 function isAt({ x: { cols, data } }: Block, index: number, point: Float64Array): boolean {
   let j = 0;
@@ -38,20 +41,16 @@ function tallyPoints({ x, weights }: Block): { first: number; weight: number }[]
   return [...points.values()];
 }
 
+const weightOf = ({ x, weights }: Block): number => totalWeight(x.rows, weights);
+
 /** Discrete inputs crowd on a point as a matter of course, and then other rows share its values column by column. */
 function standsAlone(block: Block, point: Float64Array, weight: number): boolean {
   const others = withoutPoints(block, [point]);
-  const { rows, cols, data } = others.x;
-  if (
-    rows <= 2 * cols + CROWDED ||
-    totalWeight(rows, others.weights) > totalWeight(block.x.rows, block.weights) - weight / 2
-  ) {
-    return false;
-  }
-  const ownColumns = range(cols).filter(
-    (j) => range(rows).filter((i) => data[i * cols + j] === point[j]).length < rows / 10,
-  );
-  return ownColumns.length >= Math.max(2, cols / 2);
+  const { rows, cols } = others.x;
+  // Rows can project alike without being equal, if one column's units dwarf the others'.
+  const isOnePoint = weightOf(block) - weightOf(others) > weight / 2;
+  const isOwn = (j: number): boolean => column(others.x, j).filter((value) => value === point[j]).length < rows / 10;
+  return isOnePoint && rows > 2 * cols + LEAST_OTHERS && range(cols).filter(isOwn).length >= Math.max(2, cols / 2);
 }
 
 /** `rows` is the table's effective number. A share under 1 / sqrt(rows) is lost in the noise. */
@@ -63,7 +62,7 @@ function crowdedPoints(sample: Block, rows: number): Float64Array[] {
     Float64Array.from(points, ({ weight }) => weight),
     [0.95],
   );
-  const least = Math.max(CROWDED * usual, totalWeight(block.x.rows, block.weights) / Math.sqrt(rows));
+  const least = Math.max(CROWDED * usual, weightOf(block) / Math.sqrt(rows));
   return points
     .filter(({ first, weight }) => weight > least && standsAlone(block, row(block.x, first), weight))
     .map(({ first }) => row(block.x, first).slice());
@@ -80,24 +79,21 @@ export function skippingPoints<Parameters, Sum>(
   };
 }
 
-/** `unit` is the weight that counts as one row. */
-export function withoutCrowdedPoints(all: Dataset, unit: number): { dataset: Dataset; warnings: string[] } {
-  const weightOf = ({ x, weights }: Block): number => totalWeight(x.rows, weights);
-  const points = crowdedPoints(all.sample, ((weightOf(all.sample) / unit) * all.reading.rows) / all.sample.x.rows);
+/** The table without its crowded points, and the weight that counts as one row in it. */
+export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; unit: number; warnings: string[] } {
+  const unit = observationWeight(all.sample);
+  const rowsPerSampled = all.reading.rows / all.sample.x.rows;
+  const points = crowdedPoints(all.sample, (rowsPerSampled * weightOf(all.sample)) / unit);
   const sample = points.length > 0 ? withoutPoints(all.sample, points) : all.sample;
-  const { cols, data } = sample.y;
-  if (sample === all.sample || data.every((value, at) => value === data[at % cols]))
-    return { dataset: all, warnings: [] };
-  const percent = Math.ceil(100 * (1 - weightOf(sample) / weightOf(all.sample)) - 0.5) || 1;
-  return {
-    dataset: {
-      ...all,
-      sample,
-      reading: { ...all.reading, rows: Math.round((all.reading.rows * sample.x.rows) / all.sample.x.rows) },
-      run: (pass, parameters, task) => all.run(skippingPoints(pass), { points, parameters }, task),
-    },
-    warnings: [
-      `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}, and took no part in finding the directions.`,
-    ],
+  if (sample === all.sample || isConstantResponse(sample.y)) return { dataset: all, unit, warnings: [] };
+  const dataset: Dataset = {
+    ...all,
+    sample,
+    reading: { ...all.reading, rows: Math.round(rowsPerSampled * sample.x.rows) },
+    run: (pass, parameters, task) => all.run(skippingPoints(pass), { points, parameters }, task),
   };
+  const percent = Math.round(100 * (1 - weightOf(sample) / weightOf(all.sample))) || 1;
+  const crowd = `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}`;
+  const warnings = [`${crowd}, and took no part in finding the directions.`];
+  return { dataset, unit: observationWeight(sample), warnings };
 }

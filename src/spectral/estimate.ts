@@ -11,7 +11,6 @@ import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
 import { thinBlock } from "../table/block.ts";
 import { fencesOf, fenceWarnings } from "../table/fences.ts";
-import { observationWeight } from "../table/repeats.ts";
 import { withoutCrowdedPoints } from "./crowded-points.ts";
 import { fewRows } from "./few-rows.ts";
 import type { FixedFilter } from "./filtered-pass.ts";
@@ -21,6 +20,7 @@ import { peeling } from "./peeling.ts";
 import { phd } from "./phd.ts";
 import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
 import { secondOrder, sir } from "./sliced-methods.ts";
+import { isConstantResponse } from "./targets.ts";
 
 export const SPECTRAL_METHODS = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
 export type SpectralMethod = (typeof SPECTRAL_METHODS)[number];
@@ -73,12 +73,16 @@ function checkTable({ sample: { y }, schema, isWhole }: Dataset): void {
   if (y.rows < LEAST_ROWS) {
     throw new InputError(`The table has ${counted(y.rows, "usable row")}, and at least ${LEAST_ROWS} are needed.`);
   }
-  if (isWhole && y.data.every((value, at) => value === y.data[at % y.cols])) {
+  if (isWhole && isConstantResponse(y)) {
     throw new InputError(`The response "${schema.responses[0].name}" is constant, so there is nothing to explain.`);
   }
 }
 
-function pose(dataset: Dataset, unit: number, { dims, seed = DEFAULT_SEED }: SpectralOptions, task: Task): Problem {
+function pose(
+  { dataset, unit }: Pick<Problem, "dataset" | "unit">,
+  { dims, seed = DEFAULT_SEED }: SpectralOptions,
+  task: Task,
+): Problem {
   const { sample, schema, isWhole } = dataset;
   const { y, weights } = sample;
   // Sorting every column of the usual 2000 rows would cost a tenth of a large table's pass.
@@ -125,12 +129,8 @@ export async function estimateSubspace(
   checkOptions(options);
   checkTable(dataset);
   task.begin(`Finding directions by ${options.method}`);
-  const unit = observationWeight(dataset.sample);
-  const { dataset: kept, warnings: crowding } = withoutCrowdedPoints(dataset, unit);
-  const finding = await runMethod(
-    pose(kept, kept === dataset ? unit : observationWeight(kept.sample), options, task),
-    options,
-  );
+  const { warnings: crowding, ...kept } = withoutCrowdedPoints(dataset);
+  const finding = await runMethod(pose(kept, options, task), options);
   const { frame, tests = null, warnings = [] } = finding;
   // No spectral estimate improves on a line that fits exactly.
   const line = (options.dims ?? 1) === 1 ? frame.exactLine : null;

@@ -2,11 +2,11 @@
 import { congruence } from "../numeric/congruence.ts";
 import { type Eigen, symmetricEigen } from "../numeric/eigen.ts";
 import { InputError } from "../numeric/errors.ts";
-import { addToDiagonal, copyOf, type Matrix, matrix, selectRows } from "../numeric/matrix.ts";
+import { addToDiagonal, fromRows, type Matrix, matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
 import { gram, multiply } from "../numeric/products.ts";
 import { mean, variance, type Weights } from "../numeric/statistics.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
-import { addScaled, orderOf, pick, range } from "../numeric/vector.ts";
+import { addScaled, orderOf, pick, range, scale } from "../numeric/vector.ts";
 import type { MomentSums } from "../passes/moments.ts";
 import { aboutMean } from "./filtered-pass.ts";
 import { MOST_DENSE } from "./implicit.ts";
@@ -24,13 +24,26 @@ export function whitened(problem: Problem, frame: Frame, moments: MomentSums): M
   return result;
 }
 
-/** At least the `count` eigenpairs that lie furthest from `middle`. */
-function outermost(a: Matrix, middle: number, count: number): Eigen {
-  if (a.rows <= Math.max(MOST_DENSE, 4 * count)) return symmetricEigen(a);
-  const shifted = copyOf(a);
-  addToDiagonal(shifted, -middle);
-  const { values, vectors } = topEigen(shifted, count, { order: "magnitude", steps: 30 });
-  return { values: values.map((value) => value + middle), vectors };
+const KRYLOV = { steps: 30 };
+const FEW = 2;
+
+/** The `count` eigenpairs at the top of the spectrum, or with `sign` -1 at its bottom. */
+function oneEnd(a: Matrix, sign: number, count: number): Eigen {
+  const { values, vectors } = topEigen({ ...a, data: scale(a.data.slice(), sign) }, count, KRYLOV);
+  return { values: scale(values, sign), vectors };
+}
+
+/** The eigenpairs that are largest, and those that are furthest beyond the noise edge on their side. */
+function bothEnds(a: Matrix, upper: number, lower: number, count: number): Eigen {
+  const sign = upper > lower ? 1 : -1;
+  // The side with the nearer edge holds only small eigenvalues, unless they are signal.
+  const few = oneEnd(a, -sign, FEW);
+  const near = Math.abs(few.values[FEW - 1]) > Math.min(upper, lower) ? oneEnd(a, -sign, count) : few;
+  const far = oneEnd(a, sign, count);
+  return {
+    values: Float64Array.of(...far.values, ...near.values),
+    vectors: fromRows([...rowsOf(far.vectors), ...rowsOf(near.vectors)]),
+  };
 }
 
 type Ranking = "height" | "magnitude";
@@ -57,7 +70,10 @@ function oneFilter(
       rows,
     ),
   );
-  const eigen = outermost(a, rankBy === "height" ? (upper - lower) / 2 : 0, count);
+  let eigen: Eigen;
+  if (a.rows <= Math.max(MOST_DENSE, 4 * count)) eigen = symmetricEigen(a);
+  else if (rankBy === "height") eigen = bothEnds(a, upper, lower, count);
+  else eigen = topEigen(a, count, { ...KRYLOV, order: "magnitude" });
   return { ...eigen, heights: eigen.values.map((value) => (value > 0 ? value / upper : -value / lower) || 0) };
 }
 

@@ -17,11 +17,11 @@ import {
   rowRange,
   rowsOf,
 } from "../numeric/matrix.ts";
-import { apply, combineRows, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
+import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { projectOff } from "../numeric/subspace.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, dot, norm, normalise, scale } from "../numeric/vector.ts";
-import { type Slices, stacked } from "./slices.ts";
+import { addOuter, meanSquare, type Slices, stacked } from "./slices.ts";
 
 /** The slices as a search sees them. */
 export interface Search {
@@ -69,21 +69,11 @@ export function gainOf(search: Search, direction: Float64Array): number {
 /** The search for a further direction. */
 export function given(search: Search, direction: Float64Array): Search {
   const stack = copyOf(search.stack);
-  const { cols: size, data } = stack;
+  const size = stack.cols;
   images(search, direction).forEach((image, slice) => {
-    const variance = dot(image, direction);
-    for (let i = 0, at = slice * size * size; i < size; i++) {
-      const slope = image[i] / variance;
-      for (let j = 0; j < size; j++) data[at++] -= slope * image[j];
-    }
+    addOuter(rowRange(stack, slice * size, (slice + 1) * size), image, -1 / dot(image, direction));
   });
   return { shares: search.shares, stack, found: [...search.found, direction] };
-}
-
-function addOuter({ cols, data }: Matrix, vector: Float64Array, factor: number): void {
-  for (let i = 0; i < cols; i++) {
-    for (let j = 0; j < cols; j++) data[i * cols + j] += factor * vector[i] * vector[j];
-  }
 }
 
 /** E[weight(y) (I - C(y))] off the directions found, which get the eigenvalue `parked`. */
@@ -117,8 +107,7 @@ function pilots(search: Search): Float64Array[] {
   const flat = shares.map(() => 1);
   const first = filteredMatrix(search, flat, -1);
   // E[(I - C)²] = E[C²] + 2 E[I - C] - I, and this leaves the directions found at -3.
-  const weights = new Float64Array(stack.rows).map((_, i) => shares[Math.floor(i / size)]);
-  const second = gram(stack, { weights });
+  const second = meanSquare(stack, shares);
   addScaled(second.data, first.data, 2);
   addToDiagonal(second, -1);
   const options = { steps: 16, tolerance: 1e-3 };

@@ -1,7 +1,8 @@
 import { congruence } from "../numeric/congruence.ts";
 import { addToDiagonal, identity, type Matrix, rowRange, rowsOf } from "../numeric/matrix.ts";
 import { combineRows, gram, multiplyTransposed } from "../numeric/products.ts";
-import { quantiles, totalWeight, variance } from "../numeric/statistics.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import { totalWeight, variance } from "../numeric/statistics.ts";
 import { projectOff } from "../numeric/subspace.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, norm, normalise, scale } from "../numeric/vector.ts";
@@ -33,7 +34,8 @@ export function candidates({ z, weights, count }: Rows, residual: Float64Array, 
   const complement = identity(z.cols);
   addScaled(complement.data, gram(found).data, -1);
   const origin = new Float64Array(z.cols);
-  const seconds = quantiles(sizes, [0.5, 0.8, 0.95], weights).flatMap((threshold) => {
+  const thresholds = selectQuantiles(sizes.slice(), [0.5, 0.8, 0.95], weights?.slice());
+  const seconds = thresholds.flatMap((threshold) => {
     // The allowance keeps rounding from splitting tied residuals.
     const filter = sizes.map((size) => +(size > threshold + 1e-9));
     const edge = 2 * Math.sqrt((variance(filter, weights) * (free + 1)) / count);

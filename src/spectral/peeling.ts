@@ -16,7 +16,7 @@ import { withinFences } from "../table/fences.ts";
 import { candidates, LEAST_SCORE, type Rows } from "./peeling-candidates.ts";
 import { fitLink, type Link, type LinkErrors, linkErrors, randomUnits, type Units } from "./peeling-link.ts";
 import { type PolishParameters, polishPass, standardTargets } from "./peeling-pass.ts";
-import { asRow, type Finding, type Frame, frameOf, MOST_DIRECTIONS, type Problem } from "./problem.ts";
+import { asRow, type Finding, type Frame, frameOf, MOST_DIRECTIONS, type Problem, slopesFrom } from "./problem.ts";
 import { columnsOf, responseFences, targetsOf, wildResponseWarnings, withinResponseFences } from "./targets.ts";
 
 interface Fit extends LinkErrors {
@@ -63,7 +63,7 @@ async function finishOnStream(
   const frame = frameOf(problem, moments);
   const offset = addScaled(frame.centre.slice(), problem.centre, -1);
   for (const [k, values] of rowsOf(crossed).entries()) addScaled(values, offset, -scores[k]);
-  const slopes = multiply(multiplyTransposed(crossed, frame.transform), frame.transform);
+  const slopes = slopesFrom(crossed, frame);
   const { axes } = parameters;
   addScaled(axes.data, newtonStep(slopes, curvature).data);
   return { frame, axes, wild };

@@ -1,7 +1,7 @@
 /** Principal Hessian directions: the filter is what a line leaves of the response. */
 import { congruence } from "../numeric/congruence.ts";
 import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
-import { combineRows, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
+import { combineRows, gram, multiplyTransposed } from "../numeric/products.ts";
 import { mean, totalWeight, variance } from "../numeric/statistics.ts";
 import { addScaled, dot, sum } from "../numeric/vector.ts";
 import { type MomentSums, sumMoments, totalMoments, typicalValues } from "../passes/moments.ts";
@@ -10,19 +10,19 @@ import { withinFences } from "../table/fences.ts";
 import { filteredMomentsPass, filterValues, type Residual } from "./filtered-pass.ts";
 import { conclude, whitened } from "./filtered-spectrum.ts";
 import { chiSquareTests } from "./noise.ts";
-import { type Finding, type Frame, frameOf, type Problem } from "./problem.ts";
+import { asRow, type Finding, type Frame, frameOf, type Problem, slopesFrom } from "./problem.ts";
 import { responseFences, targetsOf, wildResponseWarnings, withinResponseFences } from "./targets.ts";
 
 /** The least-squares lines of the targets, from the moments of (x, targets). */
-function lines(problem: Problem, sums: MomentSums, centre: Float64Array, { transform }: Frame): Residual {
+function lines(problem: Problem, sums: MomentSums, centre: Float64Array, frame: Frame): Residual {
   const { mean, covariance } = totalMoments(sums, centre);
-  const inputs = transform.cols;
+  const inputs = frame.transform.cols;
   const crossed = fromRows(
     rowsOf(covariance)
       .slice(inputs)
       .map((values) => values.subarray(0, inputs)),
   );
-  const slopes = multiply(multiplyTransposed(crossed, transform), transform);
+  const slopes = slopesFrom(crossed, frame);
   return { classes: problem.classes, slopes, meanInputs: mean.slice(0, inputs), meanTargets: mean.slice(inputs) };
 }
 
@@ -35,7 +35,7 @@ function removeLinearPart(problem: Problem, frame: Frame, sample: Block, moments
   const level = (moments.weights[0] - moments.weights[1]) / weight;
   const crossed = combineRows(moments.sums, Float64Array.of(1 / weight, -1 / weight));
   addScaled(addScaled(crossed, centre, -level), problem.centre, level);
-  const slopes = multiply(multiplyTransposed(fromRows([crossed]), transform), transform);
+  const slopes = slopesFrom(asRow(crossed), frame);
   const scores = multiplyTransposed(sample.x, slopes).data;
   const middle = mean(scores, sample.weights);
   const total = totalWeight(scores.length, sample.weights);

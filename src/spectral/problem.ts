@@ -1,7 +1,7 @@
 /** What every spectral method is given, and what it hands back. */
 import { InputError } from "../numeric/errors.ts";
 import { diagonal, type Matrix, matrix, rowRange, selectColumns } from "../numeric/matrix.ts";
-import { apply, combineRows } from "../numeric/products.ts";
+import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { dot, range } from "../numeric/vector.ts";
 import { isConstant, type Whitening, whitening } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
@@ -106,6 +106,11 @@ export function frameOf(problem: Problem, sums: MomentSums): Frame {
     deviations: diagonal(own).map(Math.sqrt),
     exactLine: isExact ? combineRows(white.transform, line) : null,
   };
+}
+
+/** The least-squares slopes, from each row of covariances with the inputs. */
+export function slopesFrom(crossed: Matrix, { transform }: Frame): Matrix {
+  return multiply(multiplyTransposed(crossed, transform), transform);
 }
 
 /** How many eigenpairs to compute. */

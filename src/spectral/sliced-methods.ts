@@ -10,7 +10,7 @@ import { MOST_DENSE, withImplicitSlices } from "./implicit.ts";
 import { chiSquareTests, correlationEdge, inflation, kurtoses, leadingCount, wishartEdge } from "./noise.ts";
 import { type ChiSquareTest, eigenCount, type Finding, type Frame, type Problem } from "./problem.ts";
 import { affordableSlices, readSlices } from "./read-slices.ts";
-import { type Slices, slicesAlong } from "./slices.ts";
+import { addOuter, type Slices, slicesAlong } from "./slices.ts";
 
 /** dr's default, up to a count past which slices only get noisier. */
 function defaultSlices(columns: number): number {
@@ -64,12 +64,7 @@ function saveTests(white: Slices, { vectors }: Eigen, { rank, rows }: Frame): Ch
 /** The same eigenpairs as those of `saveMatrix` or `directionalMatrix`, without whitening the slices. */
 function implicitEigen(slices: Slices, transform: Matrix, count: number, directional: boolean): Eigen {
   const { shares, means, covariances } = slices;
-  if (directional) {
-    covariances.forEach((covariance, slice) => {
-      for (const [i, values] of rowsOf(covariance).entries())
-        addScaled(values, row(means, slice), row(means, slice)[i]);
-    });
-  }
+  if (directional) for (const [slice, covariance] of covariances.entries()) addOuter(covariance, row(means, slice));
   const scaled = multiplyTransposed(means, transform);
   for (const [slice, values] of rowsOf(scaled).entries()) addScaled(values, values, Math.sqrt(shares[slice]) - 1);
   const first = (vectors: Matrix): Matrix => multiply(multiplyTransposed(vectors, scaled), scaled);

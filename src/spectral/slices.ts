@@ -1,7 +1,7 @@
 /** The mean and covariance of the whitened inputs z in each slice of y. Every sliced method starts from these. */
 import { congruence } from "../numeric/congruence.ts";
-import { type Matrix, matrix, row, rowRange, selectColumns } from "../numeric/matrix.ts";
-import { multiplyTransposed } from "../numeric/products.ts";
+import { fromRows, type Matrix, matrix, row, selectColumns } from "../numeric/matrix.ts";
+import { gram, multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, range, sum } from "../numeric/vector.ts";
 import { covarianceFrom, type MomentParameters, type MomentSums, mergeMoments, sumMoments } from "../passes/moments.ts";
 import type { Pass } from "../passes/pass.ts";
@@ -99,7 +99,18 @@ export function slicesAlong(slices: Slices, axes: Matrix): Slices {
 /** The matrices one above another. */
 export function stacked(matrices: readonly Matrix[]): Matrix {
   const { rows, cols } = matrices[0];
-  const stack = matrix(matrices.length * rows, cols);
-  for (let i = 0; i < matrices.length; i++) rowRange(stack, i * rows, (i + 1) * rows).data.set(matrices[i].data);
-  return stack;
+  return matrix(matrices.length * rows, cols, fromRows(matrices.map(({ data }) => data)).data);
+}
+
+/** The sum of share x A² over a stack of symmetric matrices A. */
+export function meanSquare(stack: Matrix, shares: Float64Array): Matrix {
+  return gram(stack, { weights: new Float64Array(stack.rows).map((_, i) => shares[Math.floor(i / stack.cols)]) });
+}
+
+/** Adds factor x v v', in place. */
+export function addOuter({ cols, data }: Matrix, vector: Float64Array, factor = 1): void {
+  for (let i = 0; i < cols; i++) {
+    const scaled = factor * vector[i];
+    for (let j = 0; j < cols; j++) data[i * cols + j] += scaled * vector[j];
+  }
 }

@@ -14,7 +14,7 @@ export interface Slicing {
 }
 
 /** The weight that counts as one row: 1 for whole numbers, or else what leaves Kish's effective number of rows. */
-export function unitWeight(weights: Weights): number {
+function unitWeight(weights: Weights): number {
   return !weights || weights.every(Number.isInteger) ? 1 : dot(weights, weights) / sum(weights);
 }
 

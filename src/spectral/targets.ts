@@ -3,7 +3,7 @@
 import { counted } from "../numeric/format.ts";
 import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { range, sum } from "../numeric/vector.ts";
-import { type Block, selectBlockRows } from "../table/block.ts";
+import type { Block } from "../table/block.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
 
 /** A number stays as it is, two classes are 0 and 1, and more get an indicator each. */
@@ -25,8 +25,14 @@ export function columnsOf(a: Matrix): Float64Array[] {
   return range(a.cols).map((j) => column(a, j));
 }
 
+export function isConstantResponse({ cols, data }: Matrix): boolean {
+  return data.every((value, at) => value === data[at % cols]);
+}
+
+const swapped = ({ x, y, weights }: Block): Block => ({ x: y, y: x, weights });
+
 /** Least squares would follow a gross error in y, so such rows are left out. */
-export function responseFences({ y, weights }: Block, classes: readonly number[]): Fences {
+export function responseFences({ y, weights }: Block, classes: readonly number[] = []): Fences {
   const { low, high } = fencesOf({ x: y, y, weights });
   return {
     low: low.map((value, j) => (classes[j] ? -1 : value)),
@@ -35,14 +41,7 @@ export function responseFences({ y, weights }: Block, classes: readonly number[]
 }
 
 export function withinResponseFences(block: Block, fences: Fences): Block {
-  const { rows } = block.y;
-  const indices = matrix(
-    rows,
-    1,
-    new Float64Array(rows).map((_, i) => i),
-  );
-  const kept = withinFences({ x: block.y, y: indices, weights: null }, fences).y;
-  return kept.rows === rows ? block : selectBlockRows(block, kept.data);
+  return swapped(withinFences(swapped(block), fences));
 }
 
 export function wildResponseWarnings(rows: number): string[] {

@@ -224,6 +224,13 @@ describe("wide tables", () => {
     expect(subspaceError(directions, firstAxes(2, 170))).toBeLessThan(0.3);
   });
 
+  test("a threshold finds three directions of little variance among 170 columns", async () => {
+    const data = planted((x) => 3 - Math.hypot(x[0], x[1], x[2]), { rows: 6000, columns: 170 });
+    const { dimension, directions } = await estimate(data, { method: "filtered-pca", filter: { threshold: 1.8 } });
+    expect(dimension).toBe(3);
+    expect(largestAngleSine(directions, firstAxes(3, 170))).toBeLessThan(0.6);
+  });
+
   test("20 rows of 60 columns of noise have dimension 0", async () => {
     const noise = planted((_, e) => e, { rows: 20, columns: 60 });
     const { dimension, eigenvalues } = await estimate(noise, { method: "filtered-pca" });

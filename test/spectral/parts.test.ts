@@ -4,13 +4,13 @@ import { symmetricEigen } from "../../src/numeric/eigen.ts";
 import { fromRows, identity, matrix, rowRange } from "../../src/numeric/matrix.ts";
 import { gram, multiplyTransposed } from "../../src/numeric/products.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { largestAngleSine, subspaceError } from "../../src/numeric/subspace.ts";
+import { largestAngleSine } from "../../src/numeric/subspace.ts";
 import { topEigen } from "../../src/numeric/top-eigen.ts";
 import { saveMatrix } from "../../src/spectral/classical.ts";
 import { withImplicitSlices } from "../../src/spectral/implicit.ts";
 import { slicesAlong } from "../../src/spectral/slices.ts";
 import { cutAt, sliceEdges, sliceLabels } from "../../src/spectral/slicing.ts";
-import { directionalRegression, filteredPca } from "../../src/spectral/starts.ts";
+import { directionalRegression } from "../../src/spectral/starts.ts";
 import { estimate, firstAxes, planted } from "./tables.ts";
 
 const near = (values, digits) => Array.from(values, (value) => expect.closeTo(value, digits));
@@ -85,12 +85,6 @@ test("directional regression is half of E[(2I - E[(z - z')(z - z')' | y, y'])²]
   }
   const found = directionalRegression(fromRows(z), Float64Array.of(0, 0, 1, 1, 2, 2, 3, 3), null, 4);
   expect(Array.from(found.data)).toEqual(near(expected, 12));
-});
-
-test("the start from learned filters sees a trend and a symmetric link together", () => {
-  const { x, y } = planted((z, noise) => z[0] ** 2 + 2 * Math.sin(z[1]) + 0.2 * noise, { rows: 1000, columns: 10 });
-  const { vectors } = filteredPca(fromRows(x), Float64Array.from(y), null);
-  expect(subspaceError(rowRange(vectors, 0, 2), firstAxes(2, 10))).toBeLessThan(0.25);
 });
 
 test("peeling finds a network that unfiltered PCA cannot see", async () => {

@@ -1,11 +1,12 @@
 /** Recovery by the designed objectives of Ge, Lee and Ma (2018). The directions are the objectives' own, unpolished. */
 
 import { cholesky, invertLower } from "../../numeric/cholesky.ts";
+import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { InputError, requireChoice } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { copyOf, identity, type Matrix, matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
-import { congruence, multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { dot, norm, normalise, orderOf, scale } from "../../numeric/vector.ts";
 import { neuronsAlong } from "./along-directions.ts";
 import { type EvenMoments, pairProducts, sampleMoments, secondAsMatrix } from "./even-moments.ts";

@@ -5,7 +5,7 @@ import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
 import { copyNetwork, hasLinear, type Network, widthOf } from "../network.ts";
 import { OuterLayer } from "../outer-layer.ts";
 import type { Rows } from "../rows.ts";
-import { type Fit, train } from "../train.ts";
+import { type Fit, PERFECT, train } from "../train.ts";
 import type { Workshop } from "../workshop.ts";
 import { findLeads, grow } from "./grow.ts";
 import { affineFit } from "./linear-term.ts";
@@ -15,7 +15,9 @@ import { better, scoreOf } from "./score.ts";
 import { ROUNDING } from "./width-search.ts";
 
 /** Until a step gains less than `least`, in units of the score. */
-export function trainFully(workshop: Workshop, rows: Rows, { network, mse }: Fit, least = 4): Promise<Fit> {
+export async function trainFully(workshop: Workshop, rows: Rows, fit: Fit, least = 4): Promise<Fit> {
+  const { network, mse } = fit;
+  if (mse < PERFECT) return fit;
   // An error just short of rounding level means a narrow valley, since noise is never so small.
   const careful = mse < 1e-18 && mse > 1e-27;
   return train(workshop, rows, network, { steps: 20, tolerance: least / rows.count, careful });
@@ -79,7 +81,7 @@ export async function absorbLinear(workshop: Workshop, rows: Rows, fit: Fit, any
     scoreOf(rows, { ...one, mse: Math.max(one.mse, fit.mse < ROUNDING ? 2 * fit.mse : 0) });
   for (const name of [null, ...relatives]) {
     const { plain, isAmbiguous } = name === null ? own : orient(withLeak(fit.network, name));
-    const goal = Math.max(fit.mse, 1e-29);
+    const goal = Math.max(fit.mse, PERFECT);
     const trained = await train(workshop, rows, plain, { steps: 10, tolerance: 4 / rows.count, goal, hope: 2 * goal });
     // A relative has to fit clearly better than the plainer activation before it.
     if (score(trained) < score(best.fit) - (hasLinear(best.fit.network) ? 0 : 10)) best = { fit: trained, isAmbiguous };

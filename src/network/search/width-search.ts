@@ -5,7 +5,7 @@ import { hasLinear, type Network, parameterCount, widthOf } from "../network.ts"
 import { CHANCE_EXCESS } from "../residual-pca.ts";
 import type { WidthStep } from "../result.ts";
 import type { RowSource, Rows } from "../rows.ts";
-import { type Fit, SPARSITY, train } from "../train.ts";
+import { type Fit, PERFECT, SPARSITY, train } from "../train.ts";
 import type { Workshop } from "../workshop.ts";
 import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./endgame.ts";
 import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
@@ -109,7 +109,9 @@ export class WidthSearch {
 
   private async playEndgame(): Promise<void> {
     if (widthOf(this.fit.network) === 0) return;
-    this.fit = await train(this.workshop, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
+    if (this.fit.mse >= PERFECT) {
+      this.fit = await train(this.workshop, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
+    }
     const { network, mse } = this.fit;
     // Only the rows between two close kinks tell those neurons apart, and the usual draw has too few there.
     if (network.activation.kinks.length > 0 && mse > ROUNDING) await this.useRows(15 * parameterCount(network));

@@ -8,6 +8,7 @@ import type { Scratch } from "../../table/scratch.ts";
 import { emptyTally, mergeTallies, type Tally } from "../../table/tally.ts";
 import type { Pass } from "../pass.ts";
 import type { Task } from "../task.ts";
+import { MergeTree } from "../tree.ts";
 
 /** A pass whose types do not matter to its executor. */
 export type OpaquePass = Pass<unknown, unknown>;
@@ -55,12 +56,16 @@ export async function sumLeaf(
 }
 
 /** The earliest refusal wins, so the message does not depend on the executor either. */
-export function mergeOutcomes(pass: OpaquePass, earlier: Outcome, later: Outcome): Outcome {
+function mergeOutcomes(pass: OpaquePass, earlier: Outcome, later: Outcome): Outcome {
   if ("refusal" in earlier) return earlier;
   if ("refusal" in later) return later;
   const sum =
     earlier.sum === null || later.sum === null ? (earlier.sum ?? later.sum) : pass.merge(earlier.sum, later.sum);
   return { sum, tally: mergeTallies(earlier.tally, later.tally) };
+}
+
+export function outcomeTree(pass: OpaquePass): MergeTree<Outcome> {
+  return new MergeTree((earlier, later) => mergeOutcomes(pass, earlier, later));
 }
 
 export function accepted(outcome: Outcome): Subtotal {

@@ -2,21 +2,20 @@
 import { createInterface } from "node:readline";
 import { deserialize, serialize } from "node:v8";
 import { Scratch } from "../../table/scratch.ts";
-import { MergeTree } from "../tree.ts";
 import { prepareToExit } from "./exit.ts";
-import { type Job, type Leaf, mergeOutcomes, type OpaquePass, type Outcome, sumLeaf } from "./job.ts";
+import { type Job, type Leaf, type OpaquePass, type Outcome, outcomeTree, sumLeaf } from "./job.ts";
 
 export const toLine = (value: unknown): string => serialize(value).toString("base64");
 export const fromLine = <T>(line: string): T => deserialize(Buffer.from(line, "base64"));
 
 export function mergeLines(pass: OpaquePass, lines: readonly string[]): Outcome {
-  const tree = new MergeTree<Outcome>((earlier, later) => mergeOutcomes(pass, earlier, later));
+  const tree = outcomeTree(pass);
   for (const line of lines) tree.add(fromLine(line));
   return tree.total();
 }
 
 async function sumLeaves(pass: OpaquePass, job: Job, leaves: readonly Leaf[]): Promise<Outcome> {
-  const tree = new MergeTree<Outcome>((earlier, later) => mergeOutcomes(pass, earlier, later));
+  const tree = outcomeTree(pass);
   const scratch = new Scratch();
   for (const leaf of leaves) tree.add(await sumLeaf(pass, job, leaf, scratch));
   return tree.total();

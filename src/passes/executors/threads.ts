@@ -3,16 +3,15 @@ import { setImmediate } from "node:timers/promises";
 import type { Tinypool } from "tinypool";
 import { Scratch } from "../../table/scratch.ts";
 import type { Task } from "../task.ts";
-import { MergeTree } from "../tree.ts";
 import {
   accepted,
   attending,
   type Executor,
   type Job,
   type Leaf,
-  mergeOutcomes,
   type OpaquePass,
   type Outcome,
+  outcomeTree,
   portable,
   type Subtotal,
   sumLeaf,
@@ -69,7 +68,7 @@ export class Threads implements Executor {
     let shared =
       cells === 0 ? this.pool !== undefined : "x" in first && cells * first.x.cols * leaves.length > LARGE_GRAM;
     const scratch = this.scratches.pop() ?? new Scratch();
-    const tree = new MergeTree<Outcome>((earlier, later) => mergeOutcomes(pass, earlier, later));
+    const tree = outcomeTree(pass);
     // Sums that wait for an earlier one. A worker's defect is thrown when its turn comes.
     const ready = new Map<number, () => Outcome>();
     const away = new Set<Promise<void>>();
