@@ -17,7 +17,7 @@ function spectrumTable({ spectrum, transform }: DiagnoseResult): string[] {
       ...spectrum.map((term, i) => [
         String(term.order),
         cell(term),
-        ...(transform ? [cell(transform.spectrum[i])] : []),
+        ...(transform ? transform.spectrum.slice(i, i + 1).map(cell) : []),
       ]),
     ]),
   ];

@@ -90,7 +90,14 @@ async function measureProduct(study: Study, first: Measured): Promise<Measured |
     `The directions come from the product of ${names}, which fit may miss. Other columns may matter too.`,
   ];
   const second = await measure(study, { directions: productDirections(sample, support), refit: null, warnings });
-  return second.exponents.informationExponent === support.length ? second : null;
+  if (second.exponents.informationExponent !== support.length) return null;
+  // A low order that a function of y has shown along the first directions is there all the same.
+  const { generativeExponent, transform } = first.exponents;
+  const keepsFirst =
+    second.exponents.generativeExponent === null &&
+    transform !== null &&
+    transform.informationExponent < support.length;
+  return keepsFirst ? { ...second, exponents: { ...second.exponents, generativeExponent, transform } } : second;
 }
 
 /** Tells whether gradient descent will stall on this table, and what would help. */

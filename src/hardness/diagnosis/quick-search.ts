@@ -9,7 +9,7 @@ import { lawChoices } from "../../ridge/laws/choices.ts";
 import { constantModels, rescaled } from "../../ridge/search/law-search.ts";
 import { findLeads, type Leads } from "../../ridge/search/leads.ts";
 import { extended, withoutWeakest } from "../../ridge/search/moves.ts";
-import { byEvidence, confine } from "../../ridge/search/race.ts";
+import { byEvidence, confine, converge } from "../../ridge/search/race.ts";
 import type { Candidate, Problem } from "../../ridge/training/candidate.ts";
 import { APPRAISE, fitHeads, optimise } from "../../ridge/training/optimise.ts";
 import { blockRange } from "../../table/block.ts";
@@ -24,6 +24,8 @@ export interface QuickOptions {
 
 /** A start that no moment suggested is dropped if it trails by this much log evidence after a few rounds. */
 const HOPELESS = 5;
+/** In units of a clear win. */
+const MODEST = 5;
 
 /** The gains in log evidence below and above which `fit` would surely drop and keep a direction. */
 function closeCall({ block }: Problem): { least: number; most: number } {
@@ -79,10 +81,16 @@ async function grow(problem: Problem, start: Candidate, { dims, random }: QuickO
     const leads = findLeads(problem, best, isResumed ? "glance" : "usual");
     if (isResumed && !leads.standsOut) break;
     problem.task.begin(`Trying ${dimension} direction${dimension > 1 ? "s" : ""}`);
-    const next = await tryStarts(problem, best, leads, random, isResumed || !leads.standsOut);
+    let next = await tryStarts(problem, best, leads, random, isResumed || !leads.standsOut);
     // More directions come with more units, and it may be only those that helped.
     const reduced = dimension > 1 && next.evidence > best.evidence + least && withoutWeakest(next);
     if (reduced) [best] = [best, await improve(problem, reduced)].sort(byEvidence);
+    // These fits stop early, so a modest gain may be only what was left to gain without the new direction.
+    const isModest = next.evidence > best.evidence + least && next.evidence < best.evidence + MODEST * most;
+    if (dimension > 1 && isModest) {
+      [best] = [best, await converge(problem, best)].sort(byEvidence);
+      [next] = [next, await converge(problem, next)].sort(byEvidence);
+    }
     const gain = next.evidence - best.evidence;
     if (gain <= least) break;
     if (!(gain > most) || dimension > MOST_DIRECTIONS) return null;
