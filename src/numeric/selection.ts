@@ -1,5 +1,4 @@
-/** Quantiles without sorting, by Hoare's selection: time linear in the number of values. */
-import type { Weights } from "./statistics.ts";
+/** Quantiles without sorting, by Hoare's selection: time nearly linear in the number of values. */
 import { sum } from "./vector.ts";
 
 function swap(values: Float64Array, i: number, j: number): void {
@@ -8,22 +7,29 @@ function swap(values: Float64Array, i: number, j: number): void {
   values[j] = held;
 }
 
-/** Gives what `quantiles` gives, but reorders `values`, and `weights` with them. No value may be NaN. */
+/** `quantiles` without its copies: this reorders `values`, and `weights` with them. No value may be NaN. */
 export function selectQuantiles(
   values: Float64Array,
   probabilities: readonly number[],
-  weights: Weights = null,
+  weights: Float64Array | null = null,
 ): number[] {
   const weightOf = (start: number, end: number): number => (weights ? sum(weights.subarray(start, end)) : end - start);
   const total = weightOf(0, values.length);
   // Everything before `left` is no greater than what follows, and weighs `below`.
   let left = 0;
   let below = 0;
+  // The ends of the parts that are still to come, nearest last, each with the weight up to it.
+  const parts = [{ right: values.length - 1, through: Number.POSITIVE_INFINITY }];
   // Pivots at evenly spread places keep sorted and folded orders from taking quadratic time.
   let place = 0.5;
   return probabilities.map((probability) => {
     const wanted = probability * total;
-    for (let right = values.length - 1; left < right; ) {
+    while (parts[parts.length - 1].through <= wanted) {
+      const passed = parts[parts.length - 1];
+      [left, below] = [passed.right + 1, passed.through];
+      parts.pop();
+    }
+    for (let { right } = parts[parts.length - 1]; left < right; ) {
       place = (place + 0.6180339887498949) % 1;
       const pivot = values[left + Math.floor(place * (right - left))];
       let i = left - 1;
@@ -36,8 +42,10 @@ export function selectQuantiles(
         if (weights) swap(weights, i, j);
       }
       const through = below + weightOf(left, j + 1);
-      if (through > wanted) right = j;
-      else {
+      if (through > wanted) {
+        right = j;
+        parts.push({ right, through });
+      } else {
         left = j + 1;
         below = through;
       }

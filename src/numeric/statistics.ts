@@ -1,5 +1,6 @@
 /** Summaries of one variable. Weights count rows: a weight of 3 is the row three times. Null weights are ones. */
-import { orderOf, pick, sum } from "./vector.ts";
+import { selectQuantiles } from "./selection.ts";
+import { orderOf, sum } from "./vector.ts";
 
 export type Weights = Float64Array | null;
 
@@ -23,20 +24,7 @@ export function variance(values: ArrayLike<number>, weights: Weights = null): nu
 
 /** For each of the rising `probabilities`, the least value with more than that share of the weight at or below it. */
 export function quantiles(values: Float64Array, probabilities: readonly number[], weights: Weights = null): number[] {
-  const last = values.length - 1;
-  if (!weights) {
-    const sorted = values.slice().sort();
-    return probabilities.map((p) => sorted[Math.min(last, Math.floor(p * values.length))]);
-  }
-  const order = orderOf(values);
-  const sortedWeights = pick(weights, order);
-  const total = sum(weights);
-  let index = 0;
-  let below = 0;
-  return probabilities.map((p) => {
-    while (index < last && below + sortedWeights[index] <= p * total) below += sortedWeights[index++];
-    return values[order[index]];
-  });
+  return selectQuantiles(values.slice(), probabilities, weights?.slice());
 }
 
 /** The share of weight below each value, plus half of that tied with it: strictly between 0 and 1. */

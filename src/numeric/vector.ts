@@ -48,7 +48,28 @@ export function range(count: number): number[] {
 
 /** The indices that put `values` in rising order; ties keep their order. */
 export function orderOf(values: ArrayLike<number>): number[] {
-  return range(values.length).sort((i, j) => values[i] - values[j]);
+  const { length } = values;
+  const byValue = (i: number, j: number): number => values[i] - values[j] || i - j;
+  if (length < 100) return range(length).sort(byValue);
+  // The engine sorts doubles four times as fast with no comparison to call, so each carries its index in its low word.
+  const keys = new Float64Array(values);
+  const words = new Uint32Array(keys.buffer);
+  for (let i = 0; i < length; i++) {
+    keys[i] = Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, keys[i] || 0));
+    words[2 * i] = i;
+  }
+  keys.sort();
+  const order: number[] = [];
+  for (let start = 0, end = 1; start < length; start = end++) {
+    while (end < length && words[2 * end + 1] === words[2 * start + 1]) end++;
+    if (end === start + 1) order.push(words[2 * start]);
+    else
+      for (const index of range(end - start)
+        .map((i) => words[2 * (start + i)])
+        .sort(byValue))
+        order.push(index);
+  }
+  return order;
 }
 
 export function pick(values: ArrayLike<number>, indices: ArrayLike<number>): Float64Array {
