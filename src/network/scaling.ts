@@ -36,12 +36,11 @@ export async function prepareRows(
   wanted: number,
 ): Promise<{ scaling: Scaling; pool: Block }> {
   const most = searchRows(dataset.schema.columns.length);
-  const few = thinBlock(dataset.sample, 500);
-  const fences = fencesOf(few);
+  const fences = fencesOf(dataset.sample);
   const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
   const sample = thinBlock(drawn, most);
   const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
-  const pool = withinResponseFences(inside, responseFences(few));
+  const pool = withinResponseFences(inside, responseFences(dataset.sample));
   const responseCentre = mean(pool.y.data, pool.weights);
   const responseScale = Math.sqrt(variance(pool.y.data, pool.weights));
   if (isConstantResponse(pool.y) || isConstant(responseCentre, responseScale)) {

@@ -9,7 +9,6 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
-import { thinBlock } from "../table/block.ts";
 import { fencesOf, fenceWarnings } from "../table/fences.ts";
 import { withoutCrowdedPoints } from "./crowded-points.ts";
 import { fewRows } from "./few-rows.ts";
@@ -85,8 +84,7 @@ function pose(
 ): Problem {
   const { sample, schema, isWhole } = dataset;
   const { y, weights } = sample;
-  // Sorting every column of the usual 2000 rows would cost a tenth of a large table's pass.
-  const fences = fencesOf(y.rows > 10_000 ? thinBlock(sample, 600) : sample);
+  const fences = fencesOf(sample);
   const centre = typicalValues(sample, ["x", "y"]);
   return {
     dataset,
