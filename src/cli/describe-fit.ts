@@ -18,7 +18,10 @@ function weightCells(weights: readonly number[], errors: readonly number[] | und
   const largest = Math.max(...weights.map(Math.abs), ...(errors ?? []));
   const show = (value: number, digits: number): string =>
     largest > 0 && largest < 5 * 10 ** -decimals ? value.toExponential(digits) : value.toFixed(decimals);
-  return weights.map((value, l) => show(value, 2) + (errors ? ` ± ${show(errors[l], 0)}` : ""));
+  // An error too small to show is still not zero.
+  const showError = (error: number): string =>
+    error > 0 && Number(show(error, 0)) === 0 ? `<${(10 ** -decimals).toFixed(decimals)}` : show(error, 0);
+  return weights.map((value, l) => show(value, 2) + (errors ? ` ± ${showError(errors[l])}` : ""));
 }
 
 function headline({ dimension, responses, columns, method }: FitResult): string {
