@@ -1,4 +1,5 @@
 import { withWorkspace } from "../kernel/workspace.ts";
+import { sum } from "./vector.ts";
 
 /** Applies one of the kernel's SIMD maps in place. The logarithm needs positive, finite values. */
 export function mapInPlace(name: "mapExp" | "mapLog" | "mapTanh", values: Float64Array): Float64Array {
@@ -8,4 +9,8 @@ export function mapInPlace(name: "mapExp" | "mapLog" | "mapTanh", values: Float6
     if (reached !== values) values.set(reached);
     return values;
   });
+}
+
+export function sumOfLogs(values: Float64Array): number {
+  return withWorkspace(values.length, (space) => sum(mapInPlace("mapLog", space.copy(values))));
 }

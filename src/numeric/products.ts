@@ -155,8 +155,3 @@ export function gram(a: Matrix, { weights, centre, precision = "double" }: GramO
     return mirrorLower(matrix(cols, cols, out.slice()));
   });
 }
-
-/** T A T' for a symmetric A: the same quadratic form in the coordinates that T's rows define. */
-export function congruence(transform: Matrix, a: Matrix): Matrix {
-  return mirrorLower(multiplyTransposed(multiplyTransposed(transform, a), transform));
-}

@@ -10,15 +10,15 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { fenceWarnings } from "../table/fences.ts";
-import { estimateWithSelection } from "./columns/sparse.ts";
 import { designOf, toColumns } from "./design.ts";
 import { principalDirections, varianceShares } from "./inference/axes.ts";
 import { doubts } from "./inference/doubts.ts";
-import { validate, validateLinear } from "./inference/held-out.ts";
+import { validated, validateLinear } from "./inference/held-out.ts";
 import { uncertaintyOf } from "./inference/uncertainty.ts";
 import { assessInSample } from "./inference/validation.ts";
 import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
+import { estimateWithOverlap } from "./overlap.ts";
 import type { Findings } from "./result.ts";
 import { perDeviation, sampleOf } from "./sample.ts";
 import { linearModel } from "./search/linear.ts";
@@ -42,23 +42,28 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
     );
   }
   task.begin("Whitening the inputs");
-  const sample = sampleOf(dataset);
-  const { deviations } = sample;
+  const held = sampleOf(dataset);
+  const { deviations } = held;
   const all = range(deviations.length);
   const varying = all.filter((j) => deviations[j] > 0);
   if (varying.length === 0) throw new InputError("every input column is constant, so nothing can explain the response");
-  const design = designOf(sample.block, varying, task);
-  if (options.dims !== undefined && options.dims > design.axes.rows) {
-    throw new InputError(`dims is ${options.dims}, but the inputs span only ${counted(design.axes.rows, "dimension")}`);
+  const whole = designOf(held.block, varying, task);
+  if (options.dims !== undefined && options.dims > whole.axes.rows) {
+    throw new InputError(`dims is ${options.dims}, but the inputs span only ${counted(whole.axes.rows, "dimension")}`);
   }
 
-  const linear = await linearModel(design, baselineLaws(schema.responses, design.block));
-  const job = { ...options, dataset, sample, design, linear, choices: lawChoices(schema.responses, design.block) };
-  const found = await estimateWithSelection(job);
-  const { candidate, path, posterior } = found;
+  const linear = await linearModel(whole, baselineLaws(schema.responses, whole.block));
+  const choices = lawChoices(schema.responses, whole.block);
+  const { job, found: first } = await estimateWithOverlap(
+    { ...options, dataset, sample: held, design: whole, linear, choices },
+    linear,
+  );
+  const { sample, design } = job;
   task.begin("Validating");
-  const { laws, r2, accuracy } = await validate(job, found);
-  const baseline = await validateLinear(job, linear);
+  const baseline = await validateLinear(whole, linear);
+  const { found, score } = await validated(job, first, baseline);
+  const { candidate, path, posterior } = found;
+  const { laws, r2, accuracy } = score;
   const axes = principalDirections(found, laws);
   const directions = conventionalDirections(
     perDeviation(toColumns(found.design, axes.directions), deviations),

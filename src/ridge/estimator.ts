@@ -25,6 +25,7 @@ export interface Job {
   readonly choices: readonly (readonly Law[])[];
   readonly random: Random;
   readonly dims: number | undefined;
+  readonly mostDims?: number;
   readonly sparse: boolean;
   /** The linear model in `design`, if it has been fitted. */
   readonly linear?: Candidate;
@@ -38,6 +39,8 @@ export interface Estimate extends Fit {
   /** The posterior before any column dropped out, if all were fitted together. */
   readonly unselected: Posterior | null;
   readonly leftOut: number;
+  /** For an estimate on screened columns, that on all of them. */
+  readonly runnerUp?: Estimate;
 }
 
 /** The first `count` rows, unless they are most of them anyway. */
@@ -47,7 +50,7 @@ function firstRows(problem: Problem, count: number): Problem {
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
 async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
-  const { random, dims, choices } = job;
+  const { random, dims, mostDims, choices } = job;
   const linear = design === job.design ? job.linear : undefined;
   const { cols } = design.block.x;
   let path: Path | undefined;
@@ -65,7 +68,10 @@ async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
       );
     }
     if (path) candidates.push(...path.candidates.slice(path.chosen + 1, path.chosen + 2));
-    path = await growPath({ problem, constants, random, dims, linear }, { candidates, chosen: path?.chosen ?? 0 });
+    path = await growPath(
+      { problem, constants, random, dims, mostDims, linear },
+      { candidates, chosen: path?.chosen ?? 0 },
+    );
   }
   return { ...(path as Path), problem };
 }
@@ -83,11 +89,17 @@ export async function completed(
   // On many rows the link goes on creeping long after the directions have settled.
   const polish: Effort = {
     rounds: 10,
+    exact: true,
     tolerance: Math.max(0.004 * (weights + 10), 0.002 * (design.block.x.rows - 1000)),
   };
   const held = { design, candidate: await optimise(design, start, polish), coverage: 1, leftOut: sample.leftOut };
   const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
-  return { ...fit, path, posterior: start.link.dimension > 0 ? posteriorOf(fit) : null, unselected: null };
+  return {
+    ...fit,
+    path,
+    posterior: start.link.dimension > 0 ? posteriorOf(fit, sample.overlap) : null,
+    unselected: null,
+  };
 }
 
 /** A search could only blur a linear relation that holds to rounding. */

@@ -24,6 +24,8 @@ export interface Sample {
   readonly leftOut: number;
   /** What a row's own weight is multiplied by, to count independent observations. */
   readonly weightScale: number;
+  /** The part of that discount which is for responses that share their errors; otherwise 1. */
+  readonly overlap: number;
   /** True if these are all of the table's rows. */
   readonly isWhole: boolean;
 }
@@ -128,7 +130,16 @@ export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
     );
   }
   const leftOut = held.x.rows - inside.x.rows;
-  return { block: merged, centre, deviations, fences, leftOut, weightScale, isWhole: isWhole && held === sample };
+  return {
+    block: merged,
+    centre,
+    deviations,
+    fences,
+    leftOut,
+    weightScale,
+    overlap: 1,
+    isWhole: isWhole && held === sample,
+  };
 }
 
 /** Weights on standardised columns as weights in the table's own units, or a gradient the other way. */

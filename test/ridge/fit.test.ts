@@ -144,3 +144,10 @@ test("a result is frozen and repeatable, and a run can be cancelled from its pro
   const onProgress = ({ stage }) => stage.startsWith("Trying 2") && controller.abort();
   await expect(fit(data, { signal: controller.signal, onProgress })).rejects.toThrow(/abort/i);
 });
+
+test("a tall table of many skewed columns gives its directions, and none if there are none", async () => {
+  const table = (response) => simulate({ rows: 1500, columns: 50, directions: 2, inputs: "skewed", response });
+  const { data, truth } = table(([a, b], random) => Math.tanh(a) + Math.abs(b) + 0.2 * random.normal());
+  expect(errorBetween((await fit(data)).directions, truth)).toBeLessThan(0.08);
+  expect((await fit(table((_, random) => random.normal()).data)).dimension).toBe(0);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/index.ts";
+import { Random } from "../../src/numeric/random.ts";
 import { errorBetween, noise, poisson, rSquared, share, simulate } from "../support/simulate.ts";
 
 const covered = ({ lower, upper }, y) => share(y.map((value, i) => value >= lower[i] && value <= upper[i]));
@@ -137,4 +138,32 @@ test("a frequency table counts in full", async () => {
   });
   expect(result.dimension).toBe(1);
   expect(result.model.predict([[1, 0]]).probabilities[0][1]).toBeCloseTo(0.6, 1);
+});
+
+function withSharedError(signal, seed) {
+  const { x, z, truth } = simulate({ rows: 300, columns: 10, directions: 1, response: () => 0, seed });
+  const random = new Random(seed);
+  const y = z.map(([coordinate]) => {
+    const shared = signal(coordinate) + 0.5 * random.normal();
+    return [0, 1, 2, 3, 4].map(() => shared + 0.05 * random.normal());
+  });
+  return { x, y, truth };
+}
+
+test.each([1, 2, 3])("responses that share their noise show no direction in it (seed %i)", async (seed) => {
+  const { x, y } = withSharedError(() => 0, seed);
+  expect((await fit({ x, y })).dimension).toBe(0);
+  expect((await fit({ x, y: y.map((values) => values.map((value) => value > 0)) })).dimension).toBe(0);
+});
+
+test("five near copies of a response say what one says, and are no more certain", async () => {
+  const { x, y } = withSharedError(Math.tanh, 4);
+  const [all, one] = [
+    await fit({ x, y }, { sparse: false }),
+    await fit({ x, y: y.map(([first]) => first) }, { sparse: false }),
+  ];
+  expect(all.dimension).toBe(1);
+  expect(errorBetween(all.directions, one.directions)).toBeLessThan(0.05);
+  expect(all.subspaceAngle / one.subspaceAngle).toBeGreaterThan(0.8);
+  expect(all.subspaceAngle / one.subspaceAngle).toBeLessThan(1.25);
 });

@@ -88,5 +88,7 @@ export async function estimateWithSelection(job: Job): Promise<Estimate> {
   if (columns.length <= 12 || block.x.rows * dense.coverage >= SCARCE_ROWS * columns.length || job.dims === 0)
     return best;
   const rival = await screenedEstimate(job);
-  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN ? rival : best;
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
+    ? { ...rival, runnerUp: best }
+    : best;
 }

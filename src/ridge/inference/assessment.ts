@@ -92,15 +92,17 @@ export function assess(block: Block, laws: readonly Law[], heads: Matrix, freedo
     const law: PredictiveLaw =
       own.kind === "continuous" ? predictiveLaw(own, noiseFrom(own, fitted, Math.sqrt(optimism))) : own;
     const means = conditionalMeans(law, fitted.heads);
-    return {
-      law,
-      r2: explained(law, fitted, means, optimism),
-      accuracy: law.kind === "classes" ? [accuracyOf(fitted, means)] : [],
-    };
+    const accuracy = law.kind === "classes" ? accuracyOf(fitted, means) : undefined;
+    return { laws: [law], r2: explained(law, fitted, means, optimism), accuracy };
   });
-  const accuracies = scores.flatMap(({ accuracy }) => accuracy);
+  return pooled(scores);
+}
+
+/** One assessment from that of each response. */
+export function pooled(scores: readonly Assessment[]): Assessment {
+  const accuracies = scores.flatMap(({ accuracy }) => accuracy ?? []);
   return {
-    laws: scores.map(({ law }) => law),
+    laws: scores.flatMap(({ laws }) => laws),
     r2: mean(scores.map(({ r2 }) => r2)),
     accuracy: accuracies.length > 0 ? mean(accuracies) : undefined,
   };

@@ -1,7 +1,9 @@
 /** A subspace has no axes of its own. These are uncorrelated, and ordered by how fast the prediction changes along them. */
+
 import { conditionalMeans, type PredictiveLaw, splitHeads } from "../../model/laws.ts";
 import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
 import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
+import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import {
@@ -14,7 +16,7 @@ import {
   selectColumns,
   transpose,
 } from "../../numeric/matrix.ts";
-import { combineRows, congruence, gram, multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { combineRows, gram, multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";

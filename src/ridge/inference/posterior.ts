@@ -52,7 +52,8 @@ function misfitInflation({ design, candidate }: Fit): number {
   return Math.max(1, ratio * (1 + (2 * link.inputs) / (bearing || 1)));
 }
 
-export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {
+/** The rows' weights have been divided by `overlap`, which is only a bound, so their own scatter takes its place. */
+export function posteriorOf({ design, candidate, coverage }: Fit, overlap: number): Posterior {
   const { link, laws, prior } = candidate;
   const { directions } = partsOf(link);
   const usual = curvatureFor(design, candidate);
@@ -64,7 +65,7 @@ export function posteriorOf({ design, candidate, coverage }: Fit): Posterior {
   const roots = selectColumns(invertLower(factor), range(directions.data.length));
   // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.
   const modes = offSpan(matrix(factor.rows * link.dimension, link.inputs, roots.data), directions);
-  scale(modes.data, Math.sqrt(misfitInflation({ design, candidate, coverage })));
+  scale(modes.data, Math.sqrt(misfitInflation({ design, candidate, coverage }) / overlap));
   return { weights: toColumns(design, directions), modes: toColumns(design, modes) };
 }
 

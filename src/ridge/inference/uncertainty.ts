@@ -1,5 +1,7 @@
 /** Standard errors, tests of each column, and the angle within which the true subspace lies. */
+
 import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../../numeric/cholesky.ts";
+import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import {
   addToDiagonal,
@@ -11,7 +13,7 @@ import {
   rowRange,
   transpose,
 } from "../../numeric/matrix.ts";
-import { congruence, gram, multiply, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
+import { gram, multiply, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
 import { chiSquareTail } from "../../numeric/special.ts";
 import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
@@ -70,7 +72,7 @@ function waldEvidence(posterior: Posterior, index: number, unseen: number): Colu
 /** Score tests of columns that were never fitted, each less its regression on those that were. */
 function scoreEvidence(
   { design, candidate, coverage }: Estimate,
-  standardised: Matrix,
+  { block: { x: standardised }, overlap }: Sample,
 ): (index: number) => ColumnEvidence {
   const { block } = design;
   const slopes = transpose(likelihood(block, candidate.link, candidate.laws, { slopes: true }).slopes);
@@ -92,7 +94,7 @@ function scoreEvidence(
     const values = row(rest, index);
     const score = transposeMultiply(matrix(values.length, 1, values), slopes).data;
     const factor = cholesky(
-      gram(slopes, { weights: values.map((value, i) => (value * value) / weights[i]) }),
+      gram(slopes, { weights: values.map((value, i) => (value * value) / (overlap * weights[i])) }),
       1,
     ) as Matrix;
     const covariance = choleskyInverse(factor);
@@ -157,7 +159,7 @@ export function uncertaintyOf(
 
   const errors = alignedErrors(posterior, mixing, directions, deviations);
   const used = new Set(design.columns);
-  const scored = unselected ? null : scoreEvidence(estimate, sample.block.x);
+  const scored = unselected ? null : scoreEvidence(estimate, sample);
   const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
   const standardErrors = matrix(dimension, cols);
   let unseenTotal = 0;

@@ -20,7 +20,11 @@ const AMPLE_ROWS = 15;
 const SCANT_ROWS = 2.5;
 const REFIT: Effort = { rounds: 5, tolerance: 0.5, fixed: true };
 
-const observations = ({ block }: Problem): number => totalWeight(block.x.rows, block.weights);
+/** Where overlapping responses have cut the weights, a row still counts as one. */
+function observations({ block: { x, y, weights } }: Problem): number {
+  const weight = totalWeight(x.rows, weights);
+  return Math.max(weight, Math.min(x.rows, weight * y.cols));
+}
 
 export function isScant({ design, candidate }: Fit): boolean {
   return observations(design) < SCANT_ROWS * candidate.freedom;
@@ -66,33 +70,39 @@ export async function validateByRefitting({ design, candidate }: Fit): Promise<A
 }
 
 /** Repeats the whole `search` without each fold of these rows. */
-export function validateBySearching(
+export async function validateBySearching(
   rows: Block,
-  candidate: Candidate,
+  { design: own, candidate }: Fit,
   search: (block: Block) => Promise<Omit<Fit, "coverage">>,
 ): Promise<Assessment> {
-  return crossValidate(rows, candidate, async (block, x) => {
+  const heldOut = await crossValidate(rows, candidate, async (block, x) => {
     const { design, candidate: found } = await search(block);
     // The folds' heads must mean the same as the candidate's.
     const alike = await optimise(design, withLaws(found, candidate.laws), REFIT);
     const link = shrunkenLink({ design, candidate: alike, coverage: 1 });
     return evaluateLink(withDirections({ ...alike, link }, toColumns(design, partsOf(link).directions)).link, x).heads;
   });
+  // The folds may have found quite other fits. They show how far off a prediction can be, but not this fit's bias.
+  const inSample = assessInSample(own, candidate).laws;
+  const laws = heldOut.laws.map((law, i) => {
+    const fitted = inSample[i];
+    return law.kind === "continuous" && fitted.kind === "continuous"
+      ? { ...law, noise: { ...law.noise, atoms: fitted.noise.atoms } }
+      : law;
+  });
+  return { ...heldOut, laws };
 }
 
 /** The same within a fit's own axes. Each fold whitens them afresh, or a direction could hide among the rows left out. */
-export function validateAlongAxes(
-  { design, candidate }: Fit,
-  search: (design: Design) => Promise<Candidate>,
-): Promise<Assessment> {
-  const { block, spectrum, task } = design;
+export function validateAlongAxes(fit: Fit, search: (design: Design) => Promise<Candidate>): Promise<Assessment> {
+  const { block, spectrum, task } = fit.design;
   const deviations = spectrum.map(Math.sqrt);
   const x = matrix(
     block.x.rows,
     block.x.cols,
     block.x.data.map((value, i) => value * deviations[i % block.x.cols]),
   );
-  return validateBySearching({ ...block, x }, candidate, async (rest) => {
+  return validateBySearching({ ...block, x }, fit, async (rest) => {
     const fold = designOf(rest, range(x.cols), task);
     return { design: fold, candidate: await search(fold) };
   });

@@ -4,16 +4,15 @@ import { partsOf } from "../../model/link.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { fromRows, matrix, row, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
-import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
 import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
 import { addScaled, dot, norm, range, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/block.ts";
 import { weightsOf } from "../laws/law.ts";
 import type { Candidate, Problem } from "../training/candidate.ts";
-import { axisVariances } from "../training/prior.ts";
 import { hasScale } from "./law-search.ts";
-import { leadingDirections, normalScores, reliableAxes, residualsOf, slicedMatrix, total } from "./starts.ts";
+import { leadingDirections, normalScores, reliableAxes, residualsOf, shrunk, slicedMatrix, total } from "./starts.ts";
 
 /** In d columns of noise, the top eigenvalue of a filter's moments times the rows is about 2 d. */
 const NOISE_EDGE = 2.8;
@@ -89,11 +88,8 @@ export interface Leads {
   readonly standsOut: boolean;
 }
 
-export function findLeads(
-  { block, spectrum }: Problem,
-  candidate: Candidate,
-  effort: "glance" | "usual" | "thorough",
-): Leads {
+export function findLeads(problem: Problem, candidate: Candidate, effort: "glance" | "usual" | "thorough"): Leads {
+  const { block } = problem;
   const { x, weights } = block;
   const basis = orthonormalise(partsOf(candidate.link).directions);
   const z = multiplyTransposed(x, basis);
@@ -116,9 +112,7 @@ export function findLeads(
   const axes = reliableAxes(block);
   if (axes < x.cols) {
     // With few rows for each column, only a shrunken linear fit and the leading axes say much.
-    const noise = 0.01 / totalWeight(x.rows, weights);
-    const shrink = axisVariances(spectrum, 1).map((variance) => variance / (variance + noise));
-    location.push(top(gram(fromRows(signed.map(({ linear }) => linear.map((value, j) => value * shrink[j]))))));
+    location.push(top(gram(fromRows(signed.map(({ linear }) => shrunk(problem, linear))))));
     location.push(top(slicedMatrix(block, residuals, axes)));
   }
   if (modulated.length > 0) location.push(top(modulated[0].joint));

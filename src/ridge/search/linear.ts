@@ -7,7 +7,7 @@ import type { Candidate, Problem } from "../training/candidate.ts";
 import { fitHeads, optimise } from "../training/optimise.ts";
 import { constantModels } from "./law-search.ts";
 import { freshCandidate } from "./moves.ts";
-import { residualsOf } from "./starts.ts";
+import { residualsOf, shrunk } from "./starts.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
 export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {
@@ -16,9 +16,12 @@ export async function linearModel(problem: Problem, laws: readonly Law[]): Promi
   const [constant] = await constantModels(problem, [laws], random);
   const weights = weightsOf(block);
   const slopes = residualsOf(block, constant).map((residuals) =>
-    combineRows(
-      block.x,
-      residuals.map((value, i) => value * weights[i]),
+    shrunk(
+      problem,
+      combineRows(
+        block.x,
+        residuals.map((value, i) => value * weights[i]),
+      ),
     ),
   );
   const spanned = orthonormalise(fromRows(slopes), 1e-6);

@@ -23,6 +23,8 @@ export interface Search {
   readonly linear?: Candidate;
   /** The dimension asked for, if any. */
   readonly dims?: number;
+  /** Otherwise, the most to try. */
+  readonly mostDims?: number;
 }
 
 /** The best candidate of each dimension tried, from 0 up, and the one chosen. */
@@ -113,9 +115,9 @@ async function nextAfter(
 
 /** Extends `path` until another direction no longer pays, or to the dimension asked for. */
 export async function growPath(search: Search, path: Path): Promise<Path> {
-  const { problem, dims } = search;
+  const { problem, dims, mostDims = MOST_DIMENSIONS } = search;
   const { block, task } = problem;
-  const most = Math.min(block.x.cols, dims ?? MOST_DIMENSIONS);
+  const most = Math.min(block.x.cols, dims ?? mostDims);
   let { chosen } = path;
   const candidates = path.candidates.slice(0, chosen + 1);
   if (chosen >= most) return { candidates, chosen };

@@ -15,12 +15,9 @@ const MOST_SCARCE_WEIGHTS = 400;
 
 /** With few rows for each weight the posterior has many modes, and the search must work harder. */
 export function isScarce({ block }: Problem, dimension: number): boolean {
-  // Several responses share their errors, which the laws do not know, and a harder search then finds false modes.
-  return (
-    block.y.cols === 1 &&
-    dimension * block.x.cols > 0.3 * block.x.rows &&
-    dimension * block.x.cols <= MOST_SCARCE_WEIGHTS
-  );
+  const weights = dimension * block.x.cols;
+  // With several responses it costs three times as much and finds nothing better.
+  return block.y.cols === 1 && weights > 0.3 * block.x.rows && weights <= MOST_SCARCE_WEIGHTS;
 }
 
 /** Close enough to convergence to compare with another dimension. */

@@ -4,14 +4,15 @@ import { evaluateLink } from "../../model/link.ts";
 import { fromRows, type Matrix, matrix, row, rowsOf, selectColumns } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import { normalQuantile } from "../../numeric/special.ts";
-import { midRanks } from "../../numeric/statistics.ts";
+import { midRanks, totalWeight } from "../../numeric/statistics.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
 import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
 import { directionalRegression } from "../../spectral/starts.ts";
 import { type Block, blockRange } from "../../table/block.ts";
 import type { Design } from "../design.ts";
 import { familyOf, fittedResponses } from "../laws/law.ts";
-import type { Candidate } from "../training/candidate.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { axisVariances } from "../training/prior.ts";
 
 /** Residuals beyond these many, as of many classes, add little to a start. */
 const MOST_RESIDUALS = 12;
@@ -53,6 +54,12 @@ function oriented({ x }: Block, direction: Float64Array): Float64Array {
 export function leadingDirections(block: Block, candidateMatrix: Matrix, count: number): Matrix {
   const { vectors } = topEigen(candidateMatrix, count, { tolerance: 1e-6, steps: 40 });
   return fromRows(rowsOf(vectors).map((vector) => oriented(block, vector)));
+}
+
+/** Least-squares weights on the axes, as ridge regression would have them. */
+export function shrunk({ block, spectrum }: Problem, weights: Float64Array): Float64Array {
+  const noise = 0.01 / totalWeight(block.x.rows, block.weights);
+  return axisVariances(spectrum, 1).map((variance, j) => (weights[j] * variance) / (variance + noise));
 }
 
 /** The number of leading axes whose second moments these rows can estimate. */

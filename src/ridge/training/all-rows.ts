@@ -12,7 +12,7 @@ import { gradientInDesign, toColumns } from "../design.ts";
 import type { Fit } from "../inference/posterior.ts";
 import type { Law } from "../laws/law.ts";
 import { perDeviation, type Sample } from "../sample.ts";
-import { curvatureFor, dampedSolver } from "./curvature.ts";
+import { curvatureFor, denseCurvature } from "./curvature.ts";
 import { orthonormalGauge } from "./gauge.ts";
 import { likelihood } from "./likelihood.ts";
 import { penalised } from "./optimise.ts";
@@ -101,12 +101,12 @@ export async function finishOnAllRows(
   );
   // The link moves once. Its far reaches are too loosely held by the sample for more steps to settle.
   const solvers = [margins, margins.map((margin, i) => (i < weights ? precisions[i] : margin * FROZEN))].map((ridge) =>
-    dampedSolver(fisher, ridge, curvature.single)(0),
+    denseCurvature(link, fisher, curvature.single).solver(ridge, 0),
   );
   let { parameters } = point;
   for (let length = 1; passes < MOST_PASSES; ) {
     const movesLink = passes === 1;
-    const direction = await solvers[movesLink ? 0 : 1]?.(point.gradient);
+    const direction = solvers[movesLink ? 0 : 1]?.(point.gradient);
     if (!direction) break;
     parameters = addScaled(point.parameters.slice(), direction, -length);
     if (0.5 * dot(direction, point.gradient) <= (movesLink ? 0.5 : LAST_STEP_GAIN * length) * weights) break;

@@ -3,9 +3,11 @@
  * prior would shrink the directions and inflate the link, which escapes the prior and wrongs the
  * evidence by tens of nats. So the directions are held orthonormal.
  */
+
 import type { Link } from "../../model/link.ts";
-import { cholesky } from "../../numeric/cholesky.ts";
-import { type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
+import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
+import { fromRows, type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
+import { addScaled, dot, range } from "../../numeric/vector.ts";
 
 /** Calls `visit` with the offset of each run of weights on the coordinates, in the units and the heads. */
 function eachSlopeRun({ inputs, dimension, units, heads }: Link, visit: (offset: number) => void): void {
@@ -64,4 +66,34 @@ export function removeGaugeForce(link: Link, gradient: Float64Array): void {
         gradient[l * inputs + j] -= force[l * dimension + k] * parameters[k * inputs + j];
     }
   }
+}
+
+export type Solve = (vector: Float64Array) => Float64Array;
+
+/**
+ * The solver for steps that keep the directions orthonormal. Under a prior that favours some axes, any other step
+ * would seem to escape it by shrinking the directions.
+ */
+export function keepingOrthonormal(link: Link, solve: Solve): Solve {
+  const { dimension, inputs, parameters } = link;
+  const normals = range(dimension).flatMap((l) =>
+    range(l + 1).map((k) => {
+      const normal = new Float64Array(parameters.length);
+      normal.set(parameters.subarray(k * inputs, (k + 1) * inputs), l * inputs);
+      normal.set(parameters.subarray(l * inputs, (l + 1) * inputs), k * inputs);
+      return normal;
+    }),
+  );
+  const responses = normals.map(solve);
+  const factor = cholesky(fromRows(normals.map((normal) => responses.map((response) => dot(normal, response)))));
+  if (!factor) return solve;
+  return (vector) => {
+    const step = solve(vector);
+    const forces = choleskySolve(
+      factor,
+      normals.map((normal) => dot(normal, step)),
+    );
+    for (const [i, response] of responses.entries()) addScaled(step, response, -forces[i]);
+    return step;
+  };
 }

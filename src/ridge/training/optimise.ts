@@ -1,17 +1,20 @@
 /** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
 
-import { evaluateLink, type Link } from "../../model/link.ts";
-import { inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
+import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
+import { choleskySolve } from "../../numeric/cholesky.ts";
 import { type DampedProblem, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
-import { diagonal, type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
+import { diagonal, type Matrix, selectColumns, selectRows } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, sum } from "../../numeric/vector.ts";
+import { addScaled, range, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/block.ts";
 import { familyOf, fittedResponses, type Law } from "../laws/law.ts";
 import type { Candidate, Problem } from "./candidate.ts";
-import { curvatureFor, dampedSolver, posteriorFactor } from "./curvature.ts";
+import type { Curvature } from "./curvature.ts";
+import { curvatureFor, denseCurvature, posteriorFactor } from "./curvature.ts";
 import { orthonormalGauge, removeGaugeForce } from "./gauge.ts";
+import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
+import type { Likelihood } from "./likelihood.ts";
 import { likelihood } from "./likelihood.ts";
 import { precisionsOf, retunePrior } from "./prior.ts";
 
@@ -25,6 +28,8 @@ export interface Effort {
   readonly settle?: number;
   /** Leaves the laws and the prior as they are, and does not work out the evidence. */
   readonly fixed?: boolean;
+  /** Uses the whole Fisher matrix wherever that is affordable. */
+  readonly exact?: boolean;
 }
 
 /** Just enough to give a candidate its evidence on other rows or in other coordinates. */
@@ -49,17 +54,7 @@ export function retuneLaws(block: Block, laws: readonly Law[], heads: Matrix, fr
   return fittedResponses(laws, block, heads).map((fitted, i) => familyOf(laws[i]).retune(laws[i], fitted, spent));
 }
 
-/** The mean of the diagonal of each pair of directions' block. */
-function coordinateInformation({ dimension, inputs }: Link, fisher: Matrix): Matrix {
-  const information = matrix(dimension, dimension);
-  for (let l = 0; l < dimension; l++) {
-    for (let k = 0; k <= l; k++) {
-      for (let j = 0; j < inputs; j++)
-        information.data[l * dimension + k] += fisher.data[(l * inputs + j) * fisher.cols + k * inputs + j] / inputs;
-    }
-  }
-  return mirrorLower(information);
-}
+const KRONECKER_STEPS = 4;
 
 /** Steps that share a curvature are worth taking until they have cost about as much as it did. */
 function stepsWorthTaking(problem: Problem, candidate: Candidate): number {
@@ -82,16 +77,30 @@ function unshrunkFreedom({ inputs }: Link, determined: Float64Array, information
   return sum(extra);
 }
 
+function localModel(
+  problem: Problem,
+  link: Link,
+  laws: readonly Law[],
+  isFactored: boolean,
+): { data: Likelihood; curvature: Curvature } {
+  if (isFactored)
+    return { data: likelihood(problem.block, link, laws), curvature: kroneckerCurvature(problem, link, laws) };
+  const request = curvatureFor(problem, { link, laws });
+  const data = likelihood(problem.block, link, laws, { curvature: request });
+  return { data, curvature: denseCurvature(link, data.fisher, request.single) };
+}
+
 type RidgePoint = Point & { readonly heads: Matrix };
 
 export async function optimise(
   problem: Problem,
   start: Candidate,
-  { rounds, tolerance, steps, settle = 0, fixed }: Effort,
+  { rounds, tolerance, steps, settle = 0, fixed, exact = false }: Effort,
 ): Promise<Candidate> {
   const { block, spectrum, task } = problem;
   let { laws, prior, freedom, information } = start;
   let precisions = precisionsOf(start.link, laws, prior, spectrum);
+  const isFactored = suitsKronecker(problem, start.link, exact);
   let occam = Number.POSITIVE_INFINITY;
   const linkAt = (parameters: Float64Array): Link => ({ ...start.link, parameters });
   const gauged = (parameters: Float64Array): Link => linkAt(orthonormalGauge(linkAt(parameters)));
@@ -106,18 +115,20 @@ export async function optimise(
       await task.checkpoint();
       const link = linkAt(parameters);
       if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
-      const curvature = curvatureFor(problem, { link, laws });
-      const data = likelihood(block, link, laws, { curvature });
-      const factor = fixed ? null : posteriorFactor(data.fisher, precisions, curvature.single);
-      if (factor) {
-        information = coordinateInformation(link, data.fisher);
-        const variances = inverseDiagonal(factor);
+      precisions = precisionsOf(link, laws, prior, spectrum);
+      const { data, curvature } = localModel(problem, link, laws, isFactored);
+      const spread = fixed ? null : curvature.spread(precisions);
+      if (spread) {
+        const { variances } = spread;
+        ({ information } = curvature);
         const determined = variances.map((variance, i) => Math.max(0, 1 - precisions[i] * variance));
         freedom = sum(determined) + unshrunkFreedom(link, determined, information);
-        occam = 0.5 * (logDeterminant(factor) - sum(precisions.map(log)));
+        occam = spread.occam;
         if (round >= settle) {
-          prior = retunePrior(prior, link, determined, variances, spectrum, block.x.rows, laws.length);
-          const next = precisionsOf(link, laws, prior, spectrum);
+          const { power } = prior;
+          prior = retunePrior(prior, link, determined, spectrum, block.x.rows, laws.length);
+          // A new power waits for the next round, so that this one's factor still serves the directions.
+          const next = precisionsOf(link, laws, { ...prior, power }, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.
           for (let i = 0; i < next.length; i++)
             occam += 0.5 * log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
@@ -126,7 +137,7 @@ export async function optimise(
       }
       return {
         point: { ...penalised(link, precisions, data), heads },
-        solver: dampedSolver(data.fisher, precisions, curvature.single),
+        solver: (damping) => curvature.solver(precisions, damping),
       };
     },
   };
@@ -136,7 +147,7 @@ export async function optimise(
   const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
   const { point, damping } = await minimiseDamped(objective, first, {
     rounds,
-    stepsPerRound: steps ?? stepsWorthTaking(problem, start),
+    stepsPerRound: steps ?? (isFactored ? KRONECKER_STEPS : stepsWorthTaking(problem, start)),
     damping: start.damping,
     leastDamping: 1e-3,
     isDone: (gain, _, round) => round > settle && gain < tolerance,
@@ -159,15 +170,22 @@ export async function optimise(
 /** One step on the heads' weights alone. A full step from zero weights would only shrink the units. */
 export function fitHeads(problem: Problem, start: Candidate): Candidate {
   const { link, laws, prior } = start;
-  const curvature = { ...curvatureFor(problem, start), headsOnly: true };
-  const data = likelihood(problem.block, link, laws, { curvature });
+  const { single, rows } = curvatureFor(problem, start);
+  const data = likelihood(problem.block, link, laws, { curvature: { single, rows, headsOnly: true } });
   const precisions = precisionsOf(link, laws, prior, problem.spectrum);
   const before = penalised(link, precisions, data);
-  const shared = link.parameters.length - link.heads * (link.units + link.dimension + 1);
-  const step = dampedSolver(data.fisher, precisions, curvature.single)(0.1)?.(before.gradient.fill(0, 0, shared)) as
-    | Float64Array
-    | undefined;
-  for (let length = 1; step && length > 0.01; length /= 3) {
+  const shared = link.parameters.length - partsOf(link).output.data.length;
+  const own = range(link.parameters.length).slice(shared);
+  const factor = posteriorFactor(
+    selectColumns(selectRows(data.fisher, own), own),
+    precisions.slice(shared),
+    single,
+    0.1,
+  );
+  if (!factor) return start;
+  const step = new Float64Array(link.parameters.length);
+  step.set(choleskySolve(factor, before.gradient.subarray(shared)), shared);
+  for (let length = 1; length > 0.01; length /= 3) {
     const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
     const after = likelihood(problem.block, moved, laws);
     if (penalised(moved, precisions, after).value < before.value) {

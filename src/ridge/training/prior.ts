@@ -1,8 +1,8 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
 
 import { type Link, partsOf } from "../../model/link.ts";
-import { exp, log } from "../../numeric/portable.ts";
-import { range, scale, sum } from "../../numeric/vector.ts";
+import { mapInPlace } from "../../numeric/elementwise.ts";
+import { dot, range, scale, sum } from "../../numeric/vector.ts";
 import { familyOf, type Law } from "../laws/law.ts";
 
 export interface Prior {
@@ -19,7 +19,8 @@ export interface Prior {
 const FIRST_UNIT_PRECISION = 0.3;
 /** Uncertain directions blur the link, so the more of the data they use up, the gentler its units must be. */
 const SMOOTHING = 60;
-const POWERS = [0, 0.25, 0.5, 0.75, 1];
+/** The most that the power moves in a round. */
+const POWER_STEP = 0.25;
 
 export function firstPrior(laws: readonly Law[]): Prior {
   return {
@@ -30,9 +31,11 @@ export function firstPrior(laws: readonly Law[]): Prior {
   };
 }
 
+const logsOf = (spectrum: Float64Array): Float64Array => mapInPlace("mapLog", spectrum.slice());
+
 /** They sum to 1, so that a coordinate has unit variance under any power. */
 export function axisVariances(spectrum: Float64Array, power: number): Float64Array {
-  const variances = spectrum.map((value) => exp(power * log(value)));
+  const variances = mapInPlace("mapExp", scale(logsOf(spectrum), power));
   return scale(variances, 1 / sum(variances));
 }
 
@@ -55,30 +58,30 @@ export function precisionsOf(link: Link, laws: readonly Law[], prior: Prior, spe
   return precisions;
 }
 
-/** The power under which the directions, with their shrinkage undone, are likeliest. */
-function likeliestPower(link: Link, determined: Float64Array, variances: Float64Array, spectrum: Float64Array): number {
-  const costs = POWERS.map((power) => {
-    const prior = axisVariances(spectrum, power);
-    let cost = 0;
-    for (let i = 0; i < link.dimension * link.inputs; i++) {
-      const share = Math.max(determined[i], 1e-9);
-      const total = prior[i % link.inputs] + variances[i] / share;
-      cost += log(total) + (link.parameters[i] / share) ** 2 / total;
-    }
-    return cost;
-  });
-  return POWERS[costs.indexOf(Math.min(...costs))];
+/** One step of Fisher scoring on the evidence. */
+function retunePower(power: number, link: Link, determined: Float64Array, spectrum: Float64Array): number {
+  const prior = axisVariances(spectrum, power);
+  const logs = logsOf(spectrum);
+  const level = dot(prior, logs);
+  let slope = 0;
+  let information = 4;
+  for (let i = 0; i < link.dimension * link.inputs; i++) {
+    const lever = logs[i % link.inputs] - level;
+    slope += lever * (link.parameters[i] ** 2 / prior[i % link.inputs] - determined[i]);
+    information += lever * lever * determined[i] * Math.sqrt(determined[i]);
+  }
+  const step = Math.max(-POWER_STEP, Math.min(POWER_STEP, slope / information));
+  return Math.max(0, Math.min(1, power + step));
 }
 
 /**
- * `variances` are the parameters' posterior ones, and `determined` the share of each that the data
- * fixes. A group's new precision is its determined count over its squared norm, damped by a geometric mean.
+ * `determined` is the share of each parameter that the data fixes.
+ * A group's new precision is its determined count over its squared norm, damped by a geometric mean.
  */
 export function retunePrior(
   prior: Prior,
   link: Link,
   determined: Float64Array,
-  variances: Float64Array,
   spectrum: Float64Array,
   rows: number,
   responses: number,
@@ -100,12 +103,7 @@ export function retunePrior(
   const crowding = sum(determined.subarray(0, directions.data.length)) / (rows * responses);
   return {
     // With nearly as many axes as rows, the small ones are small by chance, and only plain ridge is safe.
-    power:
-      link.inputs > 0.75 * rows
-        ? 1
-        : link.dimension > 0
-          ? likeliestPower(link, determined, variances, spectrum)
-          : prior.power,
+    power: link.inputs > 0.75 * rows ? 1 : retunePower(prior.power, link, determined, spectrum),
     slopes: range(link.dimension)
       .map(retuneUnits)
       .map((precision) => Math.max(precision, SMOOTHING * crowding ** 2)),
