@@ -30,7 +30,6 @@ await build({
 // Imported only now, in case it needs the kernel.
 const { program } = await import("../src/cli/program.ts");
 
-// Node pays for every module it loads, so the command has its own bundle, in few files.
 await build({
   ...common,
   entry: { cli: "src/cli/main.ts" },
@@ -38,6 +37,19 @@ await build({
   dts: false,
   clean: false,
   define: { BUILT_HELP: JSON.stringify(program.configureHelp({ helpWidth: 80 }).helpInformation()) },
+  minify: { compress: true, mangle: false, codegen: false },
+});
+
+// Node pays for every module and byte that it loads, and less for CommonJS. So the commands have their own bundle.
+await build({
+  ...common,
+  entry: { program: "src/cli/program.ts" },
+  platform: "node",
+  format: "cjs",
+  dts: false,
+  clean: false,
+  // Tinypool starts its threads from files of its own.
+  deps: { neverBundle: ["tinypool"], alwaysBundle: [/^(?!tinypool)/], onlyBundle: false },
   plugins: [
     ...common.plugins,
     {
@@ -49,15 +61,16 @@ await build({
       },
     },
   ],
-  // Names and line breaks stay, for readable stack traces.
-  minify: { compress: true, mangle: false, codegen: false },
+  // Functions keep their names, for readable stack traces.
+  minify: { compress: true, mangle: { keepNames: true } },
   outputOptions: {
     comments: false,
-    chunkFileNames: "cli-[name]-[hash].js",
+    entryFileNames: "cli-[name].cjs",
+    chunkFileNames: "cli-[name]-[hash].cjs",
     // Each group takes what its modules import, less what an earlier group has.
     codeSplitting: {
       groups: [
-        { name: "program", test: /cli[\\/]program\.ts/, priority: 3 },
+        { name: "commands", test: /cli[\\/]program\.ts/, priority: 3 },
         { name: "predict", test: /cli[\\/]predict\.ts/, priority: 2 },
         { name: "fit", test: /cli[\\/]run-fit\.ts/, priority: 1 },
       ],

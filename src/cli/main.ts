@@ -8,11 +8,14 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : 2);
 });
 
-// Declaring every command takes most of Node's own start again, and the overview needs only their names.
-if (process.argv.length === 3 && ["--help", "-h"].includes(process.argv[2]) && typeof BUILT_HELP === "string") {
+if (typeof BUILT_HELP !== "string") {
+  await (await import("./program.ts")).runProgram();
+} else if (process.argv.length === 3 && ["--help", "-h"].includes(process.argv[2])) {
+  // Declaring every command takes most of Node's own start again, and the overview needs only their names.
   process.stdout.write(BUILT_HELP);
 } else {
-  await (await import("./program.ts")).runProgram();
+  const { createRequire } = await import("node:module");
+  await createRequire(import.meta.url)("./cli-program.cjs").runProgram();
 }
 
 export {};

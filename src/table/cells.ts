@@ -28,7 +28,7 @@ export function parseNumber(text: string, decimal: DecimalMark): number {
   if (decimal === "point" && PLAIN.test(text)) return Number(text);
   if (/\d[-/:]\d/.test(text)) return Number.NaN;
   if (/^[-+]?inf(?:inity)?$/i.test(text)) return text[0] === "-" ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY;
-  if (!/^[^\p{L}]*(?:[de][^\p{L}]+)?$/iu.test(text)) return Number.NaN;
+  if (!/^[^\p{L}]*(?:[deDE][^\p{L}]+)?$/u.test(text)) return Number.NaN;
   const bare = text
     .replace(/[\uff01-\uff5e\u00a0\u2009\u202f]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[−–]/g, "-")

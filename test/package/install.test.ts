@@ -40,7 +40,7 @@ describe.each(Object.entries(projects))("installed from %s", (source, project) =
   });
 
   test("the Spark driver and the licences of bundled code are there", () => {
-    const scripts = readdirSync(join(installed, "dist")).filter((name) => name.endsWith(".js"));
+    const scripts = readdirSync(join(installed, "dist")).filter((name) => /\.c?js$/.test(name));
     expect(scripts.some((name) => read(installed, "dist", name).includes("SparkContext"))).toBe(true);
     const notices = read(installed, "dist", "THIRD_PARTY.txt");
     for (const words of ["@stdlib/", "Apache License", "Boost Software", "commander"]) expect(notices).toContain(words);
