@@ -25,6 +25,8 @@ export interface Subset {
   readonly gain: number;
 }
 
+/** Among many columns that all matter, a few look idle by chance, and dropping those is not worth another fit. */
+const LEAST_SHARE = 0.03;
 /** Elimination is given up once this far below its best. */
 const HOPELESS = 60;
 
@@ -41,7 +43,7 @@ export function bestSubset(posterior: Posterior, columns: readonly number[], ava
     logSubsetPrior(used, available);
   const isPromising = (j: number): boolean =>
     gainOf(waldTest(column(posterior.weights, j), gram(columnModes(posterior, j))), columns.length) > -3;
-  if (!columns.some(isPromising)) return best;
+  if (columns.filter(isPromising).length < LEAST_SHARE * columns.length) return best;
 
   const size = dimension * columns.length;
   const mean = selectColumns(posterior.weights, columns).data;

@@ -1,8 +1,8 @@
 /** The last steps of a fit to a large table: gradients from every row, curvature from the rows in memory. */
 
 import { type Link, linkOf, partsOf } from "../../model/link.ts";
-import type { Point } from "../../numeric/gauss-newton.ts";
-import { diagonal } from "../../numeric/matrix.ts";
+import type { Point, Secant } from "../../numeric/gauss-newton.ts";
+import { correctedSolve, secantBetween } from "../../numeric/gauss-newton.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { addScaled, dot, scale } from "../../numeric/vector.ts";
 import type { Dataset } from "../../passes/dataset.ts";
@@ -11,9 +11,12 @@ import { type Fences, withinFences } from "../../table/fences.ts";
 import { gradientInDesign, toColumns } from "../design.ts";
 import type { Fit } from "../inference/posterior.ts";
 import type { Law } from "../laws/law.ts";
+import { weightsOf } from "../laws/law.ts";
 import { perDeviation, type Sample } from "../sample.ts";
+import type { Curvature } from "./curvature.ts";
 import { curvatureFor, denseCurvature } from "./curvature.ts";
 import { orthonormalGauge } from "./gauge.ts";
+import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
 import { likelihood } from "./likelihood.ts";
 import { penalised } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
@@ -53,18 +56,31 @@ export const likelihoodPass: Pass<LikelihoodParameters, LikelihoodSums> = {
   }),
 };
 
-const MOST_PASSES = 6;
+const MOST_PASSES = 10;
 const FROZEN = 1e12;
 /**
  * The table has rows further out than any in memory, and they stiffen parameters that the sample
  * leaves slack. So every parameter is given this many average rows' worth of extra curvature.
  */
 const UNSEEN_ROWS = 300;
-/**
- * A step on the directions cuts their distance to the optimum tenfold. So once it promises less log posterior than this
- * for each weight, where statistical error is worth 0.5, it is taken without another pass to check it.
- */
-const LAST_STEP_GAIN = 5;
+/** The log posterior for each weight that may be left ungained. Statistical error is worth 0.5. */
+const NEGLIGIBLE = 0.05;
+
+/** The table's curvature as the rows in memory show it, and the share of a step's promised gain that its error leaves behind. */
+function curvatureOfTable({ design, candidate, coverage }: Fit): { curvature: Curvature; shortfall: number } {
+  const { link, laws } = candidate;
+  const { rows } = design.block.x;
+  const noise = (3 * link.dimension * link.inputs) / rows;
+  const block = { ...design.block, weights: weightsOf(design.block).map((weight) => coverage * weight) };
+  if (suitsKronecker(design, link, true))
+    return {
+      curvature: kroneckerCurvature({ ...design, block }, link, laws),
+      shortfall: Math.max(0.1, noise / coverage),
+    };
+  const { single } = curvatureFor(design, candidate);
+  const { fisher } = likelihood(block, link, laws, { curvature: { rows, single } });
+  return { curvature: denseCurvature(link, fisher, single), shortfall: Math.max(0.01, noise) };
+}
 
 export async function finishOnAllRows(
   dataset: Dataset,
@@ -92,25 +108,30 @@ export async function finishOnAllRows(
   let point = await evaluate(link.parameters);
   const { leftOut } = point;
   const coverage = (point.weight * weightScale) / held;
-  const curvature = { ...curvatureFor(design, candidate), rows: design.block.x.rows };
-  const { fisher } = likelihood(design.block, link, laws, { curvature });
-  scale(fisher.data, coverage);
+  const { curvature, shortfall } = curvatureOfTable({ design, candidate, coverage });
   const weights = link.dimension * link.inputs;
-  const margins = diagonal(fisher).map(
-    (information, i) => precisions[i] + (UNSEEN_ROWS * information) / design.block.x.rows,
-  );
+  const margins = curvature
+    .diagonal()
+    .map((information, i) => precisions[i] + (UNSEEN_ROWS * information) / design.block.x.rows);
   // The link moves once. Its far reaches are too loosely held by the sample for more steps to settle.
   const solvers = [margins, margins.map((margin, i) => (i < weights ? precisions[i] : margin * FROZEN))].map((ridge) =>
-    denseCurvature(link, fisher, curvature.single).solver(ridge, 0),
+    curvature.solver(ridge, 0),
   );
   let { parameters } = point;
+  const secants: Secant[] = [];
   for (let length = 1; passes < MOST_PASSES; ) {
     const movesLink = passes === 1;
-    const direction = solvers[movesLink ? 0 : 1]?.(point.gradient);
-    if (!direction) break;
+    const solve = solvers[movesLink ? 0 : 1];
+    if (!solve) break;
+    const direction = await correctedSolve(point.gradient, secants, solve);
     parameters = addScaled(point.parameters.slice(), direction, -length);
-    if (0.5 * dot(direction, point.gradient) <= (movesLink ? 0.5 : LAST_STEP_GAIN * length) * weights) break;
+    // A last step that leaves little behind is taken without a pass to check it.
+    const leftBehind =
+      0.5 * dot(direction, point.gradient) * (movesLink ? Math.max(0.1, shortfall) : shortfall / length);
+    if (leftBehind <= NEGLIGIBLE * weights) break;
     const next = await evaluate(parameters);
+    const secant = movesLink ? null : secantBetween(point, next);
+    if (secant) secants.push(secant);
     if (next.value < point.value) point = next;
     else if (!movesLink) length /= 2;
     parameters = point.parameters;

@@ -56,6 +56,7 @@ export interface Spread {
 export interface Curvature {
   /** dimension x dimension: how sharply the likelihood responds to each coordinate. */
   readonly information: Matrix;
+  diagonal(): Float64Array;
   spread(precisions: Float64Array): Spread | null;
   solver(precisions: Float64Array, damping: number): Solve | null;
 }
@@ -100,6 +101,7 @@ export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Cur
   };
   return {
     information: coordinateInformation(link, fisher),
+    diagonal: () => diagonal(fisher),
     spread(precisions) {
       const factor = posteriorFactor(fisher, precisions, single);
       if (!factor) return null;

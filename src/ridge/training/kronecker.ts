@@ -33,12 +33,16 @@ const LEAST_INPUTS = 40;
 const LEAST_ROWS_FOR_EACH_INPUT = 15;
 const CURVATURE_ROWS = 1000;
 
+/** With more weights than this, the whole matrix is too slow for a search, however few the rows. */
+const MOST_SEARCH_WEIGHTS = 400;
 /** On inputs far from normal the whole matrix converges further. Past this many weights it costs more than the search. */
 const MOST_EXACT_WEIGHTS = 800;
 
 export function suitsKronecker({ block: { x } }: Problem, { dimension }: Link, exact: boolean): boolean {
-  if (dimension === 0 || (exact && dimension * x.cols <= MOST_EXACT_WEIGHTS)) return false;
-  return x.cols >= LEAST_INPUTS && x.rows >= LEAST_ROWS_FOR_EACH_INPUT * x.cols;
+  const weights = dimension * x.cols;
+  if (exact) return weights > MOST_EXACT_WEIGHTS;
+  const isTall = x.cols >= LEAST_INPUTS && x.rows >= LEAST_ROWS_FOR_EACH_INPUT * x.cols;
+  return weights > (isTall ? 0 : MOST_SEARCH_WEIGHTS);
 }
 
 /** The exact Fisher matrix of the link as a function of its own coordinates, and those coordinates' information. */
@@ -95,6 +99,11 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
 
   return {
     information,
+    diagonal: () =>
+      joined(
+        directions.data.map((_, i) => information.data[Math.floor(i / inputs) * (dimension + 1)]),
+        inner.diagonal().subarray(mixings),
+      ),
     spread(precisions) {
       const within = inner.spread(innerPrecisions(precisions));
       if (!within) return null;
