@@ -5,23 +5,23 @@ import * as theory from "../../src/theory.ts";
 const random = new theory.Random(1);
 const target = theory.parity({ columns: 3, support: [0] });
 const descent = { model: theory.linearModel, start: [0, 0, 0], steps: 2, stepSize: 0.1, noise: 0.1, random };
-/** These take no arguments, or are plain building blocks. The last two belong to the baselines. */
-const EXEMPT = [
-  "ACTIVATION_NAMES",
-  "ClipNetwork",
-  "Random",
-  "linearModel",
-  "listExperiments",
-  "matrix",
-  "designedObjective",
-  "truncatedObjective",
-];
+/** These take no arguments, or are plain building blocks. */
+const EXEMPT = ["ACTIVATION_NAMES", "ClipNetwork", "Random", "linearModel", "listExperiments", "matrix"];
 
 test.each(Object.entries(theory).filter(([name]) => !EXEMPT.includes(name)))("%s refuses junk", async (_, call) => {
   for (const junk of [undefined, null, "junk", {}]) {
     await expect(async () => call(junk, junk, junk)).rejects.toThrow(InputError);
   }
 });
+
+test.each([theory.designedObjective, theory.truncatedObjective])(
+  "an objective refuses a junk teacher",
+  async (call) => {
+    for (const junk of [undefined, null, "junk", 5, {}, { x: "junk" }]) {
+      await expect(call("relu", junk)).rejects.toThrow(InputError);
+    }
+  },
+);
 
 test.each([
   [() => theory.drawSample(target, 5), /random must be a stream such as new Random/],

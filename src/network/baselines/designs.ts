@@ -13,7 +13,7 @@ import { designedValue, truncatedValue } from "./objectives.ts";
 import { requireCoefficient } from "./second-order.ts";
 
 async function momentsOf(activation: Activation, teacher: ShallowNetwork | Samples): Promise<EvenMoments> {
-  if (teacher && "x" in teacher) {
+  if (typeof teacher === "object" && teacher && "x" in teacher) {
     const z = finiteMatrix("x", teacher.x);
     return sampleMoments({ z, y: finiteVector("y", teacher.y, z.rows), weights: null }, new Task());
   }
@@ -42,8 +42,9 @@ export interface DesignOptions {
 export async function designedObjective(
   activation: ActivationLike,
   teacher: ShallowNetwork | Samples,
-  { mu = 1, lambda = 3, assume = "orthogonal" }: DesignOptions = {},
+  options?: DesignOptions,
 ): Promise<(rows: Rows) => { value: number; gradient: number[][] }> {
+  const { mu = 1, lambda = 3, assume = "orthogonal" } = options ?? {};
   const sigma = toActivation(activation);
   requirePositive("mu", mu);
   requirePositive("lambda", lambda);
