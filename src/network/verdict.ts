@@ -23,11 +23,15 @@ export interface Verdict {
 /** The cosine with the truth is then about 0.99. */
 const MOST_ANGLE = 0.14;
 const MOST_SIZE_ERROR = 0.3;
+/** The error that inputs written to three or four digits leave. */
+const ROUNDED_INPUTS = 1e-6;
 
 /** Whether the residuals depend on the inputs more than shuffled ones do: overall, or along the neurons' weights. */
 function isStructured({ rows: all, network, mse }: Findings, random: Random): boolean {
   const rows = firstRows(all, Math.max(20_000, 50 * all.cols));
-  const filters = filtersOf(rows, residualsOf(rows, network, precisionFor(mse)));
+  const every = filtersOf(rows, residualsOf(rows, network, precisionFor(mse)));
+  // Rounded inputs leave errors whose size follows the network's slope, so only their sign can show a misfit.
+  const filters = mse < ROUNDED_INPUTS ? every.slice(0, 1) : every;
   const order = random.shuffle(range(rows.count));
   const shuffled = filters.map((filter) => pick(filter, order));
   const exceedsChance = (space: Rows): boolean => {

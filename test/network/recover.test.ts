@@ -232,3 +232,10 @@ describe("awkward inputs", () => {
     });
   });
 });
+
+test("rounding the inputs does not make a recovery look like a misfit", async () => {
+  const { x, y } = table(4000, 20, 4, (row) => relu(row[0] + row[1] - 0.5) - 2 * relu(row[2] - row[3] + row[4]));
+  const rounded = x.map((row) => row.map((value) => Number(value.toFixed(4))));
+  const { status, width } = await recover({ x: rounded, y }, { activation: "relu" });
+  expect([status, width]).toEqual(["recovered", 2]);
+});
