@@ -4,6 +4,7 @@ import { counted } from "../numeric/format.ts";
 import { DEFAULT_SEED, Random } from "../numeric/random.ts";
 import { type Data, type Dataset, toDataset } from "../passes/dataset.ts";
 import { Task, type TaskOptions } from "../passes/task.ts";
+import { overshotWarnings } from "../table/fences.ts";
 import type { TableOptions } from "../table/table.ts";
 import { recoverAuto } from "./auto.ts";
 import type { BaselineOptions } from "./baselines/index.ts";
@@ -90,7 +91,7 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
   workshop.task.begin("Whitening the inputs");
   await workshop.task.checkpoint();
   const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (dataset.schema.columns.length + 2);
-  const { scaling, pool } = await prepareRows(dataset, workshop.task, wanted);
+  const { scaling, pool, fences } = await prepareRows(dataset, workshop.task, wanted);
   const source = new RowSource(pool, scaling, workshop.random);
   checkRows(source, scaling.centre.length - scaling.constant.length, method === "auto" ? width : 0);
   const findings =
@@ -100,5 +101,6 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
           ...options,
           activation: activation ?? toActivation("relu"),
         });
-  return summarise(method, dataset, findings, workshop);
+  const overshot = findings.sums.leftOut > 0 ? overshotWarnings(fences, dataset.schema.columns) : [];
+  return summarise(method, dataset, { ...findings, warnings: [...(findings.warnings ?? []), ...overshot] }, workshop);
 }

@@ -9,7 +9,7 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { isConstantResponse, responseFences, withinResponseFences } from "../spectral/targets.ts";
 import { type Block, thinBlock } from "../table/block.ts";
-import { fencesOf, withinFences } from "../table/fences.ts";
+import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
 import { hasLinear, type Network, weightsOf } from "./network.ts";
 import { survey } from "./survey-pass.ts";
 
@@ -34,7 +34,7 @@ export async function prepareRows(
   dataset: Dataset,
   task: Task,
   wanted: number,
-): Promise<{ scaling: Scaling; pool: Block }> {
+): Promise<{ scaling: Scaling; pool: Block; fences: Fences }> {
   const most = searchRows(dataset.schema.columns.length);
   const fences = fencesOf(dataset.sample);
   const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
@@ -51,7 +51,7 @@ export async function prepareRows(
   const whitened = whitening(moments.mean, moments.covariance);
   if (whitened.transform.rows === 0) throw new InputError("every input column is constant");
   const deviations = diagonal(moments.covariance).map(Math.sqrt);
-  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool };
+  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool, fences };
 }
 
 export function inTableUnits(network: Network, scaling: Scaling): TableNetwork {

@@ -9,7 +9,7 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
-import { fencesOf, fenceWarnings } from "../table/fences.ts";
+import { fencesOf, fenceWarnings, overshotWarnings, REACH } from "../table/fences.ts";
 import { withoutCrowdedPoints } from "./crowded-points.ts";
 import { fewRows } from "./few-rows.ts";
 import type { FixedFilter } from "./filtered-pass.ts";
@@ -84,7 +84,8 @@ function pose(
 ): Problem {
   const { sample, schema, isWhole } = dataset;
   const { y, weights } = sample;
-  const fences = fencesOf(sample);
+  // Even a real far group would dominate the moments.
+  const fences = fencesOf(sample, REACH);
   const centre = typicalValues(sample, ["x", "y"]);
   return {
     dataset,
@@ -128,7 +129,8 @@ export async function estimateSubspace(
   checkTable(dataset);
   task.begin(`Finding directions by ${options.method}`);
   const { warnings: crowding, ...kept } = withoutCrowdedPoints(dataset);
-  const finding = await runMethod(pose(kept, options, task), options);
+  const problem = pose(kept, options, task);
+  const finding = await runMethod(problem, options);
   const { frame, tests = null, warnings = [] } = finding;
   // No spectral estimate improves on a line that fits exactly.
   const line = (options.dims ?? 1) === 1 ? frame.exactLine : null;
@@ -147,6 +149,7 @@ export async function estimateSubspace(
     warnings: [
       ...rankWarnings(frame, columns),
       ...fenceWarnings(frame.leftOut),
+      ...overshotWarnings(problem.fences, columns),
       ...crowding,
       ...warnings,
       ...(significant < dimension ? [doubt] : []),

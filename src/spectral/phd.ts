@@ -6,7 +6,7 @@ import { mean, totalWeight, variance } from "../numeric/statistics.ts";
 import { addScaled, dot, sum } from "../numeric/vector.ts";
 import { type MomentSums, sumMoments, totalMoments, typicalValues } from "../passes/moments.ts";
 import type { Block } from "../table/block.ts";
-import { withinFences } from "../table/fences.ts";
+import { REACH, withinFences } from "../table/fences.ts";
 import { filteredMomentsPass, filterValues, type Residual } from "./filtered-pass.ts";
 import { conclude, whitened } from "./filtered-spectrum.ts";
 import { chiSquareTests } from "./noise.ts";
@@ -46,7 +46,8 @@ function removeLinearPart(problem: Problem, frame: Frame, sample: Block, moments
 /** Principal Hessian directions (Li 1992) of the residuals of a linear fit. Blind to a link without curvature. */
 export async function phd(problem: Problem): Promise<Finding> {
   const { dataset, fences, classes, task } = problem;
-  const limits = responseFences(dataset.sample, classes);
+  // Even real far responses would dominate a matrix that weighs each row by its residual.
+  const limits = responseFences(dataset.sample, classes, REACH);
   const tame = withinResponseFences(dataset.sample, limits);
   const regression = { ...tame, y: targetsOf(tame.y, classes) };
   const centre = Float64Array.of(...problem.centre.subarray(0, tame.x.cols), ...typicalValues(regression, ["y"]));

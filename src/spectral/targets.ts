@@ -4,6 +4,7 @@ import { counted } from "../numeric/format.ts";
 import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { range, sum } from "../numeric/vector.ts";
 import type { Block } from "../table/block.ts";
+import { realResponseReach } from "../table/far-rows.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
 
 /** A number stays as it is, two classes are 0 and 1, and more get an indicator each. */
@@ -31,9 +32,16 @@ export function isConstantResponse({ cols, data }: Matrix): boolean {
 
 const swapped = ({ x, y, weights }: Block): Block => ({ x: y, y: x, weights });
 
-/** Least squares would follow a gross error in y, so such rows are left out. */
-export function responseFences({ y, weights }: Block, classes: readonly number[] = []): Fences {
-  const { low, high } = fencesOf({ x: y, y, weights });
+/**
+ * Least squares would follow a gross error in y, so such rows are left out.
+ * Far responses that their inputs show to be real are kept, up to `furthest` ranges out.
+ */
+export function responseFences(
+  sample: Block,
+  classes: readonly number[] = [],
+  furthest = Number.POSITIVE_INFINITY,
+): Fences {
+  const { low, high } = fencesOf(swapped(sample), furthest, realResponseReach);
   return {
     low: low.map((value, j) => (classes[j] ? -1 : value)),
     high: high.map((value, j) => classes[j] || value),
@@ -45,5 +53,9 @@ export function withinResponseFences(block: Block, fences: Fences): Block {
 }
 
 export function wildResponseWarnings(rows: number): string[] {
-  return rows > 0 ? [`Left out ${counted(rows, "row")} whose response is far beyond all the others.`] : [];
+  return rows > 0
+    ? [
+        `Left out ${counted(rows, "row")} whose response is far beyond all the others. If such values are real, take logarithms of the response.`,
+      ]
+    : [];
 }

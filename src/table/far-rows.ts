@@ -2,10 +2,12 @@
  * Tells a real but far group of rows from errors. An error in an input, such as a misplaced decimal point or a code
  * for "unknown", leaves the row's response like any other. Real values that far out show in the response.
  */
-import { column, type Matrix } from "../numeric/matrix.ts";
+import { column, fromRows, type Matrix, rowsOf, selectRows } from "../numeric/matrix.ts";
 import { log } from "../numeric/portable.ts";
+import { multiplyTransposed } from "../numeric/products.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
-import { range } from "../numeric/vector.ts";
+import { mean, variance } from "../numeric/statistics.ts";
+import { dot, range, sum } from "../numeric/vector.ts";
 
 export interface FarRow {
   readonly row: number;
@@ -65,8 +67,43 @@ export function realReach(far: FarRow[], y: Matrix, usual: Matrix): number {
   for (let start = 0, end = 1; start < far.length; start = end++) {
     while (end < far.length && far[end].distance <= GAP * far[end - 1].distance) end++;
     if (!showsInResponse(far.slice(start, end), y, usual)) break;
-    // The group may go further in rows that were not looked at.
-    reach = (GAP / 2) * far[end - 1].distance;
+    reach = far[end - 1].distance;
   }
   return reach;
+}
+
+const MOST_ANCHORS = 100;
+
+/**
+ * The same for far responses, which are real if their rows' inputs `x` stand out. They may do so along any direction,
+ * so the witnesses are the columns and each row's likeness to the other far rows, with and without its sign.
+ */
+export function realResponseReach(far: FarRow[], x: Matrix, usual: Matrix): number {
+  if (far.length < LEAST_ROWS) return 0;
+  const columns = range(x.cols).map((j) => column(usual, j));
+  const centre = columns.map((values) => mean(values));
+  const deviations = columns.map((values) => Math.sqrt(variance(values)) || 1);
+  const standardised = (rows: Matrix): Matrix => ({
+    ...rows,
+    data: rows.data.map((value, at) => (value - centre[at % x.cols]) / deviations[at % x.cols]),
+  });
+  const own = selectRows(
+    x,
+    far.map(({ row }) => row),
+  );
+  const anchors = standardised(selectRows(own, range(Math.min(MOST_ANCHORS, own.rows))));
+  const witnesses = (rows: Matrix): Matrix => {
+    const products = rowsOf(multiplyTransposed(standardised(rows), anchors));
+    return fromRows(
+      rowsOf(rows).map((inputs, i) => {
+        const others = products[i].filter((_, k) => rows !== own || k !== i);
+        return [...inputs, sum(others) / others.length, dot(others, others) / others.length];
+      }),
+    );
+  };
+  return realReach(
+    far.map((one, row) => ({ ...one, row })),
+    witnesses(own),
+    witnesses(usual),
+  );
 }

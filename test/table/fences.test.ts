@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { recover } from "../../src/network/public.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { fit } from "../../src/ridge/fit.ts";
@@ -33,6 +34,7 @@ test.each([
   ["a code that the response ignores", ([, b, y]) => [-500, b, y]],
   ["a code of nines, even where the response differs", ([, b, y]) => [-999, b, y + 8]],
   ["a code that fills its row", () => [-77, -77, -77]],
+  ["a real group so far out that it would spoil the rest", ([a, b, y]) => [a + 1e4, b, y + 8]],
   ["a change of units", ([a, b, y]) => [1e6 * a, b, y]],
 ])("%s is left out", (_, change) => {
   expect([leftOut(table(change)), leftOut(table(change, 30_000))]).toEqual([10, 300]);
@@ -61,4 +63,43 @@ test("a fit predicts a far regime, and the other rows no worse", async () => {
   ]).prediction;
   expect(Math.abs(far - 7)).toBeLessThan(0.5);
   expect(Math.abs(near - 1.5)).toBeLessThan(0.15);
+});
+
+test.each([
+  ["auto", 1e4],
+  ["sir", 60],
+])("%s leaves out a real group at %d, which would spoil the other rows", async (method, distance) => {
+  const { directions, warnings } = await fit(
+    table(([a, b, y]) => [a + distance, b, y + 8]),
+    { method, dims: 1 },
+  );
+  expect(warnings.join()).toMatch(/10 rows have an input far beyond.*logarithms/);
+  for (const weight of directions[0]) expect(Math.abs(weight - Math.SQRT1_2)).toBeLessThan(0.03);
+});
+
+test("far values that are left out are called real only if the response differs there", async () => {
+  const warningsAt = async (shift) =>
+    (
+      await fit(
+        table(([a, b, y]) => [a + 60, b, y + shift]),
+        { method: "sir" },
+      )
+    ).warnings.join();
+  expect(await warningsAt(8)).toContain('"x1" seem real');
+  expect(await warningsAt(0)).not.toContain("seem real");
+});
+
+test("recover keeps the far responses of a rare, strong neuron, and leaves out mistyped ones", async () => {
+  const random = new Random(3);
+  const x = times(2000, () => random.normals(8));
+  const rare = (row) => Math.max(0, (row[0] + row[3] + row[4] + row[5]) / 2 - 2.3);
+  const y = x.map((row) => Math.max(0, row[1] + row[2]) + 0.05 * random.normal());
+  const real = await recover({ x, y: y.map((value, i) => value + 100 * rare(x[i])) }, { activation: "relu" });
+  expect([real.width, real.warnings]).toEqual([2, []]);
+  expect(real.rmse).toBeLessThan(0.06);
+  const mistyped = await recover(
+    { x, y: y.map((value, i) => (i % 100 ? value : value + 100)) },
+    { activation: "relu" },
+  );
+  expect([mistyped.width, mistyped.warnings.join()]).toEqual([1, expect.stringContaining("Left out 20 rows")]);
 });
