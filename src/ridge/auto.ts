@@ -1,16 +1,12 @@
 /** The default method: the likelihood fit, with everything that is reported about it. */
 
-import { conventionalDirections } from "../numeric/directions.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { toRows } from "../numeric/matrix.ts";
 import type { Random } from "../numeric/random.ts";
-import { range } from "../numeric/vector.ts";
-import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
-import { fenceWarnings } from "../table/fences.ts";
-import { designOf, toColumns } from "./design.ts";
+import { designOf } from "./design.ts";
 import { principalDirections, varianceShares } from "./inference/axes.ts";
 import { doubts } from "./inference/doubts.ts";
 import { validated, validateLinear } from "./inference/held-out.ts";
@@ -20,9 +16,10 @@ import { baselineLaws, lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
 import { estimateWithOverlap } from "./overlap.ts";
 import type { Findings } from "./result.ts";
-import { perDeviation, sampleOf } from "./sample.ts";
+import { sampleOf } from "./sample.ts";
 import { linearModel } from "./search/linear.ts";
 import { spectralValues } from "./search/starts.ts";
+import { inputWarnings, inTableUnits, varyingColumns } from "./table-terms.ts";
 import { toModel } from "./to-model.ts";
 
 export interface AutoOptions {
@@ -44,8 +41,7 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
   task.begin("Whitening the inputs");
   const held = sampleOf(dataset);
   const { deviations } = held;
-  const all = range(deviations.length);
-  const varying = all.filter((j) => deviations[j] > 0);
+  const varying = varyingColumns(held);
   if (varying.length === 0) throw new InputError("every input column is constant, so nothing can explain the response");
   const whole = designOf(held.block, varying, task);
   if (options.dims !== undefined && options.dims > whole.axes.rows) {
@@ -65,10 +61,7 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
   const { candidate, path, posterior } = found;
   const { laws, r2, accuracy } = score;
   const axes = principalDirections(found, laws);
-  const directions = conventionalDirections(
-    perDeviation(toColumns(found.design, axes.directions), deviations),
-    deviations,
-  );
+  const directions = inTableUnits(found.design, axes.directions, held);
   const uncertainty = posterior && uncertaintyOf(found, posterior, directions, sample, design);
   const used = new Set(posterior ? found.design.columns : []);
 
@@ -98,14 +91,7 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
       ...(accuracy === undefined ? {} : { accuracy, linearAccuracy: baseline.accuracy }),
     },
     noise: candidate.laws.map(describeLaw),
-    warnings: [
-      ...rankWarnings(
-        { constant: all.filter((j) => deviations[j] === 0), collinear: design.collinear },
-        schema.columns,
-      ),
-      ...fenceWarnings(found.leftOut),
-      ...doubts(job, found),
-    ],
+    warnings: [...inputWarnings(schema, held, design, found.leftOut), ...doubts(job, found)],
     model: toModel(schema, sample, found, laws, directions),
   };
 }

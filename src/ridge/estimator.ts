@@ -3,7 +3,6 @@
 import { exp } from "../numeric/portable.ts";
 import type { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { blockRange } from "../table/block.ts";
 import type { Design } from "./design.ts";
 import { type Fit, type Posterior, posteriorOf } from "./inference/posterior.ts";
 import { baselineLaws } from "./laws/choices.ts";
@@ -12,7 +11,8 @@ import type { Sample } from "./sample.ts";
 import { constantModels } from "./search/law-search.ts";
 import { growPath, type Path } from "./search/path.ts";
 import { byEvidence, converge } from "./search/race.ts";
-import { finishOnAllRows } from "./training/all-rows.ts";
+import { searchStages } from "./search/stages.ts";
+import { type FinishedFit, refined } from "./training/all-rows.ts";
 import type { Candidate, Problem } from "./training/candidate.ts";
 import { APPRAISE, type Effort, optimise } from "./training/optimise.ts";
 
@@ -31,33 +31,24 @@ export interface Job {
   readonly linear?: Candidate;
 }
 
-export interface Estimate extends Fit {
+export interface Estimate extends FinishedFit {
   /** The search that led here, with the rows that it ran on. */
   readonly path: Path & { readonly problem: Problem };
   /** Null at dimension 0. */
   readonly posterior: Posterior | null;
   /** The posterior before any column dropped out, if all were fitted together. */
   readonly unselected: Posterior | null;
-  readonly leftOut: number;
   /** For an estimate on screened columns, that on all of them. */
   readonly runnerUp?: Estimate;
-}
-
-/** The first `count` rows, unless they are most of them anyway. */
-function firstRows(problem: Problem, count: number): Problem {
-  return problem.block.x.rows > 1.5 * count ? { ...problem, block: blockRange(problem.block, 0, count) } : problem;
 }
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
 async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
   const { random, dims, mostDims, choices } = job;
   const linear = design === job.design ? job.linear : undefined;
-  const { cols } = design.block.x;
   let path: Path | undefined;
   let problem: Problem = design;
-  for (const stage of new Set(
-    [Math.max(1200, 30 * cols), 250 * (cols + 20)].map((count) => firstRows(design, count)),
-  )) {
+  for (const stage of new Set(searchStages(design))) {
     problem = stage;
     const constants = await constantModels(problem, choices, random);
     const candidates = constants.toSorted(byEvidence).slice(0, 1);
@@ -77,13 +68,7 @@ async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
 }
 
 /** Runs a candidate to convergence on every row. */
-export async function completed(
-  { dataset, sample }: Job,
-  design: Design,
-  start: Candidate,
-  path: Estimate["path"],
-): Promise<Estimate> {
-  design.task.begin("Refining the directions");
+function polished({ dataset, sample }: Job, design: Design, start: Candidate): Promise<FinishedFit> {
   // Statistical error is worth half a unit of log posterior for each weight; stop far inside that.
   const weights = start.link.dimension * start.link.inputs;
   // On many rows the link goes on creeping long after the directions have settled.
@@ -92,12 +77,15 @@ export async function completed(
     exact: true,
     tolerance: Math.max(0.004 * (weights + 10), 0.002 * (design.block.x.rows - 1000)),
   };
-  const held = { design, candidate: await optimise(design, start, polish), coverage: 1, leftOut: sample.leftOut };
-  const fit = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
+  return refined(dataset, sample, design, start, polish);
+}
+
+export async function completed(job: Job, design: Design, start: Candidate, path: Estimate["path"]): Promise<Estimate> {
+  const fit = await polished(job, design, start);
   return {
     ...fit,
     path,
-    posterior: start.link.dimension > 0 ? posteriorOf(fit, sample.overlap) : null,
+    posterior: start.link.dimension > 0 ? posteriorOf(fit, job.sample.overlap) : null,
     unselected: null,
   };
 }
@@ -114,4 +102,10 @@ async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Des
 export async function estimateIn(job: Job, design: Design): Promise<Estimate> {
   const path = (design === job.design && (await exactPath(job, design))) || (await searchPath(job, design));
   return completed(job, design, path.candidates[path.chosen], path);
+}
+
+/** The fit alone, for a caller with no use for its errors. */
+export async function fitWithoutErrors(job: Job): Promise<Fit> {
+  const { candidates, chosen } = await searchPath(job, job.design);
+  return polished(job, job.design, candidates[chosen]);
 }

@@ -2,16 +2,15 @@
 
 import { InputError } from "../numeric/errors.ts";
 import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
-import { log } from "../numeric/portable.ts";
-import { apply, combineRows } from "../numeric/products.ts";
-import { midRanks } from "../numeric/statistics.ts";
-import { addScaled, orderOf, range, scale, sum } from "../numeric/vector.ts";
+import { combineRows } from "../numeric/products.ts";
+import { addScaled, range, scale, sum } from "../numeric/vector.ts";
 import { isConstant } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
-import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
+import { type Block, thinBlock } from "../table/block.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
 import { observationWeight } from "../table/repeats.ts";
 import { weightsOf } from "./laws/law.ts";
+import { shuffleAndMerge } from "./shuffle.ts";
 
 export interface Sample {
   /** Standardised inputs in random order, with repeated rows merged. Any run of rows is a fair fold. */
@@ -57,60 +56,6 @@ function standardise(block: Block): { x: Matrix; centre: Float64Array; deviation
     for (let j = 0; j < cols; j++) data[i * cols + j] = (data[i * cols + j] - offset[j]) * factors[j];
   }
   return { x, centre, deviations };
-}
-
-/**
- * A hash of each row's content, and of its inputs alone. It is a rapidly wrapping linear function,
- * so rounding barely moves it, and its coefficients follow each column's correlation with y, not its place.
- */
-function contentKeys(block: Block): { keys: Float64Array; inputKeys: Float64Array } {
-  const { x, y, weights } = block;
-  const ranks = new Float64Array(x.rows);
-  for (let q = 0; q < y.cols; q++) addScaled(ranks, midRanks(column(y, q), weights), Math.sqrt(q + 2));
-  const covariances = combineRows(
-    x,
-    weightsOf(block).map((weight, i) => weight * ranks[i]),
-  );
-  const coefficients = new Float64Array(x.cols);
-  orderOf(covariances.map((value) => -Math.abs(value))).forEach((j, rank) => {
-    coefficients[j] = (covariances[j] < 0 ? -100 : 100) * Math.sqrt(log(rank + 2.5));
-  });
-  const inputKeys = apply(x, coefficients);
-  const wrap = (value: number): number => value - Math.floor(value);
-  return { inputKeys, keys: inputKeys.map((key, i) => wrap(key + 317.1 * ranks[i])) };
-}
-
-export const FOLDS = 5;
-
-/** Merges equal rows and sorts by key. A row worth several observations is dealt out over the folds. */
-function shuffleAndMerge(block: Block, weightScale: number): Block {
-  const { keys, inputKeys } = contentKeys(block);
-  const given = weightsOf(block);
-  const distinct: { index: number; key: number; total: number }[] = [];
-  for (const index of orderOf(keys)) {
-    const last = distinct.at(-1);
-    if (last?.key === keys[index] && inputKeys[last.index] === inputKeys[index]) last.total += given[index];
-    else distinct.push({ index, key: keys[index], total: given[index] });
-  }
-  // Copies must stay together, or a fold would be scored on rows that it was fitted on.
-  const areObservations = weightScale === 1 && distinct.length < 0.8 * sum(given) && given.every(Number.isInteger);
-  const rows = areObservations
-    ? distinct
-        .flatMap(({ index, key, total }) =>
-          range(Math.min(FOLDS, Math.ceil(total))).map((fold) => ({
-            index,
-            key: (key + fold / FOLDS) % 1,
-            total: Math.ceil((total - fold) / FOLDS),
-          })),
-        )
-        .sort((a, b) => a.key - b.key)
-    : distinct;
-  const weights = Float64Array.from(rows, ({ total }) => total * weightScale);
-  const merged = selectBlockRows(
-    { ...block, weights: null },
-    rows.map(({ index }) => index),
-  );
-  return weights.every((weight) => weight === 1) ? merged : { ...merged, weights };
 }
 
 export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {

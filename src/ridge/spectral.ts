@@ -5,7 +5,7 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { estimateSubspace, type SpectralOptions } from "../spectral/estimate.ts";
 import { designAlong } from "./design.ts";
-import { estimateIn } from "./estimator.ts";
+import { fitWithoutErrors } from "./estimator.ts";
 import { validateByRefitting } from "./inference/validation.ts";
 import { lawChoices } from "./laws/choices.ts";
 import { describeLaw } from "./laws/law.ts";
@@ -21,18 +21,15 @@ async function linkAlong(
 ): Promise<Pick<Findings, "model" | "noise">> {
   const sample = sampleOf(dataset);
   const design = designAlong(sample.block, standardisedWeights(directions, sample.deviations), task);
-  const found = await estimateIn(
-    {
-      dataset,
-      sample,
-      design,
-      random: new Random(seed),
-      dims: design.axes.rows,
-      sparse: false,
-      choices: lawChoices(dataset.schema.responses, design.block),
-    },
+  const found = await fitWithoutErrors({
+    dataset,
+    sample,
     design,
-  );
+    random: new Random(seed),
+    dims: design.axes.rows,
+    sparse: false,
+    choices: lawChoices(dataset.schema.responses, design.block),
+  });
   const { laws } = await validateByRefitting(found);
   return {
     model: toModel(dataset.schema, sample, found, laws, directions),

@@ -1,26 +1,17 @@
 /** The directions to diagnose, and a way to find them again without some of the rows. */
+
 import { effectiveRows } from "../../gaussian/normality.ts";
-import { partsOf } from "../../model/link.ts";
-import { conventionalDirections } from "../../numeric/directions.ts";
 import { requireInteger } from "../../numeric/errors.ts";
 import { fromRows, type Matrix } from "../../numeric/matrix.ts";
 import { DEFAULT_SEED, Random } from "../../numeric/random.ts";
-import { range } from "../../numeric/vector.ts";
-import { rankWarnings } from "../../numeric/whitening.ts";
 import { type Dataset, datasetInMemory } from "../../passes/dataset.ts";
 import { Task, type TaskOptions } from "../../passes/task.ts";
-import { designOf, toColumns } from "../../ridge/design.ts";
 import { fit } from "../../ridge/fit.ts";
-import { principalDirections } from "../../ridge/inference/axes.ts";
-import { assessInSample } from "../../ridge/inference/validation.ts";
-import { perDeviation, type Sample } from "../../ridge/sample.ts";
-import { finishOnAllRows } from "../../ridge/training/all-rows.ts";
-import { type Effort, optimise } from "../../ridge/training/optimise.ts";
+import { fitQuickly } from "../../ridge/quick.ts";
+import type { Sample } from "../../ridge/sample.ts";
 import { selectBlockRows } from "../../table/block.ts";
-import { fenceWarnings } from "../../table/fences.ts";
 import { MOST_DIRECTIONS } from "./basis.ts";
 import type { Refit } from "./coordinates.ts";
-import { firstRows, quickSearch } from "./quick-search.ts";
 
 export interface Found {
   /** In the table's own units, strongest first. */
@@ -32,13 +23,6 @@ export interface Found {
 
 type SearchOptions = TaskOptions & { readonly dims?: number };
 
-/** Past this many columns, even whitening them is better left to `fit`, which knows its own limits. */
-const MOST_QUICK_COLUMNS = 600;
-/** With fewer, a good start is a matter of luck, and leaving columns out may pay. */
-const LEAST_ROWS_PER_COLUMN = 15;
-const POLISH: Effort = { rounds: 1, tolerance: 0, fixed: true };
-const REFIT: Effort = { rounds: 2, tolerance: 0, fixed: true };
-
 /** Fitting p weights to n rows biases a term by about p / n at most. Here that is under half of its error, 1 / √n. */
 function areRowsAmple(directions: Matrix, { block }: Sample): boolean {
   return (2 * directions.data.length) ** 2 < effectiveRows(block.x.rows, block.weights);
@@ -46,40 +30,15 @@ function areRowsAmple(directions: Matrix, { block }: Sample): boolean {
 
 async function findQuickly(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found | null> {
   const { dims, seed = DEFAULT_SEED } = options;
-  const { block, deviations } = sample;
-  const { columns, responses } = dataset.schema;
-  const [varying, constant] = [true, false].map((varies) =>
-    range(columns.length).filter((j) => deviations[j] > 0 === varies),
+  const random = new Random(requireInteger("seed", seed, 0));
+  const found = await fitQuickly(dataset, sample, { dims, mostDims: MOST_DIRECTIONS, random }, new Task(options));
+  return (
+    found && {
+      directions: found.directions,
+      warnings: [...dataset.reading.warnings, ...found.warnings],
+      refit: areRowsAmple(found.directions, sample) ? null : found.refit,
+    }
   );
-  if (varying.length === 0 || varying.length > Math.min(MOST_QUICK_COLUMNS, block.x.rows / LEAST_ROWS_PER_COLUMN))
-    return null;
-  const design = designOf(block, varying, new Task(options));
-  const rough = await quickSearch(design, {
-    response: responses[0],
-    dims,
-    random: new Random(requireInteger("seed", seed, 0)),
-  });
-  if (!rough) return null;
-  design.task.begin("Refining the directions");
-  const candidate = await optimise(design, rough, POLISH);
-  const held = { design, candidate, coverage: 1, leftOut: sample.leftOut };
-  const finished = sample.isWhole ? held : await finishOnAllRows(dataset, sample, held);
-  const { laws } = assessInSample(firstRows(design, 1000), finished.candidate);
-  const axes = toColumns(design, principalDirections(finished, laws).directions);
-  // Every direction has won clearly, so other rows would lead to the same optimum, and a refit may start from it.
-  const refit: Refit = async (training) => {
-    const { link } = await optimise({ ...design, block: selectBlockRows(design.block, training) }, candidate, REFIT);
-    return toColumns(design, partsOf(link).directions);
-  };
-  return {
-    directions: conventionalDirections(perDeviation(axes, deviations), deviations),
-    warnings: [
-      ...dataset.reading.warnings,
-      ...rankWarnings({ constant, collinear: design.collinear }, columns),
-      ...fenceWarnings(finished.leftOut),
-    ],
-    refit: areRowsAmple(axes, sample) ? null : refit,
-  };
 }
 
 async function findThoroughly(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found> {

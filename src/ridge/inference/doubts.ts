@@ -2,11 +2,9 @@
 
 import { counted } from "../../numeric/format.ts";
 import type { Estimate, Job } from "../estimator.ts";
+import { CLOSE_CALL } from "../search/gain.ts";
 import { MOST_DIMENSIONS } from "../search/path.ts";
 import { isScant } from "./validation.ts";
-
-/** Two dimensions whose log evidence differs by less than this are both plausible. */
-const CLOSE_CALL = 5;
 
 export function doubts({ dims, design }: Job, found: Estimate): string[] {
   const { path, candidate } = found;

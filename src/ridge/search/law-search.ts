@@ -5,7 +5,8 @@ import type { Random } from "../../numeric/random.ts";
 import { withVaryingScale } from "../laws/choices.ts";
 import type { Law } from "../laws/law.ts";
 import type { Candidate, Problem } from "../training/candidate.ts";
-import { fitHeads, optimise } from "../training/optimise.ts";
+import { fitHeads } from "../training/heads.ts";
+import { optimise } from "../training/optimise.ts";
 import { freshCandidate, withLaws } from "./moves.ts";
 import { confine, converge } from "./race.ts";
 

@@ -1,12 +1,12 @@
 /** The search over dimensions: race a few starts at each, and go on while the evidence rises. */
 
 import { partsOf } from "../../model/link.ts";
+import { counted } from "../../numeric/format.ts";
 import { type Matrix, rowRange } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
-import { totalWeight } from "../../numeric/statistics.ts";
 import type { Candidate, Problem } from "../training/candidate.ts";
-import { likelihood } from "../training/likelihood.ts";
 import { APPRAISE, optimise } from "../training/optimise.ts";
+import { requiredGain } from "./gain.ts";
 import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
 import type { Leads } from "./leads.ts";
 import { findLeads } from "./leads.ts";
@@ -34,11 +34,6 @@ export interface Path {
 }
 
 export const MOST_DIMENSIONS = 8;
-/** The log evidence by which a direction must win. */
-const MARGIN = 3;
-/** For each row, the gain in log likelihood from removing 2% of the error variance. */
-const NEGLIGIBLE_GAIN = 0.01;
-
 /** With more rows, a direction can be worth keeping and yet be faint. */
 const FAINT_ROWS = 1000;
 
@@ -82,17 +77,6 @@ function startsAfter(
   return starts.length > 0 ? starts : [extended(plain, random.normals(problem.block.x.cols), units, random)];
 }
 
-/** The log evidence that one more direction must add to this candidate's. */
-function requiredGain({ block }: Problem, { link, laws, evidence, freedom }: Candidate): number {
-  if (link.dimension === 0) return MARGIN;
-  const weight = totalWeight(block.x.rows, block.weights);
-  if (laws.some(({ kind }) => kind !== "classes")) return Math.max(MARGIN, NEGLIGIBLE_GAIN * weight);
-  // Once ample rows are all labelled rightly, another direction could only make the link simpler.
-  if (weight > 20 * freedom && likelihood(block, link, laws).loss < freedom) return Number.POSITIVE_INFINITY;
-  // Labels that are already well predicted have little left to explain, so a small gain is a large share.
-  return Math.max(MARGIN, NEGLIGIBLE_GAIN * Math.min(weight, -2 * evidence));
-}
-
 /** A race that ends this far below the last dimension's evidence is not worth finishing. */
 const HOPELESS = 20;
 
@@ -127,7 +111,7 @@ export async function growPath(search: Search, path: Path): Promise<Path> {
   );
 
   for (let dimension = chosen + 1; dimension <= most; dimension++) {
-    task.begin(`Trying ${dimension} direction${dimension > 1 ? "s" : ""}`);
+    task.begin(`Trying ${counted(dimension, "direction")}`);
     const needed = (): number => candidates[chosen].evidence + requiredGain(problem, candidates[chosen]);
     const previous = candidates[dimension - 1];
     const leads = findLeads(

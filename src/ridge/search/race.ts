@@ -5,7 +5,8 @@ import { fromRows, rowsOf } from "../../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import type { Candidate, Problem } from "../training/candidate.ts";
-import { type Effort, fitHeads, optimise } from "../training/optimise.ts";
+import { fitHeads } from "../training/heads.ts";
+import { type Effort, optimise } from "../training/optimise.ts";
 import { withDirections } from "./moves.ts";
 
 export const byEvidence = (a: Candidate, b: Candidate): number => b.evidence - a.evidence;

@@ -8,17 +8,18 @@ import { addScaled, dot, scale } from "../../numeric/vector.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Pass } from "../../passes/pass.ts";
 import { type Fences, withinFences } from "../../table/fences.ts";
-import { gradientInDesign, toColumns } from "../design.ts";
+import { type Design, gradientInDesign, toColumns } from "../design.ts";
 import type { Fit } from "../inference/posterior.ts";
 import type { Law } from "../laws/law.ts";
 import { weightsOf } from "../laws/law.ts";
 import { perDeviation, type Sample } from "../sample.ts";
+import type { Candidate } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
 import { curvatureFor, denseCurvature } from "./curvature.ts";
 import { orthonormalGauge } from "./gauge.ts";
 import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
 import { likelihood } from "./likelihood.ts";
-import { penalised } from "./optimise.ts";
+import { type Effort, optimise, penalised } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
 
 interface LikelihoodParameters {
@@ -82,11 +83,12 @@ function curvatureOfTable({ design, candidate, coverage }: Fit): { curvature: Cu
   return { curvature: denseCurvature(link, fisher, single), shortfall: Math.max(0.01, noise) };
 }
 
-export async function finishOnAllRows(
-  dataset: Dataset,
-  sample: Sample,
-  { design, candidate }: Fit,
-): Promise<Fit & { leftOut: number }> {
+export interface FinishedFit extends Fit {
+  /** Rows outside the fences. */
+  readonly leftOut: number;
+}
+
+async function finishOnAllRows(dataset: Dataset, sample: Sample, { design, candidate }: Fit): Promise<FinishedFit> {
   const { link, laws, prior } = candidate;
   const { deviations, centre, fences, weightScale } = sample;
   const precisions = precisionsOf(link, laws, prior, design.spectrum);
@@ -137,4 +139,17 @@ export async function finishOnAllRows(
     parameters = point.parameters;
   }
   return { design, coverage, leftOut, candidate: { ...candidate, link: { ...link, parameters } } };
+}
+
+/** Optimises on the rows in memory and then, if the table has more, on all of them. */
+export async function refined(
+  dataset: Dataset,
+  sample: Sample,
+  design: Design,
+  start: Candidate,
+  effort: Effort,
+): Promise<FinishedFit> {
+  design.task.begin("Refining the directions");
+  const held = { design, candidate: await optimise(design, start, effort), coverage: 1, leftOut: sample.leftOut };
+  return sample.isWhole ? held : finishOnAllRows(dataset, sample, held);
 }

@@ -1,17 +1,16 @@
 /** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
 
-import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
-import { choleskySolve } from "../../numeric/cholesky.ts";
+import { evaluateLink, type Link } from "../../model/link.ts";
 import { type DampedProblem, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
-import { diagonal, type Matrix, selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { diagonal, type Matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, range, sum } from "../../numeric/vector.ts";
+import { sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/block.ts";
 import { familyOf, fittedResponses, type Law } from "../laws/law.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
-import { curvatureFor, denseCurvature, posteriorFactor } from "./curvature.ts";
+import { curvatureFor, denseCurvature } from "./curvature.ts";
 import { orthonormalGauge, removeGaugeForce } from "./gauge.ts";
 import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
 import type { Likelihood } from "./likelihood.ts";
@@ -165,32 +164,4 @@ export async function optimise(
     information,
     evidence: Number.isNaN(evidence) ? Number.NEGATIVE_INFINITY : evidence,
   };
-}
-
-/** One step on the heads' weights alone. A full step from zero weights would only shrink the units. */
-export function fitHeads(problem: Problem, start: Candidate): Candidate {
-  const { link, laws, prior } = start;
-  const { single, rows } = curvatureFor(problem, start);
-  const data = likelihood(problem.block, link, laws, { curvature: { single, rows, headsOnly: true } });
-  const precisions = precisionsOf(link, laws, prior, problem.spectrum);
-  const before = penalised(link, precisions, data);
-  const shared = link.parameters.length - partsOf(link).output.data.length;
-  const own = range(link.parameters.length).slice(shared);
-  const factor = posteriorFactor(
-    selectColumns(selectRows(data.fisher, own), own),
-    precisions.slice(shared),
-    single,
-    0.1,
-  );
-  if (!factor) return start;
-  const step = new Float64Array(link.parameters.length);
-  step.set(choleskySolve(factor, before.gradient.subarray(shared)), shared);
-  for (let length = 1; length > 0.01; length /= 3) {
-    const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
-    const after = likelihood(problem.block, moved, laws);
-    if (penalised(moved, precisions, after).value < before.value) {
-      return { ...start, link: moved, laws: retuneLaws(problem.block, laws, after.heads, start.freedom) };
-    }
-  }
-  return start;
 }

@@ -1,24 +1,27 @@
 /**
- * The directions of a table whose signal is plain. The model is that of `fit`, but this search follows the first start
- * that pays where that one races several, and it gives up on every close call.
+ * The search for a table whose signal is plain. It follows the first start that pays, where `growPath` races several,
+ * and it gives up on every close call.
  */
 
+import { counted } from "../../numeric/format.ts";
 import type { Random } from "../../numeric/random.ts";
-import { totalWeight } from "../../numeric/statistics.ts";
-import { lawChoices } from "../../ridge/laws/choices.ts";
-import { constantModels, rescaled } from "../../ridge/search/law-search.ts";
-import { findLeads, type Leads } from "../../ridge/search/leads.ts";
-import { extended, withoutWeakest } from "../../ridge/search/moves.ts";
-import { byEvidence, confine, converge } from "../../ridge/search/race.ts";
-import type { Candidate, Problem } from "../../ridge/training/candidate.ts";
-import { APPRAISE, fitHeads, optimise } from "../../ridge/training/optimise.ts";
-import { blockRange } from "../../table/block.ts";
 import type { Response } from "../../table/schema.ts";
-import { MOST_DIRECTIONS } from "./basis.ts";
+import { lawChoices } from "../laws/choices.ts";
+import type { Candidate, Problem } from "../training/candidate.ts";
+import { fitHeads } from "../training/heads.ts";
+import { APPRAISE, optimise } from "../training/optimise.ts";
+import { closeCall } from "./gain.ts";
+import { constantModels, rescaled } from "./law-search.ts";
+import { findLeads, type Leads } from "./leads.ts";
+import { extended, withoutWeakest } from "./moves.ts";
+import { byEvidence, confine, converge } from "./race.ts";
+import { searchStages } from "./stages.ts";
 
-export interface QuickOptions {
-  readonly response: Response;
+interface GreedyOptions {
+  readonly responses: readonly Response[];
   readonly dims: number | undefined;
+  /** The search gives up if there are more. */
+  readonly mostDims: number;
   readonly random: Random;
 }
 
@@ -26,17 +29,6 @@ export interface QuickOptions {
 const HOPELESS = 5;
 /** In units of a clear win. */
 const MODEST = 5;
-
-/** The gains in log evidence below and above which `fit` would surely drop and keep a direction. */
-function closeCall({ block }: Problem): { least: number; most: number } {
-  const weight = totalWeight(block.x.rows, block.weights);
-  return { least: Math.max(0, 0.01 * weight - 5), most: Math.max(8, 0.012 * weight) };
-}
-
-/** The first `count` rows, unless they are most of them anyway. */
-export function firstRows(problem: Problem, count: number): Problem {
-  return problem.block.x.rows > 1.5 * count ? { ...problem, block: blockRange(problem.block, 0, count) } : problem;
-}
 
 function improve(problem: Problem, start: Candidate, rounds = 8, settle = 0): Promise<Candidate> {
   return optimise(problem, start, { rounds, settle, tolerance: 0.012 * problem.block.x.rows });
@@ -73,14 +65,18 @@ async function tryStarts(
 }
 
 /** Adds directions while each clearly pays. A search resumed on more rows tries only those that stand out. */
-async function grow(problem: Problem, start: Candidate, { dims, random }: QuickOptions): Promise<Candidate | null> {
+async function grow(
+  problem: Problem,
+  start: Candidate,
+  { dims, mostDims, random }: GreedyOptions,
+): Promise<Candidate | null> {
   const { least, most } = closeCall(problem);
   const isResumed = start.link.dimension > 0;
   let best = start;
   for (let dimension = start.link.dimension + 1; dimension <= (dims ?? problem.block.x.cols); dimension++) {
     const leads = findLeads(problem, best, isResumed ? "glance" : "usual");
     if (isResumed && !leads.standsOut) break;
-    problem.task.begin(`Trying ${dimension} direction${dimension > 1 ? "s" : ""}`);
+    problem.task.begin(`Trying ${counted(dimension, "direction")}`);
     let next = await tryStarts(problem, best, leads, random, isResumed || !leads.standsOut);
     // More directions come with more units, and it may be only those that helped.
     const reduced = dimension > 1 && next.evidence > best.evidence + least && withoutWeakest(next);
@@ -93,19 +89,18 @@ async function grow(problem: Problem, start: Candidate, { dims, random }: QuickO
     }
     const gain = next.evidence - best.evidence;
     if (gain <= least) break;
-    if (!(gain > most) || dimension > MOST_DIRECTIONS) return null;
+    if (!(gain > most) || dimension > mostDims) return null;
     best = next;
   }
   return best;
 }
 
 /** A model with at least one direction, each of them beyond doubt. Null if the full search is needed. */
-export async function quickSearch(whole: Problem, options: QuickOptions): Promise<Candidate | null> {
-  const { cols } = whole.block.x;
-  const { response, dims, random } = options;
-  if ((dims ?? 0) > cols) return null;
-  const [few, more] = [Math.max(1200, 30 * cols), 250 * (cols + 20)].map((count) => firstRows(whole, count));
-  const constants = await constantModels(few, lawChoices([response], more.block), random);
+export async function greedySearch(whole: Problem, options: GreedyOptions): Promise<Candidate | null> {
+  const { responses, dims, random } = options;
+  if ((dims ?? 0) > whole.block.x.cols) return null;
+  const [few, more] = searchStages(whole);
+  const constants = await constantModels(few, lawChoices(responses, more.block), random);
   const first = await grow(few, constants.sort(byEvidence)[0], options);
   if (!first || first.link.dimension < (dims ?? 1)) return null;
   return more === few ? first : grow(more, await improve(more, first), options);

@@ -1,0 +1,37 @@
+import { partsOf } from "../../model/link.ts";
+import { choleskySolve } from "../../numeric/cholesky.ts";
+import { selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { addScaled, range } from "../../numeric/vector.ts";
+import type { Candidate, Problem } from "./candidate.ts";
+import { curvatureFor, posteriorFactor } from "./curvature.ts";
+import { likelihood } from "./likelihood.ts";
+import { penalised, retuneLaws } from "./optimise.ts";
+import { precisionsOf } from "./prior.ts";
+
+/** One step on the heads' weights alone. A full step from zero weights would only shrink the units. */
+export function fitHeads(problem: Problem, start: Candidate): Candidate {
+  const { link, laws, prior } = start;
+  const { single, rows } = curvatureFor(problem, start);
+  const data = likelihood(problem.block, link, laws, { curvature: { single, rows, headsOnly: true } });
+  const precisions = precisionsOf(link, laws, prior, problem.spectrum);
+  const before = penalised(link, precisions, data);
+  const shared = link.parameters.length - partsOf(link).output.data.length;
+  const own = range(link.parameters.length).slice(shared);
+  const factor = posteriorFactor(
+    selectColumns(selectRows(data.fisher, own), own),
+    precisions.slice(shared),
+    single,
+    0.1,
+  );
+  if (!factor) return start;
+  const step = new Float64Array(link.parameters.length);
+  step.set(choleskySolve(factor, before.gradient.subarray(shared)), shared);
+  for (let length = 1; length > 0.01; length /= 3) {
+    const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
+    const after = likelihood(problem.block, moved, laws);
+    if (penalised(moved, precisions, after).value < before.value) {
+      return { ...start, link: moved, laws: retuneLaws(problem.block, laws, after.heads, start.freedom) };
+    }
+  }
+  return start;
+}
