@@ -7,7 +7,7 @@ import type { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { designOf } from "./design.ts";
-import { principalDirections, varianceShares } from "./inference/axes.ts";
+import { principalDirections } from "./inference/axes.ts";
 import { doubts } from "./inference/doubts.ts";
 import { validated, validateLinear } from "./inference/held-out.ts";
 import { uncertaintyOf } from "./inference/uncertainty.ts";
@@ -73,7 +73,7 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
     standardErrors: uncertainty ? toRows(uncertainty.standardErrors) : [],
     subspaceAngle: uncertainty?.angle ?? null,
     axesArbitrary: axes.areArbitrary,
-    contributions: varianceShares(found, laws, axes.directions).map((share) => share * Math.max(0, r2)),
+    contributions: axes.shares.map((share) => share * Math.max(0, r2)),
     path: path.candidates.map((tried, dimension) => ({
       dimension,
       evidence: Math.max(-Number.MAX_VALUE, tried.evidence - path.candidates[0].evidence),
