@@ -1,6 +1,7 @@
 /**
  * The likelihood takes several responses' errors to be independent. Where they are not, it counts the same noise
- * several times over and finds directions in it. Each row's weight is divided by that count.
+ * several times over and finds directions in it. Each row's weight is divided by that count, and so is the
+ * cost of each response's own parameters: copies of one response then fit as it would alone.
  */
 
 import { evaluateLink } from "../model/link.ts";
@@ -45,6 +46,7 @@ function discounted(job: Job, overlap: number): Job {
   const weights = weightsOf(sample.block).map((weight) => weight / overlap);
   return {
     ...job,
+    choices: job.choices.map((laws) => laws.map((law) => ({ ...law, overlap }))),
     sample: { ...sample, block: { ...sample.block, weights }, weightScale: sample.weightScale / overlap, overlap },
     design: { ...design, block: { ...design.block, weights } },
   };

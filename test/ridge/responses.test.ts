@@ -167,3 +167,45 @@ test("five near copies of a response say what one says, and are no more certain"
   expect(all.subspaceAngle / one.subspaceAngle).toBeGreaterThan(0.8);
   expect(all.subspaceAngle / one.subspaceAngle).toBeLessThan(1.25);
 });
+
+function copiesOf({ x, y }, count) {
+  const random = new Random(3);
+  return { x, y: y.map((value) => Array.from({ length: count }, () => value + 0.05 * random.normal())) };
+}
+
+test("a dozen near copies of a response leave a short table's signal as plain as one does", async () => {
+  const { data, draw } = simulate({
+    rows: 80,
+    directions: 2,
+    response: ([a, b], random) => a + b * b + 0.5 * random.normal(),
+  });
+  const result = await fit(copiesOf(data, 12));
+  const fresh = draw(1000);
+  expect(result.dimension).toBe(2);
+  expect(result.validation.r2).toBeGreaterThan(0.75);
+  expect(rSquared(result.model.predict(fresh.x).prediction, fresh.y)).toBeGreaterThan(0.75);
+  expect(JSON.stringify(result.model)).not.toContain("overlap");
+});
+
+test("copies of pure noise score as one does", async () => {
+  const { data } = simulate({ rows: 150, directions: 1, response: (_, random) => random.normal() });
+  expect((await fit(copiesOf(data, 10))).validation.r2).toBeCloseTo(-2 / 150, 2);
+});
+
+test("three sharp labels, each along its own direction, contribute alike", async () => {
+  const { x, z } = simulate({ rows: 600, columns: 4, directions: 3, response: () => 0 });
+  const { contributions } = await fit({ x, y: z.map((own) => own.map((value) => Math.abs(value) > 0.7)) }, { dims: 3 });
+  for (const contribution of contributions) expect(Math.abs(contribution - 1 / 3)).toBeLessThan(0.1);
+});
+
+test("a steep ripple comes after the gentle slope that explains more", async () => {
+  const { data, truth } = simulate({
+    rows: 800,
+    columns: 3,
+    directions: 2,
+    response: ([a, b], random) => a + 0.8 * Math.sin(2.5 * b) + 0.1 * random.normal(),
+  });
+  const { directions, contributions } = await fit(data);
+  expect(errorBetween([directions[0]], [truth[0]])).toBeLessThan(0.2);
+  expect(contributions[0]).toBeCloseTo(1 / 1.33, 1);
+});

@@ -88,7 +88,7 @@ export function assess(block: Block, laws: readonly Law[], heads: Matrix, freedo
   const spent = Math.min(0.9, freedom / laws.length / totalWeight(block.x.rows, block.weights));
   const optimism = 1 / (1 - spent) ** 2;
   const scores = fittedResponses(laws, block, heads).map((fitted, i) => {
-    const own = laws[i];
+    const { overlap: _overlap, ...own } = laws[i];
     const law: PredictiveLaw =
       own.kind === "continuous" ? predictiveLaw(own, noiseFrom(own, fitted, Math.sqrt(optimism))) : own;
     const means = conditionalMeans(law, fitted.heads);

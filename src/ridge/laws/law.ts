@@ -6,7 +6,15 @@ import { type ContinuousLaw, continuous } from "./continuous.ts";
 import { count } from "./count.ts";
 import type { Family, Fitted } from "./family.ts";
 
-export type Law = ContinuousLaw | CountLaw | ClassesLaw;
+export type Law = (ContinuousLaw | CountLaw | ClassesLaw) & {
+  /** How many times over the responses count one error, if more than once. It is the same in all of their laws. */
+  readonly overlap?: number;
+};
+
+/** What each response's own parameters count for. Like its rows, they would otherwise count several times over. */
+export function headShare([{ overlap = 1 }]: readonly Law[]): number {
+  return 1 / overlap;
+}
 
 const FAMILIES = { continuous, count, classes };
 

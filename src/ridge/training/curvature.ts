@@ -4,7 +4,17 @@ import type { Link } from "../../model/link.ts";
 import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
 import { sumOfLogs } from "../../numeric/elementwise.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import { copyOf, diagonal, fromRows, matrix, mirrorLower, row, transpose } from "../../numeric/matrix.ts";
+import {
+  copyOf,
+  diagonal,
+  fromRows,
+  matrix,
+  mirrorLower,
+  row,
+  selectColumns,
+  selectRows,
+  transpose,
+} from "../../numeric/matrix.ts";
 import { exp } from "../../numeric/portable.ts";
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
@@ -58,7 +68,13 @@ export interface Curvature {
   readonly information: Matrix;
   diagonal(): Float64Array;
   spread(precisions: Float64Array): Spread | null;
+  /** The part of `occam` that the heads' weights, with these precisions, would have if all else were known. */
+  headsOccam(precisions: Float64Array): number;
   solver(precisions: Float64Array, damping: number): Solve | null;
+}
+
+function occamOf(factor: Matrix, precisions: Float64Array): number {
+  return 0.5 * (logDeterminant(factor) - sumOfLogs(precisions));
 }
 
 /** The mean of the diagonal of each pair of directions' block. */
@@ -106,7 +122,12 @@ export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Cur
       const factor = posteriorFactor(fisher, precisions, single);
       if (!factor) return null;
       undamped = { factor, precisions };
-      return { variances: inverseDiagonal(factor), occam: 0.5 * (logDeterminant(factor) - sumOfLogs(precisions)) };
+      return { variances: inverseDiagonal(factor), occam: occamOf(factor, precisions) };
+    },
+    headsOccam(precisions) {
+      const own = range(fisher.rows).slice(-precisions.length);
+      const factor = posteriorFactor(selectColumns(selectRows(fisher, own), own), precisions, single);
+      return factor ? occamOf(factor, precisions) : 0;
     },
     solver(precisions, damping) {
       const factor = reused(precisions, damping) ?? posteriorFactor(fisher, precisions, single, damping);

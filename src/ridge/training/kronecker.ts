@@ -99,6 +99,7 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
 
   return {
     information,
+    headsOccam: inner.headsOccam,
     diagonal: () =>
       joined(
         directions.data.map((_, i) => information.data[Math.floor(i / inputs) * (dimension + 1)]),

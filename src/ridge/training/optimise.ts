@@ -1,13 +1,13 @@
 /** Penalised Fisher scoring of one candidate on rows in memory, and its Laplace evidence. */
 
-import { evaluateLink, type Link } from "../../model/link.ts";
+import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
 import { type DampedProblem, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { diagonal, type Matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { sum } from "../../numeric/vector.ts";
+import { dot, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/block.ts";
-import { familyOf, fittedResponses, type Law } from "../laws/law.ts";
+import { familyOf, fittedResponses, headShare, type Law } from "../laws/law.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
 import { curvatureFor, denseCurvature } from "./curvature.ts";
@@ -100,6 +100,9 @@ export async function optimise(
   let { laws, prior, freedom, information } = start;
   let precisions = precisionsOf(start.link, laws, prior, spectrum);
   const isFactored = suitsKronecker(problem, start.link, exact);
+  const share = headShare(laws);
+  const firstHead = precisions.length - partsOf(start.link).output.data.length;
+  const shares = new Float64Array(precisions.length).fill(1).fill(share, firstHead);
   let occam = Number.POSITIVE_INFINITY;
   const linkAt = (parameters: Float64Array): Link => ({ ...start.link, parameters });
   const gauged = (parameters: Float64Array): Link => linkAt(orthonormalGauge(linkAt(parameters)));
@@ -121,8 +124,8 @@ export async function optimise(
         const { variances } = spread;
         ({ information } = curvature);
         const determined = variances.map((variance, i) => Math.max(0, 1 - precisions[i] * variance));
-        freedom = sum(determined) + unshrunkFreedom(link, determined, information);
-        occam = spread.occam;
+        freedom = dot(determined, shares) + unshrunkFreedom(link, determined, information);
+        occam = spread.occam - (share < 1 ? (1 - share) * curvature.headsOccam(precisions.subarray(firstHead)) : 0);
         if (round >= settle) {
           const { power } = prior;
           prior = retunePrior(prior, link, determined, spectrum, block.x.rows, laws.length);
@@ -130,7 +133,7 @@ export async function optimise(
           const next = precisionsOf(link, laws, { ...prior, power }, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.
           for (let i = 0; i < next.length; i++)
-            occam += 0.5 * log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
+            occam += 0.5 * shares[i] * log(1 - determined[i] + (determined[i] * precisions[i]) / next[i]);
           precisions = next;
         }
       }

@@ -3,7 +3,7 @@
 import { type Link, partsOf } from "../../model/link.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
-import { familyOf, type Law } from "../laws/law.ts";
+import { familyOf, headShare, type Law } from "../laws/law.ts";
 
 export interface Prior {
   /** Along a principal axis of the inputs, a direction's prior variance goes as the axis's variance to this power. */
@@ -55,6 +55,7 @@ export function precisionsOf(link: Link, laws: readonly Law[], prior: Prior, spe
     output.data.fill(prior.heads[head], head * output.cols, (head + 1) * output.cols);
     output.data[(head + 1) * output.cols - 1] = intercept;
   }
+  scale(output.data, headShare(laws));
   return precisions;
 }
 
