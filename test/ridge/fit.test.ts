@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/index.ts";
 import { fromRows, toRows } from "../../src/numeric/matrix.ts";
+import { Random } from "../../src/numeric/random.ts";
 import { largestAngleSine, offSpan } from "../../src/numeric/subspace.ts";
 import { datasetInMemory } from "../../src/passes/dataset.ts";
 import { thinBlock } from "../../src/table/block.ts";
@@ -150,4 +151,14 @@ test("a tall table of many skewed columns gives its directions, and none if ther
   const { data, truth } = table(([a, b], random) => Math.tanh(a) + Math.abs(b) + 0.2 * random.normal());
   expect(errorBetween((await fit(data)).directions, truth)).toBeLessThan(0.08);
   expect((await fit(table((_, random) => random.normal()).data)).dimension).toBe(0);
+});
+
+test("the directions asked for are given, though the screened columns are collinear", async () => {
+  const random = new Random(6);
+  const x = Array.from({ length: 50 }, () => {
+    const [a, b] = [random.normal(), random.normal()];
+    return [a, 2 * a, 3 * a, b, -b, a + b, ...Array.from({ length: 20 }, () => random.normal())];
+  });
+  const y = x.map((row) => row[0] + Math.sin(2 * row[3]) + 0.05 * random.normal());
+  expect((await fit({ x, y }, { dims: 3 })).dimension).toBe(3);
 });

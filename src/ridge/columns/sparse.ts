@@ -63,8 +63,9 @@ export async function screenedEstimate(job: Job): Promise<Estimate | null> {
       const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + 0.5 * scores[i]);
       columns.push(...screenColumns(block.x, target, columns, factors, Math.ceil(batch / residuals.length)));
     }
-    if (columns.length < Math.max(1, job.dims ?? 1)) break;
-    let next = await pruned(job, await estimateIn(job, designOf(block, columns, task)));
+    const design = columns.length > 0 ? designOf(block, columns, task) : null;
+    if (!design || design.axes.rows < (job.dims ?? 1)) break;
+    let next = await pruned(job, await estimateIn(job, design));
     // Columns picked by chance can prop up a direction, so search again without them.
     if (next.design.columns.length < columns.length) {
       const again = await pruned(job, await estimateIn(job, next.design));
