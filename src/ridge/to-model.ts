@@ -5,9 +5,9 @@ import type { Model } from "../model/predictions.ts";
 import { type Matrix, toRows } from "../numeric/matrix.ts";
 import type { Schema } from "../table/schema.ts";
 import { toColumns } from "./design.ts";
+import { mixingBetween } from "./inference/mixing.ts";
 import type { Fit } from "./inference/posterior.ts";
 import { shrunkenLink } from "./inference/shrinkage.ts";
-import { mixingBetween } from "./inference/uncertainty.ts";
 import { type Sample, standardisedWeights } from "./sample.ts";
 import { rebased } from "./search/moves.ts";
 

@@ -1,30 +1,20 @@
 /** Standard errors, tests of each column, and the angle within which the true subspace lies. */
 
-import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../../numeric/cholesky.ts";
+import { cholesky, invertLower } from "../../numeric/cholesky.ts";
 import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
-import {
-  addToDiagonal,
-  column,
-  diagonal,
-  type Matrix,
-  matrix,
-  row,
-  rowRange,
-  transpose,
-} from "../../numeric/matrix.ts";
-import { gram, multiply, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
+import { addToDiagonal, column, diagonal, type Matrix, matrix, row, rowRange } from "../../numeric/matrix.ts";
+import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
-import { chiSquareTail } from "../../numeric/special.ts";
-import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
 import { offSpan } from "../../numeric/subspace.ts";
-import { addScaled, dot, norm, range, scale } from "../../numeric/vector.ts";
+import { addScaled, dot, norm, range } from "../../numeric/vector.ts";
 import type { Design } from "../design.ts";
 import type { Estimate } from "../estimator.ts";
-import { weightsOf } from "../laws/law.ts";
 import { perDeviation, type Sample, standardisedWeights } from "../sample.ts";
-import { likelihood } from "../training/likelihood.ts";
-import { columnModes, type Posterior, waldTest } from "./posterior.ts";
+import { scoreEvidence, waldEvidence } from "./column-tests.ts";
+import { mixingBetween } from "./mixing.ts";
+import type { Posterior } from "./posterior.ts";
 
 export interface Uncertainty {
   /** dimension x columns. */
@@ -32,22 +22,6 @@ export interface Uncertainty {
   readonly pValues: number[];
   /** In degrees. */
   readonly angle: number;
-}
-
-interface ColumnEvidence {
-  readonly pValue: number;
-  /** Of the column's weights, on the fit's own directions. */
-  readonly covariance: Matrix;
-}
-
-/** The matrix M that brings M `from` nearest to `to`. */
-export function mixingBetween(from: Matrix, to: Matrix): Matrix {
-  const inner = multiplyTransposed(from, from);
-  const factor = cholesky(
-    inner,
-    diagonal(inner).map((square) => 1e-15 * from.rows * square + 1e-300),
-  ) as Matrix;
-  return multiply(multiplyTransposed(to, from), choleskyInverse(factor));
 }
 
 /** The prior variance of a column's weights that the rows cannot reduce, because other columns can stand in for it. */
@@ -58,49 +32,6 @@ function unseenVariance({ axes, spectrum, columns }: Design, index: number): num
     spectrum,
   );
   return seen < 1 - 1e-8 ? (1 - seen) / columns.length : 0;
-}
-
-function waldEvidence(posterior: Posterior, index: number, unseen: number): ColumnEvidence {
-  const covariance = gram(columnModes(posterior, index));
-  addToDiagonal(covariance, unseen);
-  return {
-    covariance,
-    pValue: chiSquareTail(waldTest(column(posterior.weights, index), covariance).statistic, covariance.rows),
-  };
-}
-
-/** Score tests of columns that were never fitted, each less its regression on those that were. */
-function scoreEvidence(
-  { design, candidate, coverage }: Estimate,
-  { block: { x: standardised }, overlap }: Sample,
-): (index: number) => ColumnEvidence {
-  const { block } = design;
-  const slopes = transpose(likelihood(block, candidate.link, candidate.laws, { slopes: true }).slopes);
-  const weights = weightsOf(block);
-  const weighted = matrix(
-    block.x.rows,
-    block.x.cols,
-    block.x.data.map((value, i) => value * weights[Math.floor(i / block.x.cols)]),
-  );
-  const fitted = multiply(block.x, transposeMultiply(weighted, standardised));
-  const rest = transpose(
-    matrix(
-      fitted.rows,
-      fitted.cols,
-      addScaled(scale(fitted.data, -1 / totalWeight(block.x.rows, weights)), standardised.data),
-    ),
-  );
-  return (index) => {
-    const values = row(rest, index);
-    const score = transposeMultiply(matrix(values.length, 1, values), slopes).data;
-    const factor = cholesky(
-      gram(slopes, { weights: values.map((value, i) => (value * value) / (overlap * weights[i])) }),
-      1,
-    ) as Matrix;
-    const covariance = choleskyInverse(factor);
-    scale(covariance.data, 1 / coverage);
-    return { covariance, pValue: chiSquareTail(dot(score, choleskySolve(factor, score)), score.length) };
-  };
 }
 
 const ANGLE_DRAWS = 60;
