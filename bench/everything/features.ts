@@ -7,12 +7,14 @@ import { generate, generator, listExperiments, runExperiment } from "../../dist/
 import { RECOVER_METHODS } from "../../src/network/result.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { FIT_METHODS } from "../../src/ridge/methods.ts";
+import { FRESH_SEED } from "../fit/links.ts";
 import { CLI, runPeer, timed } from "../harness.ts";
 import type { App } from "./app.ts";
-import { type Floor, runNode, unzipping } from "./floors.ts";
+import { type Floor, runNode } from "./floors.ts";
 
 export interface Feature {
   readonly name: string;
+  /** By default, its own time in the kernel. */
   readonly floor?: Floor;
   readonly library: () => unknown;
   readonly cli: readonly string[];
@@ -22,8 +24,6 @@ export interface Feature {
 export interface Setting {
   readonly size: { readonly rows: number; readonly columns: number };
   readonly folder: string;
-  /** The kernel's operations a second. */
-  readonly peak: number;
   readonly app: App;
 }
 
@@ -38,11 +38,35 @@ const recoverOptions = (method: string): object =>
 
 /** The published methods of `recover` refuse output weights of both signs. */
 function oneSignTeacher(size: Setting["size"]): object {
-  const teachers = range(100).map((seed) => ({ ...TEACHER, ...size, seed }));
+  const teachers = range(100).map((i) => ({ ...TEACHER, ...size, seed: FRESH_SEED + i }));
   return teachers.find((teacher) => generator("teacher", teacher).truth.outputs.every((output) => output > 0));
 }
 
-export async function tableFeatures({ size, folder, peak, app }: Setting): Promise<Feature[]> {
+/** Learns from the table in `folder`. The command fits a link when it is asked for a model. */
+function learning(
+  { folder, app }: Omit<Setting, "size">,
+  command: keyof typeof LEARNERS,
+  { link = false, ...options }: { link?: boolean },
+  method: string,
+): Feature {
+  const csv = join(folder, "table.csv");
+  const all = { ...options, ...(command === "fit" && { link }) };
+  return {
+    name: `${command} ${method}`.trim(),
+    library: () => LEARNERS[command](csv, { ...all, threads: 1 }),
+    cli: [command, csv, ...toFlags({ ...options, ...(link && { out: join(folder, "out") }), threads: 1 })],
+    browser: () => app.job("analyse", { command, options: all }, csv),
+  };
+}
+
+/** The default fit alone, for tables whose columns are many. */
+export function wideFeature(setting: Setting): Feature {
+  const teacher = { ...TEACHER, ...setting.size, seed: FRESH_SEED };
+  runNode([CLI, "generate", "teacher", ...toFlags(teacher), "--out", join(setting.folder, "table.csv")]);
+  return learning(setting, "fit", {}, "auto");
+}
+
+export async function tableFeatures({ size, folder, app }: Setting): Promise<Feature[]> {
   const file = (ending: string): string => join(folder, `table.${ending}`);
   const [csv, modelPath, out] = [file("csv"), join(folder, "model.json"), join(folder, "out")];
   const teacher = oneSignTeacher(size);
@@ -51,21 +75,22 @@ export async function tableFeatures({ size, folder, peak, app }: Setting): Promi
   const header = [...x[0].keys()].map((j) => `x${j + 1}`);
   const sheet = [[...header, "y"], ...x.map((row, i) => [...row, y[i]])];
   writeFileSync(file("xlsx"), await writeWorkbook(sheet).toBuffer());
-  const readers = runPeer<Record<string, Floor>>("python", ["bench/everything/formats.py", csv]);
-  readers.xlsx = await unzipping(file("xlsx"));
-  const onePass = { name: "pyarrow, one Gram", seconds: readers.csv.seconds + (size.rows * size.columns ** 2) / peak };
+  const width = String(TEACHER.width);
+  const { readers, learners } = runPeer<Record<string, Record<string, Floor>>>("python", [
+    "bench/everything/peers.py",
+    csv,
+    width,
+  ]);
+  const [ppr] = runPeer<{ seconds: number }[]>("Rscript", ["bench/peers/ppr.R", csv, width]);
+  learners["fit auto"] = { name: "ppr, told k", seconds: readers.csv.seconds + ppr.seconds };
   const { model } = await fit(csv, { link: true });
   writeFileSync(modelPath, JSON.stringify(model));
   const read = (path: string) => readTable(readFileSync(path), { name: path });
 
-  const learner = (command: keyof typeof LEARNERS, options: object, method = ""): Feature => ({
-    name: `${command} ${method}`.trim(),
-    floor: onePass,
-    // The app always builds a model, so the other two do as well.
-    library: () => LEARNERS[command](csv, { ...options, ...(command === "fit" && { link: true }), threads: 1 }),
-    cli: [command, csv, ...toFlags({ ...options, ...(command === "fit" && { out }), threads: 1 })],
-    browser: () => app.job("analyse", { command, options }, csv),
-  });
+  const learner = (command: keyof typeof LEARNERS, options: object, method = ""): Feature => {
+    const feature = learning({ folder, app }, command, options, method);
+    return { ...feature, floor: learners[feature.name] };
+  };
   return [
     ...Object.entries(readers).map(([ending, floor]) => ({
       name: `read ${ending}`,
@@ -75,6 +100,7 @@ export async function tableFeatures({ size, folder, peak, app }: Setting): Promi
       browser: () => app.job("open", {}, file(ending)),
     })),
     ...FIT_METHODS.map((method) => learner("fit", { method }, method)),
+    learner("fit", { method: "sir", link: true }, "sir, with a link"),
     ...RECOVER_METHODS.map((method) => learner("recover", recoverOptions(method), method)),
     learner("diagnose", {}),
     {
@@ -114,7 +140,11 @@ export async function outputFeatures({ folder, app }: Setting): Promise<Feature[
     },
     {
       name: "export",
-      library: () => toOnnx(result.model),
+      floor: {
+        name: "saving as JSON",
+        seconds: (await timed(() => writeFileSync(out, JSON.stringify(result.model)), 3)).seconds,
+      },
+      library: async () => writeFileSync(out, await toOnnx(result.model)),
       cli: ["export", join(folder, "model.json"), "--out", `${out}.onnx`],
       browser: () => app.download("ONNX"),
     },

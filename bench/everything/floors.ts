@@ -1,9 +1,7 @@
-/** What this machine can do at best. */
-import { readFileSync, writeFileSync } from "node:fs";
-import { unzipSync } from "fflate";
-import { gram } from "../../src/numeric/products.ts";
-import { Random } from "../../src/numeric/random.ts";
-import { run, scratchPath, timed } from "../harness.ts";
+/** What each feature's time is held against. */
+import { writeFileSync } from "node:fs";
+import { Session } from "node:inspector/promises";
+import { run, runPeer, scratchPath, timed } from "../harness.ts";
 
 export interface Floor {
   readonly name: string;
@@ -21,12 +19,25 @@ export async function bareNode(repeats: number): Promise<Floor> {
   return { name: "bare Node", seconds: (await timed(() => runNode([script]), repeats)).seconds };
 }
 
-/** Operations a second in double precision, on a Gram matrix. */
-export async function kernelPeak(): Promise<number> {
-  const x = new Random(1).normalMatrix(4000, 192);
-  return (x.rows * x.cols ** 2) / (await timed(() => gram(x), 10)).seconds;
+/** What a Python user waits for before any work starts. */
+export async function pythonStart(): Promise<Floor> {
+  const { seconds } = await timed(() => runPeer("python", ["-c", "import numpy, pyarrow.csv; print(0)"]), 5);
+  return { name: "Python, importing pyarrow", seconds };
 }
 
-export async function unzipping(path: string): Promise<Floor> {
-  return { name: "unzipping it", seconds: (await timed(() => unzipSync(readFileSync(path)), 3)).seconds };
+/** The share of `work`'s profile that lies in WebAssembly: its time if nothing but its arithmetic took any. */
+export async function kernelShare(work: () => unknown): Promise<number> {
+  const session = new Session();
+  session.connect();
+  await session.post("Profiler.enable");
+  await session.post("Profiler.setSamplingInterval", { interval: 200 });
+  await session.post("Profiler.start");
+  const started = performance.now();
+  // Short work is repeated until the samples are many.
+  do await work();
+  while (performance.now() - started < 300);
+  const { nodes, samples = [] } = (await session.post("Profiler.stop")).profile;
+  session.disconnect();
+  const kernel = new Set(nodes.filter(({ callFrame }) => callFrame.url.startsWith("wasm:")).map(({ id }) => id));
+  return samples.filter((id) => kernel.has(id)).length / samples.length;
 }
