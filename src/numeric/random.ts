@@ -14,6 +14,7 @@ EDGES[1] = TAIL_START;
 for (let i = 2; i < LAYERS; i++) {
   EDGES[i] = Math.sqrt(-2 * log(LAYER_AREA / EDGES[i - 1] + density(EDGES[i - 1])));
 }
+const HEIGHTS = EDGES.map(density);
 
 /** A seeded stream (the sfc32 generator). Pass it as an argument; there is no global one. */
 export class Random {
@@ -58,7 +59,7 @@ export class Random {
       const x = ((this.bits() + 0.5) / 2 ** 31) * EDGES[layer];
       if (Math.abs(x) < EDGES[layer + 1]) return x;
       if (layer === 0) return Math.sign(x) * this.tail();
-      if (this.uniform(density(EDGES[layer]), density(EDGES[layer + 1])) < density(x)) return x;
+      if (this.uniform(HEIGHTS[layer], HEIGHTS[layer + 1]) < density(x)) return x;
     }
   }
 

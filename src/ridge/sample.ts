@@ -8,7 +8,7 @@ import { isConstant } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type Block, thinBlock } from "../table/block.ts";
 import { type Fences, fencesOf, withinFences } from "../table/fences.ts";
-import { observationWeight } from "../table/repeats.ts";
+import { worthOf } from "../table/repeats.ts";
 import { weightsOf } from "./laws/law.ts";
 import { shuffleAndMerge } from "./shuffle.ts";
 
@@ -58,16 +58,16 @@ function standardise(block: Block): { x: Matrix; centre: Float64Array; deviation
   return { x, centre, deviations };
 }
 
-export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
+export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number): Sample {
   const held = thinBlock(
     sample,
     Math.max(ROWS_ALWAYS_HELD, Math.min(MOST_ROWS, Math.floor(MOST_CELLS / sample.x.cols))),
   );
-  const fences = fencesOf(held);
+  const fences = fencesOf(held, furthest);
   const inside = withinFences(held, fences);
   const { x, centre, deviations } = standardise(inside);
-  const weightScale = 1 / observationWeight(inside);
-  const merged = shuffleAndMerge({ ...inside, x }, weightScale);
+  const worth = worthOf(inside);
+  const merged = shuffleAndMerge({ ...inside, x }, worth);
   const flat = range(merged.y.cols).find((q) => column(merged.y, q).every((value) => value === merged.y.data[q]));
   if (flat !== undefined) {
     throw new InputError(
@@ -81,7 +81,7 @@ export function sampleOf({ sample, isWhole, schema }: Dataset): Sample {
     deviations,
     fences,
     leftOut,
-    weightScale,
+    weightScale: 1 / worth.unit,
     overlap: 1,
     isWhole: isWhole && held === sample,
   };

@@ -4,6 +4,7 @@ import { apply, combineRows } from "../numeric/products.ts";
 import { midRanks } from "../numeric/statistics.ts";
 import { addScaled, orderOf, pick, scale, sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows } from "../table/block.ts";
+import type { Worth } from "../table/repeats.ts";
 import { weightsOf } from "./laws/law.ts";
 
 /**
@@ -62,15 +63,16 @@ function dealtOverFolds({ indices, totals }: Picks, keys: Float64Array): Picks {
 }
 
 /** Merges equal rows and sorts by key. A row worth several observations is dealt out over the folds. */
-export function shuffleAndMerge(block: Block, weightScale: number): Block {
+export function shuffleAndMerge(block: Block, { unit, most }: Worth): Block {
   const { keys, inputKeys } = contentKeys(block);
-  const given = weightsOf(block);
   const distinct = distinctRows(block, keys, inputKeys);
+  // The link could bend to a few rows of great weight, and would find directions in doing so.
+  const counts = distinct.totals.map((total) => (total > most ? unit : total));
   // Copies must stay together, or a fold would be scored on rows that it was fitted on.
-  const areObservations =
-    weightScale === 1 && distinct.totals.length < 0.8 * sum(given) && given.every(Number.isInteger);
-  const { indices, totals } = areObservations ? dealtOverFolds(distinct, keys) : distinct;
-  const weights = scale(totals, weightScale);
+  const areObservations = unit === 1 && counts.length < 0.8 * sum(counts) && weightsOf(block).every(Number.isInteger);
+  const picks = { ...distinct, totals: counts };
+  const { indices, totals } = areObservations ? dealtOverFolds(picks, keys) : picks;
+  const weights = scale(totals, 1 / unit);
   const merged = selectBlockRows({ ...block, weights: null }, indices);
   return weights.every((weight) => weight === 1) ? merged : { ...merged, weights };
 }

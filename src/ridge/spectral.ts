@@ -4,6 +4,7 @@ import { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { estimateSubspace, type SpectralOptions } from "../spectral/estimate.ts";
+import { REACH } from "../table/fences.ts";
 import { designAlong } from "./design.ts";
 import { fitWithoutErrors } from "./estimator.ts";
 import { validateByRefitting } from "./inference/validation.ts";
@@ -19,7 +20,7 @@ async function linkAlong(
   seed: number | undefined,
   task: Task,
 ): Promise<Pick<Findings, "model" | "noise">> {
-  const sample = sampleOf(dataset);
+  const sample = sampleOf(dataset, REACH);
   const design = designAlong(sample.block, standardisedWeights(directions, sample.deviations), task);
   const found = await fitWithoutErrors({
     dataset,

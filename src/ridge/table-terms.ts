@@ -4,7 +4,7 @@ import { conventionalDirections } from "../numeric/directions.ts";
 import type { Matrix } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import { rankWarnings } from "../numeric/whitening.ts";
-import { fenceWarnings } from "../table/fences.ts";
+import { fenceWarnings, overshotWarnings } from "../table/fences.ts";
 import type { Schema } from "../table/schema.ts";
 import { type Design, toColumns } from "./design.ts";
 import { perDeviation, type Sample } from "./sample.ts";
@@ -21,10 +21,14 @@ export function inTableUnits(design: Design, directions: Matrix, { deviations }:
 /** About constant and collinear columns, and rows outside the fences. */
 export function inputWarnings(
   { columns }: Schema,
-  { deviations }: Sample,
+  { deviations, fences }: Sample,
   { collinear }: Design,
   leftOut: number,
 ): string[] {
   const constant = range(deviations.length).filter((j) => deviations[j] === 0);
-  return [...rankWarnings({ constant, collinear }, columns), ...fenceWarnings(leftOut)];
+  return [
+    ...rankWarnings({ constant, collinear }, columns),
+    ...fenceWarnings(leftOut),
+    ...overshotWarnings(fences, columns),
+  ];
 }

@@ -11,7 +11,7 @@ import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Pass } from "../passes/pass.ts";
 import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
-import { observationWeight } from "../table/repeats.ts";
+import { worthOf } from "../table/repeats.ts";
 import { isConstantResponse } from "./targets.ts";
 
 const SCREENED_ROWS = 2000;
@@ -81,7 +81,7 @@ export function skippingPoints<Parameters, Sum>(
 
 /** The table without its crowded points, and the weight that counts as one row in it. */
 export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; unit: number; warnings: string[] } {
-  const unit = observationWeight(all.sample);
+  const unit = worthOf(all.sample).unit;
   const rowsPerSampled = all.reading.rows / all.sample.x.rows;
   const points = crowdedPoints(all.sample, (rowsPerSampled * weightOf(all.sample)) / unit);
   const sample = points.length > 0 ? withoutPoints(all.sample, points) : all.sample;
@@ -95,5 +95,5 @@ export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; unit: nu
   const percent = Math.round(100 * (1 - weightOf(sample) / weightOf(all.sample))) || 1;
   const crowd = `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}`;
   const warnings = [`${crowd}, and took no part in finding the directions.`];
-  return { dataset, unit: observationWeight(sample), warnings };
+  return { dataset, unit: worthOf(sample).unit, warnings };
 }

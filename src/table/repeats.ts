@@ -12,6 +12,9 @@ const FEW_RESPONDENTS = 50;
 /** A stray duplicate or two leaves the classical tests as their authors defined them. */
 const NEGLIGIBLE_REPEATS = 1.15;
 
+/** Rows over effective rows. */
+const UNEVEN = 1.5;
+
 /** A 53-bit hash of each row's bits. */
 function rowKeys(rows: Matrix): number[] {
   const cells = new Float64Array(rows.cols);
@@ -79,13 +82,24 @@ function looksDistinct(block: Block): boolean {
   return totals.length === chosen.length && !couldBeCounts;
 }
 
-/** The total weight over the effective number of rows (Kish 1965). */
-export function effectiveWeight(weights: ArrayLike<number>): number {
+export interface Worth {
+  /** The weight that counts as one observation. */
+  readonly unit: number;
+  /** A distinct row with more weight than this says no more than a usual one. */
+  readonly most: number;
+}
+
+const inFull = (unit: number): Worth => ({ unit, most: Number.POSITIVE_INFINITY });
+
+/** The unit is the total weight over the effective number of rows (Kish 1965). */
+export function effectiveWorth(weights: ArrayLike<number>): Worth {
   // A few rows that recur far more than the rest, such as a machine at rest, do not cheapen the others.
   const most = 10 * selectQuantiles(new Float64Array(weights), [0.95])[0];
   const usual = new Float64Array(weights).filter((weight) => weight <= most);
   const weight = dot(usual, usual) / sum(usual);
-  return weight < NEGLIGIBLE_REPEATS && usual.every(Number.isInteger) ? 1 : weight;
+  // Where the others vary widely too, the largest are only their tail.
+  if (weight * usual.length > UNEVEN * sum(usual)) return inFull(dot(weights, weights) / sum(weights));
+  return { unit: weight < NEGLIGIBLE_REPEATS && usual.every(Number.isInteger) ? 1 : weight, most };
 }
 
 /**
@@ -102,10 +116,9 @@ function isFrequencyTable({ copies, inputs, responses }: Census, weights: Float6
   return shortfall > 2 || (varyWidely && weights.length < FEW_RESPONDENTS);
 }
 
-/** The weight that counts as one observation. */
-export function observationWeight(block: Block): number {
+export function worthOf(block: Block): Worth {
   const { weights } = block;
-  if (looksDistinct(block)) return weights ? effectiveWeight(weights) : 1;
+  if (looksDistinct(block)) return weights ? effectiveWorth(weights) : inFull(1);
   const census = censusOf(block);
   const { totals, inputs, responses } = census;
   // A finely measured response does not come out the same again and again on every row.
@@ -114,8 +127,8 @@ export function observationWeight(block: Block): number {
   const areObservations =
     isCoarse &&
     (inputs.length < 0.9 * totals.length || inputs.length < LEAST_ROWS || fillsGrid(block.x, inputs.length));
-  if (!areObservations) return effectiveWeight(totals);
-  if (!weights) return 1;
+  if (!areObservations) return effectiveWorth(totals);
+  if (!weights) return inFull(1);
   const couldBeCounts = weights.every(Number.isInteger) && (responses <= FEW_RESPONSES || totals.includes(1));
-  return couldBeCounts && isFrequencyTable(census, weights) ? 1 : effectiveWeight(weights);
+  return inFull(couldBeCounts && isFrequencyTable(census, weights) ? 1 : effectiveWorth(weights).unit);
 }

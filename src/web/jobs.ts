@@ -69,7 +69,7 @@ export const jobs = {
     task: TaskOptions,
   ) {
     const link = command === "fit" ? { link: true } : {};
-    const result = await ANALYSES[command](await tableOf(source), { ...options, ...link, ...task });
+    const result = await ANALYSES[command](await tableOf(source), { ...link, ...options, ...task });
     return { summary: { ...result }, sample: result.sample, model: "model" in result ? result.model?.toJSON() : null };
   },
 

@@ -126,3 +126,14 @@ test.each([
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
 });
+
+test.each([
+  ["a few great weights", (i) => (i < 4 ? 200 : 1)],
+  ["weights with a long tail", (_, random) => Math.exp(3 * random.normal())],
+])("%s invent no direction", async (_, weightOf) => {
+  for (const seed of [1, 2, 3, 4]) {
+    const { x, y } = simulate({ rows: 300, directions: 1, response: (_z, random) => random.normal(), seed });
+    const random = new Random(seed);
+    expect((await fit({ x, y, weights: y.map((_y, i) => weightOf(i, random)) })).dimension).toBe(0);
+  }
+});

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { observationWeight } from "../../src/table/repeats.ts";
+import { worthOf } from "../../src/table/repeats.ts";
 import { datasetOf, planted } from "./tables.ts";
 
-const worth = (table) => observationWeight(datasetOf(table).sample);
+const worth = (table) => worthOf(datasetOf(table).sample).unit;
 const corners = Array.from({ length: 8 }, (_, i) => [i & 1, (i >> 1) & 1, i >> 2]);
 
 test("tallies count in full", () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/numeric/random.ts";
 import { fit } from "../../src/ridge/fit.ts";
-import { observationWeight } from "../../src/table/repeats.ts";
+import { worthOf } from "../../src/table/repeats.ts";
 import { encodeTable } from "../../src/table/table.ts";
 import { times } from "./helpers.ts";
 
@@ -14,7 +14,7 @@ const survey = (effect, weigh) =>
     return { age: "abcd"[age], sex: "fm"[sex], vote, weight: weigh() };
   });
 const options = { target: "vote", weights: "weight" };
-const worth = (rows, more) => observationWeight(encodeTable(rows, { ...options, ...more }).block);
+const worth = (rows, more) => worthOf(encodeTable(rows, { ...options, ...more }).block).unit;
 const kish = (rows) =>
   rows.reduce((total, { weight }) => total + weight ** 2, 0) / rows.reduce((total, { weight }) => total + weight, 0);
 

@@ -30,6 +30,9 @@ export function normalityWarnings(
   ];
   if (found.length === 0) return [];
   const named = found.slice(0, MOST_NAMED).join(", ");
-  const more = found.length > MOST_NAMED ? `, and ${found.length - MOST_NAMED} more are far from normal` : "";
+  const more =
+    found.length > MOST_NAMED
+      ? `, and ${found.length - MOST_NAMED} more columns or directions are far from normal`
+      : "";
   return [`The inputs are not Gaussian, so the exponents may not predict how training goes: ${named}${more}.`];
 }

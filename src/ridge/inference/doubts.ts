@@ -1,12 +1,15 @@
 /** Warnings about the chosen dimension. */
 
 import { counted } from "../../numeric/format.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
 import type { Estimate, Job } from "../estimator.ts";
 import { CLOSE_CALL } from "../search/gain.ts";
 import { MOST_DIMENSIONS } from "../search/path.ts";
 import { isScant } from "./validation.ts";
 
-export function doubts({ dims, design }: Job, found: Estimate): string[] {
+const FEW_EFFECTIVE = 0.2;
+
+export function doubts({ dims, design, sample }: Job, found: Estimate): string[] {
   const { path, candidate } = found;
   const { candidates, chosen } = path;
   const warnings: string[] = [];
@@ -30,6 +33,13 @@ export function doubts({ dims, design }: Job, found: Estimate): string[] {
   if (candidate.link.dimension > 0 && isScant(found)) {
     warnings.push(
       "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
+    );
+  }
+  const { x, weights } = sample.block;
+  const observations = totalWeight(x.rows, weights) * sample.overlap;
+  if (observations < FEW_EFFECTIVE * x.rows) {
+    warnings.push(
+      `The weights are so uneven that ${counted(x.rows, "row")} say only as much as ${Math.round(observations)} equal ones, so a direction may be missed.`,
     );
   }
   return warnings;

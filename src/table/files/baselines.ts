@@ -2,7 +2,7 @@
 import type { Grid } from "../grid.ts";
 import { countLabels } from "../kinds.ts";
 import { baselineOf, isCloseCall } from "../levels.ts";
-import { effectiveWeight } from "../repeats.ts";
+import { effectiveWorth } from "../repeats.ts";
 import { usableRows } from "../responses.ts";
 import type { Recipe } from "../table.ts";
 import { emptyTally } from "../tally.ts";
@@ -24,7 +24,7 @@ export async function countBaselines(
   const categories = recipe.inputs.filter((_, j) => recipe.schema.encoding.inputs[j].kind === "category");
   if (categories.length === 0) return new Map();
   const { counts, weights } = countsIn(sample, categories);
-  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], weights ? effectiveWeight(weights) : 1));
+  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], weights ? effectiveWorth(weights).unit : 1));
   if (doubtful.length === 0) return new Map();
   const totals = doubtful.map(
     (position) => new Map([...counts[categories.indexOf(position)].keys()].map((label) => [label, 0])),
