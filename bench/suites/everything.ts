@@ -24,7 +24,7 @@ const SHORT_SECONDS = 1;
 
 const HEADER = ["Feature", "Input", "Peer or floor", "Its ms", "Library ms", "CLI ms", "Browser ms"];
 const LEGEND = `In brackets: the library over the peer or floor, the CLI over bare Node plus the library, and the browser over the library.
-All run on one thread and include reading the file. Work under ${SHORT_SECONDS} s is the best of three runs.
+All run on one thread and include reading the file. Work under ${SHORT_SECONDS} s is the best of 3 to 21 runs.
 In the "read" rows the CLI also runs SIR, its cheapest method. "Kernel" is the part of the library's time that a profile finds in WebAssembly.`;
 
 const rounded = (value: number, digits: number): number => Number(value.toPrecision(digits));
@@ -35,7 +35,9 @@ function cell(seconds: number, reference?: number): string {
 
 async function secondsOf(work: () => unknown, quick: boolean): Promise<number> {
   const { seconds } = await timed(work);
-  return quick || seconds > SHORT_SECONDS ? seconds : Math.min(seconds, (await timed(work, 2)).seconds);
+  if (quick || seconds > SHORT_SECONDS) return seconds;
+  const repeats = Math.max(2, Math.min(20, Math.floor(SHORT_SECONDS / 4 / seconds)));
+  return Math.min(seconds, (await timed(work, repeats)).seconds);
 }
 
 async function measure(feature: Feature, input: string, node: Floor, quick: boolean): Promise<string[]> {

@@ -1,14 +1,18 @@
 /** Whether standardised coordinates look Gaussian enough for Hermite analysis. */
+
 import { significant } from "../numeric/format.ts";
-import { column, type Matrix } from "../numeric/matrix.ts";
+import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { normalCdf } from "../numeric/special.ts";
 import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
 import { range, sum } from "../numeric/vector.ts";
+import { thinBlock } from "../table/block.ts";
 
 /** A smaller skewness or excess kurtosis is harmless, however sure. A uniform variable has 0 and -1.2. */
 const TOLERATED = { skewness: 0.25, "excess kurtosis": 0.5 };
 /** These sample moments have heavy tails, and many columns may be tested. */
 const STANDARD_ERRORS = 5;
+/** These are enough to be sure of any departure that is not tolerated. */
+const MOST_ROWS = 10_000;
 
 /** The number of unweighted rows that would give a mean of the same precision. */
 export function effectiveRows(rows: number, weights: Weights): number {
@@ -68,6 +72,7 @@ function departure(values: Float64Array, weights: Weights, rows: number): string
 
 /** For each column of z, a phrase such as "skewness 1.9" if it varies and is clearly far from normal, or else null. */
 export function departuresFromNormal(z: Matrix, weights: Weights): (string | null)[] {
-  const rows = effectiveRows(z.rows, weights);
-  return range(z.cols).map((j) => departure(column(z, j), weights, rows));
+  const { x, weights: kept } = thinBlock({ x: z, y: matrix(z.rows, 0), weights }, MOST_ROWS);
+  const rows = effectiveRows(x.rows, kept);
+  return range(x.cols).map((j) => departure(column(x, j), kept, rows));
 }
