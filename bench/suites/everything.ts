@@ -49,7 +49,7 @@ async function measure(feature: Feature, input: string, node: Floor, quick: bool
     feature.name,
     input,
     floor.name,
-    cell(floor.seconds),
+    floor.seconds > 0 ? cell(floor.seconds) : "none",
     cell(library, floor.seconds),
     cell(cli, node.seconds + library),
     browser,

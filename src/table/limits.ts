@@ -5,7 +5,7 @@ import { counted } from "../numeric/format.ts";
 export const MEGABYTE = 2 ** 20;
 export const MOST_COLUMNS = 100_000;
 /** In a table that is held whole. */
-export const MOST_CELLS = 2 ** 28;
+const MOST_CELLS = 2 ** 28;
 export const MOST_SHEET_CELLS = 2 ** 24;
 export const MOST_CELL_BYTES = MEGABYTE;
 export const MOST_ROW_BYTES = 16 * MEGABYTE;
