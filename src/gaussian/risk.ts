@@ -1,6 +1,7 @@
 /** The exact risk E[(student(x) - teacher(x))²] for standard normal x, in O(m² d) time and without tensors. */
+
 import { InputError } from "../numeric/errors.ts";
-import { type Matrix, matrix, rowRange, toRows } from "../numeric/matrix.ts";
+import { lengthsOf, type Matrix, matrix, rowRange, toRows } from "../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../numeric/products.ts";
 import { type ActivationLike, toActivation } from "./activations.ts";
 import { hermiteCoefficients } from "./coefficients.ts";
@@ -40,16 +41,6 @@ export function difference(student: ShallowNetwork, teacher: ShallowNetwork): Di
   weights.data.set(second.data, first.data.length);
   const outputs = Float64Array.from([...own, ...target.map((output) => -output)]);
   return { weights, outputs, studentWidth: first.rows };
-}
-
-export function lengthsOf({ rows, cols, data }: Matrix): Float64Array {
-  const lengths = new Float64Array(rows);
-  for (let i = 0; i < rows; i++) {
-    let square = 0;
-    for (let j = i * cols; j < (i + 1) * cols; j++) square += data[j] * data[j];
-    lengths[i] = Math.sqrt(square);
-  }
-  return lengths;
 }
 
 /** The mean square of a network, and its gradient. */

@@ -1,7 +1,7 @@
 import type { Activation } from "../gaussian/activations.ts";
 import { cosineOf, KernelTerms, type PairKernel, pairKernel } from "../gaussian/kernels.ts";
-import { lengthsOf } from "../gaussian/risk.ts";
 import { InputError } from "../numeric/errors.ts";
+import { lengthsOf } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import type { Units } from "./target.ts";
 

@@ -3,9 +3,8 @@
  * for Gaussian inputs the matrix acts off that span as one small matrix, the same for every direction.
  */
 
-import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskyInverse, choleskySolve } from "../numeric/cholesky.ts";
-import { addToDiagonal, diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
+import { diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../numeric/products.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
 import { addScaled, norm } from "../numeric/vector.ts";
@@ -62,19 +61,9 @@ export function factorise({ axes, across, within }: Curvature, damping: Float64A
   );
   const packedIndex = (i: number): number =>
     i < slopes * axes.rows ? Math.floor(i / axes.rows) * axes.cols : i + slopes * (axes.cols - axes.rows);
-  addToDiagonal(
-    within,
-    diagonal(within).map((entry, i) => 1e-12 * entry + damping[packedIndex(i)]),
-  );
-  const isDefinite = withWorkspace(within.data.length, (space) => {
-    const factor = space.copy(within.data);
-    const succeeded = space.kernel.choleskyInPlace(factor.byteOffset, within.rows);
-    within.data.set(factor);
-    return succeeded;
-  });
-  return acrossFactor && isDefinite
-    ? { axes, acrossInverse: choleskyInverse(acrossFactor), withinFactor: within }
-    : null;
+  const ridge = diagonal(within).map((entry, i) => 1e-12 * entry + damping[packedIndex(i)]);
+  const withinFactor = cholesky(within, ridge, within.data);
+  return acrossFactor && withinFactor && { axes, acrossInverse: choleskyInverse(acrossFactor), withinFactor };
 }
 
 export function solveFactored({ axes, acrossInverse, withinFactor }: Factored, vector: Float64Array): Float64Array {

@@ -1,4 +1,5 @@
 /** With the neurons fixed, the outputs are a linear least-squares problem. Growing and pruning both work on it. */
+
 import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../numeric/cholesky.ts";
 import {
@@ -9,7 +10,7 @@ import {
   row,
   rowRange,
   selectColumns,
-  selectRows,
+  selectSquare,
 } from "../numeric/matrix.ts";
 import { apply, combineRows, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, dot, pick, range, scale } from "../numeric/vector.ts";
@@ -138,7 +139,7 @@ export class OuterLayer {
   }
 
   private factor(kept: readonly number[], ridge: number): Matrix {
-    const block = selectColumns(selectRows(this.gram, kept), kept);
+    const block = selectSquare(this.gram, kept);
     return factorWithRidge(block, addScaled(pick(this.rounding, kept), diagonal(block).map(Math.abs), ridge));
   }
 

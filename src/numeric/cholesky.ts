@@ -5,13 +5,15 @@ import { gram } from "./products.ts";
 
 /**
  * The lower-triangular L with L L' = A + diag(ridge), or null if that is not positive definite.
- * Reads only A's lower triangle.
+ * Reads only A's lower triangle. L is written to `target` if one is given, which may be A's own data.
  */
-export function cholesky(a: Matrix, ridge: number | ArrayLike<number> = 0): Matrix | null {
+export function cholesky(a: Matrix, ridge: number | ArrayLike<number> = 0, target?: Float64Array): Matrix | null {
   return withWorkspace(a.data.length, (space) => {
     const factor = space.copy(a.data);
     addToDiagonal(matrix(a.rows, a.rows, factor), ridge);
-    return space.kernel.choleskyInPlace(factor.byteOffset, a.rows) ? matrix(a.rows, a.rows, factor.slice()) : null;
+    if (!space.kernel.choleskyInPlace(factor.byteOffset, a.rows)) return null;
+    target?.set(factor);
+    return matrix(a.rows, a.rows, target ?? factor.slice());
   });
 }
 

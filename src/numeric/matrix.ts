@@ -77,6 +77,29 @@ export function selectColumns(a: Matrix, indices: ArrayLike<number>): Matrix {
   return matrix(a.rows, cols, result);
 }
 
+/** The same indices as rows and as columns. */
+export function selectSquare(a: Matrix, indices: ArrayLike<number>): Matrix {
+  return selectColumns(selectRows(a, indices), indices);
+}
+
+/** Of each row. */
+export function squaredLengths({ rows, cols, data }: Matrix): Float64Array {
+  const squares = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    let square = 0;
+    for (let j = i * cols; j < (i + 1) * cols; j++) square += data[j] * data[j];
+    squares[i] = square;
+  }
+  return squares;
+}
+
+/** Of each row. */
+export function lengthsOf(a: Matrix): Float64Array {
+  const lengths = squaredLengths(a);
+  for (let i = 0; i < a.rows; i++) lengths[i] = Math.sqrt(lengths[i]);
+  return lengths;
+}
+
 export function transpose(a: Matrix): Matrix {
   const { rows, cols, data } = a;
   const result = new Float64Array(rows * cols);

@@ -32,6 +32,16 @@ export function scale(target: Float64Array, factor: number): Float64Array {
   return target;
 }
 
+/** Element by element, into `target` if one is given. */
+export function times(
+  a: Float64Array,
+  b: Float64Array,
+  target: Float64Array = new Float64Array(a.length),
+): Float64Array {
+  for (let i = 0; i < a.length; i++) target[i] = a[i] * b[i];
+  return target;
+}
+
 /** Scales to unit length in place; a zero vector stays zero. */
 export function normalise(target: Float64Array): Float64Array {
   // Dividing by the largest entry first keeps the squares within range.

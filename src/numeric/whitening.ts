@@ -1,8 +1,9 @@
 /** Rank-revealing whitening. It works on correlations, so a column's units never decide its fate. */
+
 import { cholesky, invertLower } from "./cholesky.ts";
 import { symmetricEigen } from "./eigen.ts";
 import { listNames } from "./errors.ts";
-import { diagonal, type Matrix, matrix, row, rowRange, selectColumns, selectRows } from "./matrix.ts";
+import { diagonal, type Matrix, matrix, row, rowRange, selectColumns, selectSquare } from "./matrix.ts";
 import { multiplyTransposed } from "./products.ts";
 import { dot, pick, range, scale } from "./vector.ts";
 
@@ -60,7 +61,7 @@ export function whitening(centre: Float64Array, covariance: Matrix): Whitening {
   const varying = all.filter((j) => !isConstant(centre[j], deviations[j]));
   const units = pick(deviations, varying);
   const size = varying.length;
-  const correlation = selectColumns(selectRows(covariance, varying), varying);
+  const correlation = selectSquare(covariance, varying);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < size; j++) correlation.data[i * size + j] /= units[i] * units[j];
   }

@@ -1,7 +1,9 @@
 /** A ridge model evaluated along its own coordinates. */
+
 import { DEFAULT_LEVEL } from "../model/model.ts";
 import { column, type Matrix, matrix, selectRows } from "../numeric/matrix.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
+import { quantiles } from "../numeric/statistics.ts";
 import { dot, range, sum } from "../numeric/vector.ts";
 import { type Companies, everywhere, MOST_NEIGHBOURS, nearby } from "./companies.ts";
 import type { Band, CoordinateLink, View } from "./coordinate-link.ts";
@@ -103,7 +105,7 @@ export function profilesAlong(
   const at = evenly(spanOf(own), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
   const along = (companies: Companies) => linesWith(link, z, direction, at, companies);
   const overall = along(everywhere(z.rows, z.cols === 1 ? 1 : Math.min(z.rows, MOST_NEIGHBOURS), at.length));
-  const [lower, upper] = selectQuantiles(own.slice(), [0.25, 0.75]);
+  const [lower, upper] = quantiles(own, [0.25, 0.75]);
   const local = z.cols === 1 ? overall : along(nearby(own, at, 0.7 * (upper - lower)));
   return responses.map((y, r) => {
     const gain = z.rows * Math.log(squaredError(overall[r], own, y) / squaredError(local[r], own, y));

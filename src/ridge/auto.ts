@@ -28,7 +28,7 @@ export interface AutoOptions {
   readonly random: Random;
 }
 
-/** Each step factorises a matrix of this side for every direction. */
+/** The errors come from factorising a matrix of this side for every direction. */
 const MOST_AXES = 2000;
 
 export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task): Promise<Findings> {
@@ -50,10 +50,14 @@ export async function fitAuto(dataset: Dataset, options: AutoOptions, task: Task
 
   const linear = await linearModel(whole, baselineLaws(schema.responses, whole.block));
   const choices = lawChoices(schema.responses, whole.block);
-  const { job, found: first } = await estimateWithOverlap(
-    { ...options, dataset, sample: held, design: whole, linear, choices },
+  const { job, found: first } = await estimateWithOverlap({
+    ...options,
+    dataset,
+    sample: held,
+    design: whole,
     linear,
-  );
+    choices,
+  });
   const { sample, design } = job;
   task.begin("Validating");
   const baseline = await validateLinear(whole, linear);

@@ -53,7 +53,10 @@ function discounted(job: Job, overlap: number): Job {
 }
 
 /** The estimate, with the job as it was weighted for it. The linear model's residuals give the first guess at the overlap. */
-export async function estimateWithOverlap(plain: Job, linear: Candidate): Promise<{ job: Job; found: Estimate }> {
+export async function estimateWithOverlap(
+  plain: Job & { readonly linear: Candidate },
+): Promise<{ job: Job; found: Estimate }> {
+  const { linear } = plain;
   const attempt = async (overlap: number): Promise<{ job: Job; found: Estimate }> => {
     const job = discounted(plain, overlap);
     return { job, found: await estimateWithSelection(job) };

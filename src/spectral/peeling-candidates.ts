@@ -1,8 +1,7 @@
 import { congruence } from "../numeric/congruence.ts";
 import { addToDiagonal, identity, type Matrix, rowRange, rowsOf } from "../numeric/matrix.ts";
 import { combineRows, gram, multiplyTransposed } from "../numeric/products.ts";
-import { selectQuantiles } from "../numeric/selection.ts";
-import { totalWeight, variance } from "../numeric/statistics.ts";
+import { quantiles, totalWeight, variance } from "../numeric/statistics.ts";
 import { projectOff } from "../numeric/subspace.ts";
 import { topEigen } from "../numeric/top-eigen.ts";
 import { addScaled, norm, normalise, scale } from "../numeric/vector.ts";
@@ -34,7 +33,7 @@ export function candidates({ z, weights, count }: Rows, residual: Float64Array, 
   const complement = identity(z.cols);
   addScaled(complement.data, gram(found).data, -1);
   const origin = new Float64Array(z.cols);
-  const thresholds = selectQuantiles(sizes.slice(), [0.5, 0.8, 0.95], weights?.slice());
+  const thresholds = quantiles(sizes, [0.5, 0.8, 0.95], weights);
   const seconds = thresholds.flatMap((threshold) => {
     // The allowance keeps rounding from splitting tied residuals.
     const filter = sizes.map((size) => +(size > threshold + 1e-9));

@@ -2,12 +2,13 @@
  * A parity of three or four columns leaves no trace in the moments that start a fit. But it is one of few enough
  * products of columns that all of them can be tried.
  */
+
 import { conventionalDirections } from "../../numeric/directions.ts";
 import { column, type Matrix, matrix, row, rowRange, transpose } from "../../numeric/matrix.ts";
 import { combineRows, multiplyTransposed } from "../../numeric/products.ts";
 import { normalCdf } from "../../numeric/special.ts";
 import { mean, midRanks } from "../../numeric/statistics.ts";
-import { norm, range, sum } from "../../numeric/vector.ts";
+import { norm, range, sum, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
 import { perDeviation, type Sample } from "../../ridge/sample.ts";
 import type { Block } from "../../table/block.ts";
@@ -22,19 +23,16 @@ const SEARCHED_ROWS = { least: 50, most: 10_000 };
 async function strongestProduct(x: Matrix, target: Float64Array, task: Task): Promise<number[]> {
   const { rows, cols } = x;
   const columns = transpose(x);
-  const times = (out: Float64Array, a: Float64Array, b: Float64Array): void => {
-    for (let i = 0; i < rows; i++) out[i] = a[i] * b[i];
-  };
   const pairs = range(cols).flatMap((c) => range(cols - c - 1).map((gap) => [c, c + gap + 1]));
   const products = matrix(pairs.length, rows);
-  for (const [at, [c, d]] of pairs.entries()) times(row(products, at), row(columns, c), row(columns, d));
+  for (const [at, [c, d]] of pairs.entries()) times(row(columns, c), row(columns, d), row(products, at));
   let best = { size: -1, support: [0] };
   // The pairs (c, d) with b < c meet the target times column b, times each column a < b or, last, times none.
   for (let b = 0, first = cols - 1; b < cols - 2; first += cols - 1 - ++b) {
     await task.checkpoint(b / cols);
     const left = matrix(b + 1, rows);
-    times(row(left, b), target, row(columns, b));
-    for (let a = 0; a < b; a++) times(row(left, a), row(left, b), row(columns, a));
+    times(target, row(columns, b), row(left, b));
+    for (let a = 0; a < b; a++) times(row(left, b), row(columns, a), row(left, a));
     multiplyTransposed(rowRange(products, first, pairs.length), left).data.forEach((total, at) => {
       if (!(Math.abs(total) > best.size)) return;
       const support = new Set([at % left.rows, b, ...pairs[first + Math.floor(at / left.rows)]]);

@@ -6,6 +6,7 @@
  * for others and finds terms that are not there. So a polynomial is fitted only to the degree that clearly predicts
  * left-out rows better, tails included, and the higher terms are plain means of its residual.
  */
+
 import { departuresFromNormal, effectiveRows } from "../../gaussian/normality.ts";
 import {
   addToDiagonal,
@@ -14,7 +15,7 @@ import {
   type Matrix,
   matrix,
   selectColumns,
-  selectRows,
+  selectSquare,
 } from "../../numeric/matrix.ts";
 import { apply, combineRows, gram, multiplyTransposed } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
@@ -91,7 +92,7 @@ export function hermiteSpectrum(projected: Projected): SpectrumTerm[] {
     .slice(1)
     .map((order) => {
       const indices = termsOfOrder(basis, order);
-      const covariance = selectColumns(selectRows(order <= fit.degree ? ofFit : ofMeans, indices), indices);
+      const covariance = selectSquare(order <= fit.degree ? ofFit : ofMeans, indices);
       addScaled(covariance.data, gram(selectColumns(shifts, indices)).data, 1 / rows);
       if (order <= fit.degree) {
         // A term that the rival fit does not confirm must not be significant.

@@ -6,12 +6,12 @@ import { significant } from "../../numeric/format.ts";
 import { column, fromRows, identity, matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { multiply } from "../../numeric/products.ts";
 import { normalCdf, normalQuantile } from "../../numeric/special.ts";
-import { largestMagnitude, range } from "../../numeric/vector.ts";
+import { largestMagnitude, range, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
 import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
 import type { Claim, Findings, Lab } from "../experiment.ts";
 import { duelClaims, duelCurve, networkDuel } from "./duel.ts";
-import { activationFor, gaussianProducts, times } from "./sampling.ts";
+import { activationFor, gaussianProducts } from "./sampling.ts";
 
 export const methods = { ringFamily, ringNetwork };
 type RingLab = Lab<"columns" | "order" | "size" | "rows", typeof methods>;

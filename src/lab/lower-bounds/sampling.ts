@@ -1,16 +1,10 @@
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
-import { dot, sum } from "../../numeric/vector.ts";
+import { dot, sum, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
 import type { Estimate } from "../claims.ts";
 
 const VALUES_AT_ONCE = 2 ** 16;
-
-export function times(a: Float64Array, b: Float64Array): Float64Array {
-  const products = new Float64Array(a.length);
-  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
-  return products;
-}
 
 /** The means of several products of functions of Gaussian rows. `factors` gives each product's two factors. */
 export async function gaussianProducts(

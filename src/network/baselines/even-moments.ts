@@ -3,22 +3,13 @@
  * over the rows makes every later step independent of their number. A symmetric matrix is packed into a vector of
  * the same Frobenius norm, so that the tensor of order 4 is a matrix.
  */
+
 import type { Activation } from "../../gaussian/activations.ts";
 import { hermiteCoefficients } from "../../gaussian/coefficients.ts";
 import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
-import {
-  copyOf,
-  identity,
-  type Matrix,
-  matrix,
-  row,
-  rowRange,
-  rowsOf,
-  selectColumns,
-  selectRows,
-} from "../../numeric/matrix.ts";
+import { copyOf, identity, type Matrix, matrix, row, rowRange, rowsOf, selectSquare } from "../../numeric/matrix.ts";
 import { apply, combineRows, gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { addScaled, norm, normalise, range, scale } from "../../numeric/vector.ts";
@@ -141,6 +132,6 @@ export async function sampleMoments({ z, y, weights }: WeightedRows, task: Task)
   return {
     inputs: z.cols,
     second: scale(quadratic.slice(0, pairs), 2),
-    fourth: selectColumns(selectRows(fourth, range(pairs)), range(pairs)),
+    fourth: selectSquare(fourth, range(pairs)),
   };
 }

@@ -1,7 +1,8 @@
 /** What all plots share: their size, their axes, and the range of values that they show. */
+
 import type { ScaleOptions } from "@observablehq/plot";
 import { counted } from "../../numeric/format.ts";
-import { selectQuantiles } from "../../numeric/selection.ts";
+import { quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
 import { shortened, tick } from "../wording.ts";
 
@@ -22,7 +23,7 @@ export interface Variable {
 
 /** The range of the values, without any so far out that the rest would be squeezed into a corner. */
 export function spanOf(values: Float64Array): Span {
-  const [least, low, high, most] = selectQuantiles(values.slice(), [0, 0.02, 0.98, 1]);
+  const [least, low, high, most] = quantiles(values, [0, 0.02, 0.98, 1]);
   const reach = high > low ? 4 * (high - low) : Number.POSITIVE_INFINITY;
   let [from, to] = [low, high];
   for (const value of values) {

@@ -4,7 +4,7 @@ import { column, type Matrix, matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { combineRows, gram } from "../../numeric/products.ts";
 import { projectOff } from "../../numeric/subspace.ts";
-import { dot, norm, normalise } from "../../numeric/vector.ts";
+import { dot, norm, normalise, times } from "../../numeric/vector.ts";
 
 /** A column times `factor`; null stands for the column itself. */
 interface Pool {
@@ -16,7 +16,6 @@ interface Pool {
 }
 
 const MOST_COLUMNS_FOR_PAIRS = 3000;
-const times = (a: Float64Array, b: Float64Array): Float64Array => a.map((value, i) => value * b[i]);
 
 function strongestPair(x: Matrix, residual: Float64Array): { statistic: number; pair: [number, number] } {
   const { data } = gram(x, { weights: residual, precision: "single" });

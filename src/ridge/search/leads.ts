@@ -2,7 +2,7 @@
 
 import { partsOf } from "../../model/link.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import { fromRows, matrix, row, rowsOf, transpose } from "../../numeric/matrix.ts";
+import { fromRows, matrix, row, rowsOf, squaredLengths, transpose } from "../../numeric/matrix.ts";
 import { gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
@@ -22,14 +22,6 @@ const MODULATED_EDGE = 1.8;
 /** Q A Q, where Q projects off the span of `basis`. */
 function restricted(a: Matrix, basis: Matrix): Matrix {
   return offSpan(transpose(offSpan(a, basis)), basis);
-}
-
-function squaredLengths({ rows, cols, data }: Matrix): Float64Array {
-  const lengths = new Float64Array(rows);
-  for (let i = 0; i < rows; i++) {
-    for (let j = i * cols; j < (i + 1) * cols; j++) lengths[i] += data[j] * data[j];
-  }
-  return lengths;
 }
 
 interface FilterMoments {

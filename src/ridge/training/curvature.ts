@@ -4,17 +4,7 @@ import type { Link } from "../../model/link.ts";
 import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
 import { sumOfLogs } from "../../numeric/elementwise.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import {
-  copyOf,
-  diagonal,
-  fromRows,
-  matrix,
-  mirrorLower,
-  row,
-  selectColumns,
-  selectRows,
-  transpose,
-} from "../../numeric/matrix.ts";
+import { copyOf, diagonal, fromRows, matrix, mirrorLower, row, selectSquare, transpose } from "../../numeric/matrix.ts";
 import { exp } from "../../numeric/portable.ts";
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
@@ -126,7 +116,7 @@ export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Cur
     },
     headsOccam(precisions) {
       const own = range(fisher.rows).slice(-precisions.length);
-      const factor = posteriorFactor(selectColumns(selectRows(fisher, own), own), precisions, single);
+      const factor = posteriorFactor(selectSquare(fisher, own), precisions, single);
       return factor ? occamOf(factor, precisions) : 0;
     },
     solver(precisions, damping) {

@@ -1,6 +1,6 @@
 import { partsOf } from "../../model/link.ts";
 import { choleskySolve } from "../../numeric/cholesky.ts";
-import { selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { selectSquare } from "../../numeric/matrix.ts";
 import { addScaled, range } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import { curvatureFor, posteriorFactor } from "./curvature.ts";
@@ -17,12 +17,7 @@ export function fitHeads(problem: Problem, start: Candidate): Candidate {
   const before = penalised(link, precisions, data);
   const shared = link.parameters.length - partsOf(link).output.data.length;
   const own = range(link.parameters.length).slice(shared);
-  const factor = posteriorFactor(
-    selectColumns(selectRows(data.fisher, own), own),
-    precisions.slice(shared),
-    single,
-    0.1,
-  );
+  const factor = posteriorFactor(selectSquare(data.fisher, own), precisions.slice(shared), single, 0.1);
   if (!factor) return start;
   const step = new Float64Array(link.parameters.length);
   step.set(choleskySolve(factor, before.gradient.subarray(shared)), shared);

@@ -7,16 +7,7 @@ import type { Link } from "../../model/link.ts";
 import { linkOf, partsOf } from "../../model/link.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import {
-  fromRows,
-  identity,
-  matrix,
-  mirrorLower,
-  rowRange,
-  rowsOf,
-  selectColumns,
-  selectRows,
-} from "../../numeric/matrix.ts";
+import { fromRows, identity, matrix, mirrorLower, rowRange, rowsOf, selectSquare } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { apply, combineRows, multiply, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
@@ -60,9 +51,8 @@ function withinSpan(problem: Problem, link: Link, laws: readonly Law[]): { inner
   scale(mirrorLower(fisher).data, totalWeight(block.x.rows, block.weights) / totalWeight(x.rows, first.weights));
   const ones = range(dimension).map((l) => l * x.cols + dimension);
   const others = range(fisher.rows).filter((i) => !ones.includes(i));
-  const among = (places: number[]): Matrix => selectColumns(selectRows(fisher, places), places);
   const bare = linkOf({ ...parts, directions: identity(dimension) });
-  return { inner: denseCurvature(bare, among(others), single), information: among(ones) };
+  return { inner: denseCurvature(bare, selectSquare(fisher, others), single), information: selectSquare(fisher, ones) };
 }
 
 export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly Law[]): Curvature {
