@@ -1,14 +1,14 @@
 /** Draws the README's picture from the built-in example: npx tsx scripts/draw-example.ts */
 import { writeFileSync } from "node:fs";
 import { parseHTML } from "linkedom/worker";
+import { fitExample } from "../src/fit/example.ts";
+import { fit } from "../src/fit/fit.ts";
 import { column } from "../src/numeric/matrix.ts";
 import { drawPlot } from "../src/report/layout.ts";
 import { scatter } from "../src/report/plots/scatter.ts";
 import { plottedRows } from "../src/report/rows.ts";
 import { fitStory } from "../src/report/stories/fit.ts";
 import { PLOT_STYLE } from "../src/report/style.ts";
-import { fitExample } from "../src/ridge/example.ts";
-import { fit } from "../src/ridge/fit.ts";
 
 const WIDTH = 320;
 const HEIGHT = 280;

@@ -1,13 +1,13 @@
-export * from "./hardness/diagnosis/public.ts";
+export * from "./diagnose/public.ts";
+export { type FitOptions, fit } from "./fit/fit.ts";
+export type { FitMethod } from "./fit/methods.ts";
+export type { FitResult } from "./fit/result.ts";
 export { loadModel } from "./model/load.ts";
 export type { ModelFile } from "./model/model.ts";
 export type { ClassPredictions, Model, NumberPredictions, Predictions, PredictOptions } from "./model/predictions.ts";
-export * from "./network/public.ts";
 export { InputError } from "./numeric/errors.ts";
 export type { Data } from "./passes/dataset.ts";
 export type { Progress, TaskOptions } from "./passes/task.ts";
+export * from "./recover/public.ts";
 export * from "./report/public.ts";
-export { type FitOptions, fit } from "./ridge/fit.ts";
-export type { FitMethod } from "./ridge/methods.ts";
-export type { FitResult } from "./ridge/result.ts";
 export * from "./table/public.ts";

@@ -1,9 +1,9 @@
 /** Everything in "fewdim", with learners that also read files and use threads or Spark. */
-import { diagnose as diagnoseDataset } from "./hardness/diagnosis/public.ts";
-import { recover as recoverDataset } from "./network/public.ts";
+import { diagnose as diagnoseDataset } from "./diagnose/public.ts";
+import { fit as fitDataset } from "./fit/fit.ts";
 import type { Dataset } from "./passes/dataset.ts";
 import { type DataOrPaths, type ScaleOptions, withDataset } from "./passes/executors/open.ts";
-import { fit as fitDataset } from "./ridge/fit.ts";
+import { recover as recoverDataset } from "./recover/public.ts";
 
 export * from "./index.ts";
 export type { DataOrPaths, ScaleOptions };

@@ -1,10 +1,10 @@
 /** What a worker thread or a Spark task runs. It alone knows every pass. */
 import { isMainThread } from "node:worker_threads";
-import { networkPasses } from "./network/passes.ts";
+import { ridgePasses } from "./fit/passes.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, sumLeaf } from "./passes/executors/job.ts";
-import { ridgePasses } from "./ridge/passes.ts";
+import { networkPasses } from "./recover/passes.ts";
 import { spectralPasses } from "./spectral/passes.ts";
-import { Scratch } from "./table/scratch.ts";
+import { Scratch } from "./table/cells/scratch.ts";
 
 const PASSES = [...spectralPasses, ...ridgePasses, ...networkPasses];
 

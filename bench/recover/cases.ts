@@ -1,5 +1,5 @@
 /** The teachers that the recovery suites run on. */
-import type { TeacherOptions } from "../../test/network/teachers.ts";
+import type { TeacherOptions } from "../../test/recover/teachers.ts";
 
 export interface Case extends TeacherOptions {
   readonly name: string;

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Fewdim from "../../src/index.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
-import { compareNeurons, type TeacherNeuron, type teacher } from "../../test/network/teachers.ts";
+import { compareNeurons, type TeacherNeuron, type teacher } from "../../test/recover/teachers.ts";
 import { DATA_FOLDER, runPeer, scratchPath, timed, timedCli } from "../harness.ts";
 import type { Case } from "./cases.ts";
 

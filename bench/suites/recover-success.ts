@@ -1,6 +1,6 @@
 /** How often `recover` finds the right width and every neuron, on seeds that played no part in its design. */
 import { range } from "../../src/numeric/vector.ts";
-import { teacher } from "../../test/network/teachers.ts";
+import { teacher } from "../../test/recover/teachers.ts";
 import { type BenchOptions, printTable } from "../harness.ts";
 import { CASES, type Case } from "../recover/cases.ts";
 import { runLibrary, score } from "../recover/runs.ts";

@@ -1,7 +1,7 @@
 /** The time that `recover` takes beside its peers, on one thread. recover-success.ts measures how often it succeeds. */
 import { existsSync } from "node:fs";
 import { dot, norm, range } from "../../src/numeric/vector.ts";
-import { orthonormalTeacher, teacher } from "../../test/network/teachers.ts";
+import { orthonormalTeacher, teacher } from "../../test/recover/teachers.ts";
 import { type BenchOptions, geometricMean, printTable } from "../harness.ts";
 import { CASES, type Case } from "../recover/cases.ts";
 import {

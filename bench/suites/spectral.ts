@@ -3,7 +3,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { withWorkspace } from "../../src/kernel/workspace.ts";
 import { matrix } from "../../src/numeric/matrix.ts";
 import { sumMoments } from "../../src/passes/moments.ts";
-import { learnedSliceCount } from "../../src/spectral/learned.ts";
+import { learnedSliceCount } from "../../src/spectral/filtered/learned.ts";
 import { type BenchOptions, printTable, runPeer, scratchPath, timed, timedCli } from "../harness.ts";
 import { writeSingleIndex } from "../spectral/tables.ts";
 

@@ -1,5 +1,5 @@
 /** A diagnosis as lines for a terminal. */
-import type { DiagnoseResult, SpectrumTerm } from "../hardness/diagnosis/result.ts";
+import type { DiagnoseResult, SpectrumTerm } from "../diagnose/result.ts";
 import { counted } from "../numeric/format.ts";
 import { alignColumns } from "./text.ts";
 

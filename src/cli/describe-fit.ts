@@ -1,7 +1,8 @@
 /** A fit as lines for a terminal. */
+
+import type { FitResult } from "../fit/result.ts";
 import { counted, significant } from "../numeric/format.ts";
 import { orderOf, range } from "../numeric/vector.ts";
-import type { FitResult } from "../ridge/result.ts";
 import { alignColumns } from "./text.ts";
 
 const MOST_COLUMNS = 25;

@@ -1,7 +1,8 @@
 /** A recovered network as text. */
-import type { RecoverResult } from "../network/result.ts";
+
 import { counted, significant } from "../numeric/format.ts";
 import { largestMagnitude, orderOf, range } from "../numeric/vector.ts";
+import type { RecoverResult } from "../recover/result.ts";
 import { alignColumns } from "./text.ts";
 
 const MOST_INPUTS = 12;

@@ -1,6 +1,6 @@
 /** Results go to standard output; progress, notes and warnings to standard error. */
 import type { Progress } from "../passes/task.ts";
-import type { Reading } from "../table/schema.ts";
+import type { Reading } from "../table/encode/schema.ts";
 import type { ResultFlags } from "./options.ts";
 import { printable } from "./text.ts";
 

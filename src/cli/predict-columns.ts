@@ -2,7 +2,7 @@
 import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
 import { column, type Matrix } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
-import type { OutputColumn } from "../table/formats/csv-write.ts";
+import type { OutputColumn } from "../table/read/csv-write.ts";
 
 function responseColumns(response: ResponsePredictions): OutputColumn[] {
   if (response.kind === "number") {

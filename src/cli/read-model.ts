@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { loadModel } from "../model/load.ts";
 import { InputError } from "../numeric/errors.ts";
+import { MOST_DOCUMENT_BYTES } from "../table/cells/limits.ts";
 import { systemError } from "../table/files/bytes.ts";
-import { decodeText } from "../table/formats/text.ts";
-import { MOST_DOCUMENT_BYTES } from "../table/limits.ts";
+import { decodeText } from "../table/read/text.ts";
 
 /** Loads a model file; its errors name the file. */
 export function readModel(path: string): ReturnType<typeof loadModel> {

@@ -1,4 +1,4 @@
-import { type DiagnoseOptions, diagnose } from "../hardness/diagnosis/diagnose.ts";
+import { type DiagnoseOptions, diagnose } from "../diagnose/diagnose.ts";
 import { describeDiagnosis } from "./describe-diagnosis.ts";
 import { checkOutputs } from "./files.ts";
 import { withTable } from "./open-table.ts";

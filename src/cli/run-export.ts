@@ -1,7 +1,7 @@
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { toOnnx } from "../report/public.ts";
-import type { Input } from "../table/encode.ts";
+import type { Input } from "../table/encode/encode.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { readModel } from "./read-model.ts";
 import { printable } from "./text.ts";

@@ -1,6 +1,6 @@
+import { fitExample } from "../fit/example.ts";
+import { type FitOptions, fit } from "../fit/fit.ts";
 import { InputError } from "../numeric/errors.ts";
-import { fitExample } from "../ridge/example.ts";
-import { type FitOptions, fit } from "../ridge/fit.ts";
 import { expandPaths } from "../table/files/paths.ts";
 import { describeFit } from "./describe-fit.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";

@@ -1,6 +1,6 @@
-import { EXAMPLE_DESCRIPTION, exampleTable } from "../network/example.ts";
-import { type RecoverOptions, recover } from "../network/recover.ts";
 import { InputError } from "../numeric/errors.ts";
+import { EXAMPLE_DESCRIPTION, exampleTable } from "../recover/example.ts";
+import { type RecoverOptions, recover } from "../recover/recover.ts";
 import { describeRecovery } from "./describe-recovery.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";

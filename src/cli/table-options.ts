@@ -1,6 +1,6 @@
 /** The options of every command that reads a table. */
 import { type Command, Option } from "commander";
-import type { FormatOptions, TableOptions } from "../table/options.ts";
+import type { FormatOptions, TableOptions } from "../table/cells/options.ts";
 import { wholeNumber } from "./options.ts";
 
 export interface TableFlags extends TableOptions, FormatOptions {

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setFlagsFromString } from "node:v8";
-import { csvChunks, npyChunks } from "../hardness/generate/encode.ts";
-import { generator } from "../hardness/generate/generate.ts";
-import type { GenerateOptions } from "../hardness/generate/options.ts";
+import { csvChunks, npyChunks } from "../generate/encode.ts";
+import { generator } from "../generate/generate.ts";
+import type { GenerateOptions } from "../generate/options.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { Task } from "../passes/task.ts";

@@ -5,7 +5,7 @@ import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { normalCdf } from "../numeric/special.ts";
 import { mean, totalWeight, type Weights } from "../numeric/statistics.ts";
 import { range, sum } from "../numeric/vector.ts";
-import { thinBlock } from "../table/block.ts";
+import { thinBlock } from "../table/encode/block.ts";
 
 /** A smaller skewness or excess kurtosis is harmless, however sure. A uniform variable has 0 and -1.2. */
 const TOLERATED = { skewness: 0.25, "excess kurtosis": 0.5 };

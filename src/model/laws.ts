@@ -5,7 +5,7 @@ import { mapInPlace } from "../numeric/elementwise.ts";
 import { type Matrix, matrix, row, toRows, transpose } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
 import { normalQuantile } from "../numeric/special.ts";
-import type { Response } from "../table/schema.ts";
+import type { Response } from "../table/encode/schema.ts";
 import { countQuantile } from "./count-quantile.ts";
 import type { ResponsePredictions } from "./predictions.ts";
 

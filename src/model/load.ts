@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { InputError } from "../numeric/errors.ts";
-import { encodedColumns, encodingSchema } from "../table/encoding.ts";
+import { encodedColumns, encodingSchema } from "../table/encode/encoding.ts";
 import { createModel, MODEL_FORMAT, MODEL_VERSION, type ModelFile } from "./model.ts";
 import { networkSchema } from "./network.ts";
 import type { Model } from "./predictions.ts";

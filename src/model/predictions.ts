@@ -1,6 +1,6 @@
 import type { Matrix } from "../numeric/matrix.ts";
-import type { InputRows } from "../table/encoding.ts";
-import type { Response, Schema } from "../table/schema.ts";
+import type { InputRows } from "../table/encode/encoding.ts";
+import type { Response, Schema } from "../table/encode/schema.ts";
 
 export interface PredictOptions {
   /** The probability that an interval holds a new response. The default is 0.9. */

@@ -1,7 +1,7 @@
 /** A ridge model as it is saved: a few directions, a link along them, and a law for each response. */
 import * as v from "valibot";
 import { fromRows } from "../numeric/matrix.ts";
-import type { Response } from "../table/schema.ts";
+import type { Response } from "../table/encode/schema.ts";
 import { finite, headCount, lawSchema, predictResponse, splitHeads } from "./laws.ts";
 import { evaluateLink, type Link, linkOf } from "./link.ts";
 import type { Predictor } from "./predictions.ts";

@@ -1,7 +1,7 @@
 import { range } from "../numeric/vector.ts";
-import { type Block, blockRange } from "../table/block.ts";
-import type { Reading, Schema } from "../table/schema.ts";
-import { type EncodedTable, encodeTable, type TableData, type TableOptions } from "../table/table.ts";
+import { type Block, blockRange } from "../table/encode/block.ts";
+import type { Reading, Schema } from "../table/encode/schema.ts";
+import { type EncodedTable, encodeTable, type TableData, type TableOptions } from "../table/encode/table.ts";
 import type { Pass } from "./pass.ts";
 import type { Task, TaskOptions } from "./task.ts";
 import { MergeTree } from "./tree.ts";

@@ -2,8 +2,8 @@
 import { withWorkspace } from "../kernel/workspace.ts";
 import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { addScaled, range, sum } from "../numeric/vector.ts";
-import { type Block, thinBlock } from "../table/block.ts";
-import type { Fences } from "../table/fences.ts";
+import type { Fences } from "../sample/fences.ts";
+import { type Block, thinBlock } from "../table/encode/block.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Pass } from "./pass.ts";
 import type { Task } from "./task.ts";

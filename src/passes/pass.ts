@@ -1,4 +1,4 @@
-import type { Block } from "../table/block.ts";
+import type { Block } from "../table/encode/block.ts";
 
 /**
  * A computation over rows, as a sum over blocks of them. Parameters and sums must survive

@@ -10,9 +10,9 @@ import { quantiles, totalWeight } from "../numeric/statistics.ts";
 import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Pass } from "../passes/pass.ts";
-import { type Block, selectBlockRows, thinBlock } from "../table/block.ts";
-import { worthOf } from "../table/repeats.ts";
-import { isConstantResponse } from "./targets.ts";
+import { worthOf } from "../sample/repeats.ts";
+import { type Block, selectBlockRows, thinBlock } from "../table/encode/block.ts";
+import { isConstantResponse } from "./moments/targets.ts";
 
 const SCREENED_ROWS = 2000;
 /** A crowded point has this many times the weight of a usual one. */

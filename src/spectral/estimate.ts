@@ -9,17 +9,24 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
-import { fencesOf, fenceWarnings, overshotWarnings, REACH } from "../table/fences.ts";
+import { fencesOf, fenceWarnings, overshotWarnings, REACH } from "../sample/fences.ts";
 import { withoutCrowdedPoints } from "./crowded-points.ts";
 import { fewRows } from "./few-rows.ts";
-import type { FixedFilter } from "./filtered-pass.ts";
-import { fixedFilter } from "./fixed-filter.ts";
-import { learnedFilters } from "./learned-method.ts";
-import { peeling } from "./peeling.ts";
-import { phd } from "./phd.ts";
-import { asRow, type ChiSquareTest, effectiveColumns, type Finding, MOST_DIRECTIONS, type Problem } from "./problem.ts";
-import { secondOrder, sir } from "./sliced-methods.ts";
-import { isConstantResponse } from "./targets.ts";
+import { fixedFilter } from "./filtered/fixed-filter.ts";
+import { learnedFilters } from "./filtered/learned-method.ts";
+import { phd } from "./filtered/phd.ts";
+import type { FixedFilter } from "./moments/filtered-pass.ts";
+import {
+  asRow,
+  type ChiSquareTest,
+  effectiveColumns,
+  type Finding,
+  MOST_DIRECTIONS,
+  type Problem,
+} from "./moments/problem.ts";
+import { isConstantResponse } from "./moments/targets.ts";
+import { peeling } from "./peeling/peeling.ts";
+import { secondOrder, sir } from "./sliced/sliced-methods.ts";
 
 export const SPECTRAL_METHODS = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
 export type SpectralMethod = (typeof SPECTRAL_METHODS)[number];

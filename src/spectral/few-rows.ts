@@ -13,11 +13,18 @@ import { projectOff } from "../numeric/subspace.ts";
 import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
 import { dot, pick, range, scale } from "../numeric/vector.ts";
 import { isConstant } from "../numeric/whitening.ts";
-import type { Block } from "../table/block.ts";
-import { withinFences } from "../table/fences.ts";
-import { type FixedFilter, filterValues } from "./filtered-pass.ts";
-import { asRow, eigenCount, type Finding, MOST_DIRECTIONS, type Problem, requireDirections } from "./problem.ts";
-import { columnsOf, targetsOf } from "./targets.ts";
+import { withinFences } from "../sample/fences.ts";
+import type { Block } from "../table/encode/block.ts";
+import { type FixedFilter, filterValues } from "./moments/filtered-pass.ts";
+import {
+  asRow,
+  eigenCount,
+  type Finding,
+  MOST_DIRECTIONS,
+  type Problem,
+  requireDirections,
+} from "./moments/problem.ts";
+import { columnsOf, targetsOf } from "./moments/targets.ts";
 
 function inverseFactor(a: Matrix, ridge: number): Matrix {
   const factor = cholesky(a, ridge);

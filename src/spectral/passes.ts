@@ -1,9 +1,9 @@
 import { momentsPass } from "../passes/moments.ts";
 import type { AnyPass } from "../passes/pass.ts";
 import { skippingPoints } from "./crowded-points.ts";
-import { filteredMomentsPass } from "./filtered-pass.ts";
-import { polishPass } from "./peeling-pass.ts";
-import { slicedMomentsPass } from "./slices.ts";
+import { filteredMomentsPass } from "./moments/filtered-pass.ts";
+import { slicedMomentsPass } from "./moments/slices.ts";
+import { polishPass } from "./peeling/pass.ts";
 
 const OWN: readonly AnyPass[] = [slicedMomentsPass, filteredMomentsPass, polishPass];
 

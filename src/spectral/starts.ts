@@ -5,9 +5,9 @@ import { gram } from "../numeric/products.ts";
 import { mean, type Weights } from "../numeric/statistics.ts";
 import { type TopEigenOptions, topEigen } from "../numeric/top-eigen.ts";
 import { scale } from "../numeric/vector.ts";
-import { directionalMatrix } from "./classical.ts";
-import { slicedMomentsPass, slicesOf } from "./slices.ts";
-import { cutAt, sliceEdges } from "./slicing.ts";
+import { slicedMomentsPass, slicesOf } from "./moments/slices.ts";
+import { cutAt, sliceEdges } from "./moments/slicing.ts";
+import { directionalMatrix } from "./sliced/classical.ts";
 
 /** The candidate matrix of directional regression, whose top eigenvectors are the directions. */
 export function directionalRegression(z: Matrix, y: Float64Array, weights: Weights, slices: number): Matrix {

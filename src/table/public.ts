@@ -1,5 +1,5 @@
-export type { Cell, Rows, Table } from "./data.ts";
-export type { InputRows } from "./encoding.ts";
-export { type ReadOptions, readTable } from "./formats/read.ts";
-export type { Reading } from "./schema.ts";
-export type { TableData, TableOptions } from "./table.ts";
+export type { Cell, Rows, Table } from "./cells/data.ts";
+export type { InputRows } from "./encode/encoding.ts";
+export type { Reading } from "./encode/schema.ts";
+export type { TableData, TableOptions } from "./encode/table.ts";
+export { type ReadOptions, readTable } from "./read/read.ts";

@@ -1,13 +1,14 @@
 /** A plot of any two variables, coloured by a third. */
-import type { RecoverResult } from "../network/result.ts";
+
+import type { FitResult } from "../fit/result.ts";
 import { column } from "../numeric/matrix.ts";
+import type { RecoverResult } from "../recover/result.ts";
 import { figureElement } from "../report/layout.ts";
 import type { Variable } from "../report/plots/frame.ts";
 import { residualsOf } from "../report/plots/residuals.ts";
 import { scatter } from "../report/plots/scatter.ts";
 import { plottedRows } from "../report/rows.ts";
 import { shortened } from "../report/wording.ts";
-import type { FitResult } from "../ridge/result.ts";
 import { field, h, select } from "./dom.ts";
 
 export function explorer(result: FitResult | RecoverResult): HTMLElement {

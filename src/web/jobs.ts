@@ -1,22 +1,22 @@
 /** What the worker can do. Each job takes and gives plain data, and none needs another to have run. */
 import { predictionColumns } from "../cli/predict-columns.ts";
-import { diagnose } from "../hardness/diagnosis/diagnose.ts";
+import { diagnose } from "../diagnose/diagnose.ts";
+import { fit } from "../fit/fit.ts";
 import { runExperiment } from "../lab/run.ts";
 import { loadModel } from "../model/load.ts";
 import { DEFAULT_LEVEL } from "../model/model.ts";
-import { recover } from "../network/recover.ts";
 import { InputError } from "../numeric/errors.ts";
 import { rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import type { TaskOptions } from "../passes/task.ts";
-import { fit } from "../ridge/fit.ts";
-import type { Table } from "../table/data.ts";
-import { inputEncoder } from "../table/encoding.ts";
-import { csvHeader, csvRows } from "../table/formats/csv-write.ts";
-import { type ReadOptions, readTable } from "../table/formats/read.ts";
-import { labelAt } from "../table/grid.ts";
-import { MEGABYTE } from "../table/limits.ts";
-import { assignRoles } from "../table/roles.ts";
+import { recover } from "../recover/recover.ts";
+import type { Table } from "../table/cells/data.ts";
+import { labelAt } from "../table/cells/grid.ts";
+import { MEGABYTE } from "../table/cells/limits.ts";
+import { inputEncoder } from "../table/encode/encoding.ts";
+import { assignRoles } from "../table/encode/roles.ts";
+import { csvHeader, csvRows } from "../table/read/csv-write.ts";
+import { type ReadOptions, readTable } from "../table/read/read.ts";
 import { EXAMPLES, type ExampleName } from "./examples.ts";
 
 export interface Source {

@@ -1,9 +1,10 @@
 /** The form that chooses the columns, the command and its options. */
+
+import { FIT_METHODS } from "../fit/methods.ts";
 import { ACTIVATION_NAMES } from "../gaussian/activations.ts";
-import { RECOVER_METHODS } from "../network/result.ts";
 import { DEFAULT_SEED } from "../numeric/random.ts";
+import { RECOVER_METHODS } from "../recover/result.ts";
 import { shortened } from "../report/wording.ts";
-import { FIT_METHODS } from "../ridge/methods.ts";
 import { checklist } from "./checklist.ts";
 import { field, h, numberInput, optionsIn, select } from "./dom.ts";
 import type { Command } from "./jobs.ts";

@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { withDataset } from "../../src/passes/executors/open.ts";
-import { compareNeurons, teacher } from "../network/teachers.ts";
 import { scratchFolder, writeShards } from "../passes/files.ts";
+import { compareNeurons, teacher } from "../recover/teachers.ts";
 import { planted } from "../spectral/tables.ts";
 import { eventually, Standalone } from "./standalone.ts";
 

@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { fromBinary } from "@bufbuild/protobuf";
 import { ModelProtoSchema } from "onnx-buf";
 import { expect, test } from "vitest";
+import { fit } from "../../src/fit/fit.ts";
 import { ACTIVATION_NAMES } from "../../src/gaussian/activations.ts";
 import { headCount } from "../../src/model/laws.ts";
 import { loadModel } from "../../src/model/load.ts";
 import { createModel } from "../../src/model/model.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { toOnnx } from "../../src/report/public.ts";
-import { fit } from "../../src/ridge/fit.ts";
-import { numericEncoding } from "../../src/table/encoding.ts";
+import { numericEncoding } from "../../src/table/encode/encoding.ts";
 import { temporaryFolder, times } from "../table/helpers.ts";
 import { expectSameAsPredict } from "./runtime.ts";
 

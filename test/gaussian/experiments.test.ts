@@ -3,7 +3,7 @@ import { expectedHessian, populationRisk, riskByOrder } from "../../src/gaussian
 import { gaussianExperiments } from "../../src/lab/gaussian/index.ts";
 import { plainPca } from "../../src/lab/gaussian/sampling.ts";
 import { perform, runExperiment } from "../../src/lab/run.ts";
-import { designedObjective } from "../../src/network/baselines/public.ts";
+import { designedObjective } from "../../src/recover/published/public.ts";
 import { filteredEigen } from "../../src/spectral/starts.ts";
 
 /** For each experiment: small sizes, broken methods, and the claims that those must break. */

@@ -4,14 +4,14 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fit as fitTable } from "../../dist/node.js";
-import { survey } from "../../src/network/survey-pass.ts";
 import { subspaceError } from "../../src/numeric/subspace.ts";
 import { withDataset } from "../../src/passes/executors/open.ts";
 import { fromLine, toLine } from "../../src/passes/executors/spark-pipe.ts";
 import { Threads } from "../../src/passes/executors/threads.ts";
 import { Task } from "../../src/passes/task.ts";
+import { survey } from "../../src/recover/objective/survey-pass.ts";
 import { estimateSubspace, SPECTRAL_METHODS } from "../../src/spectral/estimate.ts";
-import { thinBlock } from "../../src/table/block.ts";
+import { thinBlock } from "../../src/table/encode/block.ts";
 import { datasetOf, firstAxes, planted } from "../spectral/tables.ts";
 import { csvOf, scratchFolder, writeShards } from "./files.ts";
 

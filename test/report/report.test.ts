@@ -1,12 +1,14 @@
 import { parseHTML } from "linkedom/worker";
 import { expect, test, vi } from "vitest";
-import { diagnose } from "../../src/hardness/diagnosis/diagnose.ts";
+import { diagnose } from "../../src/diagnose/diagnose.ts";
+import { fitExample } from "../../src/fit/example.ts";
+import { fit } from "../../src/fit/fit.ts";
 import { runExperiment } from "../../src/lab/run.ts";
 import { createModel } from "../../src/model/model.ts";
-import { exampleTable } from "../../src/network/example.ts";
-import { recover } from "../../src/network/recover.ts";
 import { matrix } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { exampleTable } from "../../src/recover/example.ts";
+import { recover } from "../../src/recover/recover.ts";
 import { coordinateLink } from "../../src/report/coordinate-link.ts";
 import { meanAt, profilesAlong } from "../../src/report/link-shape.ts";
 import { rampOver } from "../../src/report/plots/colours.ts";
@@ -14,9 +16,7 @@ import { spanOf } from "../../src/report/plots/frame.ts";
 import { weightPlot } from "../../src/report/plots/weights.ts";
 import { renderReport } from "../../src/report/public.ts";
 import { plottedRows } from "../../src/report/rows.ts";
-import { fitExample } from "../../src/ridge/example.ts";
-import { fit } from "../../src/ridge/fit.ts";
-import { numericEncoding } from "../../src/table/encoding.ts";
+import { numericEncoding } from "../../src/table/encode/encoding.ts";
 import { times } from "../table/helpers.ts";
 
 const random = new Random(3);

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { DATA_FOLDER } from "../../bench/harness.ts";
+import { encodeTable } from "../../src/table/encode/table.ts";
 import { openSource } from "../../src/table/files/source.ts";
-import { encodeTable } from "../../src/table/table.ts";
 import { blockRows } from "../table/helpers.ts";
 
 const folder = join(DATA_FOLDER, "real");

@@ -6,10 +6,10 @@ import { gram, multiplyTransposed } from "../../src/numeric/products.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { largestAngleSine } from "../../src/numeric/subspace.ts";
 import { topEigen } from "../../src/numeric/top-eigen.ts";
-import { saveMatrix } from "../../src/spectral/classical.ts";
-import { withImplicitSlices } from "../../src/spectral/implicit.ts";
-import { slicesAlong } from "../../src/spectral/slices.ts";
-import { cutAt, sliceEdges, sliceLabels } from "../../src/spectral/slicing.ts";
+import { withImplicitSlices } from "../../src/spectral/moments/implicit.ts";
+import { slicesAlong } from "../../src/spectral/moments/slices.ts";
+import { cutAt, sliceEdges, sliceLabels } from "../../src/spectral/moments/slicing.ts";
+import { saveMatrix } from "../../src/spectral/sliced/classical.ts";
 import { directionalRegression } from "../../src/spectral/starts.ts";
 import { estimate, firstAxes, planted } from "./tables.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { worthOf } from "../../src/table/repeats.ts";
+import { worthOf } from "../../src/sample/repeats.ts";
 import { datasetOf, planted } from "./tables.ts";
 
 const worth = (table) => worthOf(datasetOf(table).sample).unit;

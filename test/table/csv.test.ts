@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/numeric/errors.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { Table } from "../../src/table/data.ts";
-import { decodeCsv } from "../../src/table/formats/csv.ts";
-import { locator, scanGrid, scanWindows } from "../../src/table/formats/csv-scan.ts";
-import { csvCell, csvRows } from "../../src/table/formats/csv-write.ts";
-import { encodeTable } from "../../src/table/table.ts";
+import { Table } from "../../src/table/cells/data.ts";
+import { encodeTable } from "../../src/table/encode/table.ts";
+import { decodeCsv } from "../../src/table/read/csv.ts";
+import { locator, scanGrid, scanWindows } from "../../src/table/read/csv-scan.ts";
+import { csvCell, csvRows } from "../../src/table/read/csv-write.ts";
 import { bytesOf, cellsOf, delimited, times } from "./helpers.ts";
 
 const dialect = (width, delimiter = ",") => ({ delimiter, decimal: "point", names: times(width, String), notes: [] });

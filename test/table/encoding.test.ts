@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { toRows } from "../../src/numeric/matrix.ts";
-import { encodingSchema, inputEncoder } from "../../src/table/encoding.ts";
-import { readTable } from "../../src/table/formats/read.ts";
-import { encodeTable } from "../../src/table/table.ts";
+import { encodingSchema, inputEncoder } from "../../src/table/encode/encoding.ts";
+import { encodeTable } from "../../src/table/encode/table.ts";
+import { readTable } from "../../src/table/read/read.ts";
 import { blockRows, delimited, encodeFile, times } from "./helpers.ts";
 
 const x = times(8, (i) => [i, (i * i) % 7]);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { recover } from "../../src/network/public.ts";
+import { fit } from "../../src/fit/fit.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { fit } from "../../src/ridge/fit.ts";
-import { fencesOf, withinFences } from "../../src/table/fences.ts";
+import { recover } from "../../src/recover/public.ts";
+import { fencesOf, withinFences } from "../../src/sample/fences.ts";
 import { times } from "./helpers.ts";
 
 /** Rows of [x1, x2, y] with y = x1 + x2 + noise, of which every hundredth is changed. */

@@ -5,8 +5,8 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { InputError } from "../../src/numeric/errors.ts";
-import { decodeNpy } from "../../src/table/formats/npy.ts";
-import { readTable } from "../../src/table/formats/read.ts";
+import { decodeNpy } from "../../src/table/read/npy.ts";
+import { readTable } from "../../src/table/read/read.ts";
 import { blockRows, bytesOf, cellsOf, delimited, encodeFile, npyBytes, times } from "./helpers.ts";
 
 const names = ["dose", "heat", "site", "day", "yield"];

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { row } from "../../src/numeric/matrix.ts";
-import { readTable } from "../../src/table/formats/read.ts";
-import { labelAt } from "../../src/table/grid.ts";
-import { encodeTable } from "../../src/table/table.ts";
+import { labelAt } from "../../src/table/cells/grid.ts";
+import { encodeTable } from "../../src/table/encode/table.ts";
+import { readTable } from "../../src/table/read/read.ts";
 
 export const bytesOf = (text) => new TextEncoder().encode(text);
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { beforeAll, expect, test } from "vitest";
-import { fit as fitModel } from "../../src/ridge/fit.ts";
+import { fit as fitModel } from "../../src/fit/fit.ts";
 import { delimited, temporaryFolder, times } from "./helpers.ts";
 
 const { folder, write } = temporaryFolder();

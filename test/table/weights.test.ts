@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { fit } from "../../src/fit/fit.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { fit } from "../../src/ridge/fit.ts";
-import { worthOf } from "../../src/table/repeats.ts";
-import { encodeTable } from "../../src/table/table.ts";
+import { worthOf } from "../../src/sample/repeats.ts";
+import { encodeTable } from "../../src/table/encode/table.ts";
 import { times } from "./helpers.ts";
 
 const random = new Random(11);

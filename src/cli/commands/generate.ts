@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULTS, FAMILY_NAMES } from "../../hardness/generate/options.ts";
+import { DEFAULTS, FAMILY_NAMES } from "../../generate/options.ts";
 import { realNumber, wholeNumber } from "../options.ts";
 
 export function defineGenerate(program: Command): void {

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_MAX_WIDTH, RECOVER_METHODS } from "../../network/result.ts";
+import { DEFAULT_MAX_WIDTH, RECOVER_METHODS } from "../../recover/result.ts";
 import { addResultOptions, realNumber, wholeNumber } from "../options.ts";
 import { addScaleOptions } from "../scale-options.ts";
 import { addTableOptions } from "../table-options.ts";

@@ -1,9 +1,9 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { hermiteCoefficients, secondMoment } from "../../gaussian/coefficients.ts";
 import { difference, populationRisk, riskByOrder } from "../../gaussian/risk.ts";
-import { randomUnitRows } from "../../hardness/generate/teacher.ts";
-import { forward } from "../../hardness/layers.ts";
+import { randomUnitRows } from "../../generate/teacher.ts";
 import { dot, range, sum } from "../../numeric/vector.ts";
+import { forward } from "../../theory/targets/layers.ts";
 import { claim, estimateClaim, estimateMean } from "../claims.ts";
 import type { Claim, Curve, Findings, Lab } from "../experiment.ts";
 

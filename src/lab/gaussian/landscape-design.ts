@@ -1,10 +1,10 @@
 import { toActivation } from "../../gaussian/activations.ts";
-import { forward } from "../../hardness/layers.ts";
-import { baselines } from "../../network/baselines/index.ts";
-import { minimise } from "../../network/baselines/minimise.ts";
-import { designedObjective, truncatedObjective } from "../../network/baselines/public.ts";
 import { fromRows, identity, type Matrix, matrix, rowsOf } from "../../numeric/matrix.ts";
 import { norm, range } from "../../numeric/vector.ts";
+import { baselines } from "../../recover/published/index.ts";
+import { minimise } from "../../recover/published/minimise.ts";
+import { designedObjective, truncatedObjective } from "../../recover/published/public.ts";
+import { forward } from "../../theory/targets/layers.ts";
 import { claim, rateClaim } from "../claims.ts";
 import type { Claim, CurvePoint, Findings, Lab } from "../experiment.ts";
 import { descend, publishedRate, publishedRateClaim, randomStart, STUCK } from "./plain-descent.ts";

@@ -1,13 +1,13 @@
 import { toActivation } from "../../gaussian/activations.ts";
-import { randomUnitRows } from "../../hardness/generate/teacher.ts";
-import { networkTarget } from "../../hardness/layers.ts";
-import { drawSample, type Sample } from "../../hardness/target.ts";
-import { baselines } from "../../network/baselines/index.ts";
+import { randomUnitRows } from "../../generate/teacher.ts";
 import { type Matrix, row, rowRange } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import { normalDensity } from "../../numeric/special.ts";
 import { largestAngleSine } from "../../numeric/subspace.ts";
 import { dot } from "../../numeric/vector.ts";
+import { baselines } from "../../recover/published/index.ts";
+import { networkTarget } from "../../theory/targets/layers.ts";
+import { drawSample, type Sample } from "../../theory/targets/target.ts";
 import { claim, estimateClaim } from "../claims.ts";
 import type { CurvePoint, Findings, Lab } from "../experiment.ts";
 import {

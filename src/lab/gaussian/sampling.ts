@@ -2,17 +2,17 @@
 
 import type { Activation } from "../../gaussian/activations.ts";
 import { withoutLinearPart } from "../../gaussian/stein.ts";
-import { randomSubset } from "../../hardness/families/family.ts";
-import { randomPlane, ringNetwork } from "../../hardness/families/ring-family.ts";
-import { signNetwork } from "../../hardness/families/sign-family.ts";
-import type { Sample } from "../../hardness/target.ts";
 import { networkMean } from "../../model/network.ts";
-import type { BaselineResult } from "../../network/baselines/index.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
+import type { BaselineResult } from "../../recover/published/index.ts";
 import { filteredEigen } from "../../spectral/starts.ts";
+import { randomSubset } from "../../theory/families/family.ts";
+import { randomPlane, ringNetwork } from "../../theory/families/ring-family.ts";
+import { signNetwork } from "../../theory/families/sign-family.ts";
+import type { Sample } from "../../theory/targets/target.ts";
 import { claim, type Estimate, estimateMean } from "../claims.ts";
 import type { Claim } from "../experiment.ts";
 

@@ -1,11 +1,11 @@
 import { expectedDerivative, expectedGradient, expectedHessian } from "../../gaussian/stein.ts";
-import type { Sample } from "../../hardness/target.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { fromRows, type Matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
 import { apply, multiplyTransposed } from "../../numeric/products.ts";
 import { normalDensity } from "../../numeric/special.ts";
 import { largestAngleSine, orthonormalise } from "../../numeric/subspace.ts";
 import { dot, sum } from "../../numeric/vector.ts";
+import type { Sample } from "../../theory/targets/target.ts";
 import { claim, type Estimate, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
 import type { Findings, Lab } from "../experiment.ts";
 import { momentAlong, secondHermite } from "./sampling.ts";

@@ -1,20 +1,20 @@
-import { partingBound, simulationTolerance } from "../../hardness/descent/bounds.ts";
+import { significant } from "../../numeric/format.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { range } from "../../numeric/vector.ts";
+import { partingBound, simulationTolerance } from "../../theory/descent/bounds.ts";
 import {
   type Distribution,
   gaussianCoupling,
   gaussianTotalVariation,
   maximalCoupling,
-} from "../../hardness/descent/coupling.ts";
-import { linearModel, shallowModel } from "../../hardness/descent/models.ts";
-import type { DescentOptions } from "../../hardness/descent/noisy-descent.ts";
-import { type CoupledDescent, coupledDescent } from "../../hardness/descent/simulation.ts";
-import { parity } from "../../hardness/families/parities.ts";
-import { cubeGrid } from "../../hardness/grid.ts";
-import { correlationalOracle, customOracle } from "../../hardness/queries/oracles.ts";
-import type { InputFunction } from "../../hardness/target.ts";
-import { significant } from "../../numeric/format.ts";
-import { mean } from "../../numeric/statistics.ts";
-import { range } from "../../numeric/vector.ts";
+} from "../../theory/descent/coupling.ts";
+import { linearModel, shallowModel } from "../../theory/descent/models.ts";
+import type { DescentOptions } from "../../theory/descent/noisy-descent.ts";
+import { type CoupledDescent, coupledDescent } from "../../theory/descent/simulation.ts";
+import { parity } from "../../theory/families/parities.ts";
+import { correlationalOracle, customOracle } from "../../theory/queries/oracles.ts";
+import { cubeGrid } from "../../theory/targets/grid.ts";
+import type { InputFunction } from "../../theory/targets/target.ts";
 import { estimateClaim, estimateMean, estimateRate, exactClaim, rateClaim } from "../claims.ts";
 import type { Findings, Lab } from "../experiment.ts";
 

@@ -1,11 +1,12 @@
 /** Learners set against the adversary. */
-import type { Family } from "../../hardness/families/family.ts";
-import { unitsProduct } from "../../hardness/kernel-products.ts";
-import { type NetworkTarget, networkTarget } from "../../hardness/layers.ts";
-import { type Adversary, familyAdversary } from "../../hardness/queries/adversary.ts";
-import { type QueryBound, queryBound } from "../../hardness/queries/bound.ts";
+
 import { fromRows, rowsOf } from "../../numeric/matrix.ts";
 import type { Task } from "../../passes/task.ts";
+import type { Family } from "../../theory/families/family.ts";
+import { type Adversary, familyAdversary } from "../../theory/queries/adversary.ts";
+import { type QueryBound, queryBound } from "../../theory/queries/bound.ts";
+import { unitsProduct } from "../../theory/targets/kernel-products.ts";
+import { type NetworkTarget, networkTarget } from "../../theory/targets/layers.ts";
 import { claim } from "../claims.ts";
 import type { Claim, Curve } from "../experiment.ts";
 

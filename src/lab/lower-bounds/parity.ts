@@ -1,12 +1,12 @@
-import { parityAccuracyBound } from "../../hardness/descent/bounds.ts";
-import { modelMeans, shallowModel } from "../../hardness/descent/models.ts";
-import { noisyDescent } from "../../hardness/descent/noisy-descent.ts";
-import { parity, parityFamily } from "../../hardness/families/parities.ts";
-import { cubeGrid, type Grid } from "../../hardness/grid.ts";
-import type { Target } from "../../hardness/target.ts";
 import { significant } from "../../numeric/format.ts";
 import { mean, quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
+import { parityAccuracyBound } from "../../theory/descent/bounds.ts";
+import { modelMeans, shallowModel } from "../../theory/descent/models.ts";
+import { noisyDescent } from "../../theory/descent/noisy-descent.ts";
+import { parity, parityFamily } from "../../theory/families/parities.ts";
+import { cubeGrid, type Grid } from "../../theory/targets/grid.ts";
+import type { Target } from "../../theory/targets/target.ts";
 import { claim, estimateClaim, estimateMean } from "../claims.ts";
 import type { Findings, Lab } from "../experiment.ts";
 

@@ -1,13 +1,13 @@
+import { evaluateBasis, hermiteBasis } from "../../diagnose/basis.ts";
 import { hermiteCoefficients } from "../../gaussian/coefficients.ts";
 import { hermiteNorm } from "../../gaussian/hermite.ts";
-import { evaluateBasis, hermiteBasis } from "../../hardness/diagnosis/basis.ts";
-import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../hardness/families/ring-family.ts";
 import { significant } from "../../numeric/format.ts";
 import { column, fromRows, identity, matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { multiply } from "../../numeric/products.ts";
 import { normalCdf, normalQuantile } from "../../numeric/special.ts";
 import { largestMagnitude, range, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
+import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../theory/families/ring-family.ts";
 import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
 import type { Claim, Findings, Lab } from "../experiment.ts";
 import { duelClaims, duelCurve, networkDuel } from "./duel.ts";

@@ -1,9 +1,9 @@
-import type { ClipNetwork, Example, StepOptions } from "../../hardness/circuits/clip-network.ts";
-import { compileParityLearner } from "../../hardness/circuits/learners.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
+import type { ClipNetwork, Example, StepOptions } from "../../theory/circuits/clip-network.ts";
+import { compileParityLearner } from "../../theory/circuits/learners.ts";
 import { claim, estimateRate, exactClaim, rateClaim } from "../claims.ts";
 import type { Findings, Lab } from "../experiment.ts";
 

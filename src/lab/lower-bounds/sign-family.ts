@@ -1,12 +1,12 @@
 import { hermiteCoefficients } from "../../gaussian/coefficients.ts";
-import { signFamily } from "../../hardness/families/sign-family.ts";
-import { cubeGrid } from "../../hardness/grid.ts";
-import { unitsProduct } from "../../hardness/kernel-products.ts";
-import { networkTarget } from "../../hardness/layers.ts";
-import { queryBound } from "../../hardness/queries/bound.ts";
 import { counted, significant } from "../../numeric/format.ts";
 import { matrix, rowsOf } from "../../numeric/matrix.ts";
 import { largestMagnitude } from "../../numeric/vector.ts";
+import { signFamily } from "../../theory/families/sign-family.ts";
+import { queryBound } from "../../theory/queries/bound.ts";
+import { cubeGrid } from "../../theory/targets/grid.ts";
+import { unitsProduct } from "../../theory/targets/kernel-products.ts";
+import { networkTarget } from "../../theory/targets/layers.ts";
 import { claim, estimateClaim, exactClaim } from "../claims.ts";
 import type { Findings, Lab } from "../experiment.ts";
 import { duelClaims, duelCurve, networkDuel, toleranceForFour } from "./duel.ts";

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../numeric/errors.ts";
-import type { Block } from "../../table/block.ts";
+import type { Scratch } from "../../table/cells/scratch.ts";
+import type { Block } from "../../table/encode/block.ts";
+import { emptyTally, mergeTallies, type Tally } from "../../table/encode/tally.ts";
 import { type BlockDescriptor, type Plan, readBlock } from "../../table/files/blocks.ts";
-import type { Scratch } from "../../table/scratch.ts";
-import { emptyTally, mergeTallies, type Tally } from "../../table/tally.ts";
 import type { Pass } from "../pass.ts";
 import type { Task } from "../task.ts";
 import { MergeTree } from "../tree.ts";

@@ -1,9 +1,9 @@
 /** Joins a table, in memory or on disk, to the executor that runs its passes. */
 import { availableParallelism } from "node:os";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { NEW_CLASS } from "../../table/encode/responses.ts";
+import { encodeTable, readingOf, type TableData } from "../../table/encode/table.ts";
 import { cellsWithin, DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
-import { NEW_CLASS } from "../../table/responses.ts";
-import { encodeTable, readingOf, type TableData } from "../../table/table.ts";
 import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
 import type { Pass } from "../pass.ts";
 import { Task, type TaskOptions } from "../task.ts";

@@ -1,7 +1,7 @@
 /** The end of `RDD.pipe` on a Spark worker: a job and its inputs come in as lines, and one sum goes out. */
 import { createInterface } from "node:readline";
 import { deserialize, serialize } from "node:v8";
-import { Scratch } from "../../table/scratch.ts";
+import { Scratch } from "../../table/cells/scratch.ts";
 import { prepareToExit } from "./exit.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, outcomeTree, sumLeaf } from "./job.ts";
 

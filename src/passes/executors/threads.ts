@@ -1,7 +1,7 @@
 /** Runs passes on this thread, joined by workers once there is enough to do. */
 import { setImmediate } from "node:timers/promises";
 import type { Tinypool } from "tinypool";
-import { Scratch } from "../../table/scratch.ts";
+import { Scratch } from "../../table/cells/scratch.ts";
 import type { Task } from "../task.ts";
 import {
   accepted,

@@ -1,6 +1,6 @@
 /** What several stories say about the table's columns. */
 import { counted } from "../../numeric/format.ts";
-import type { Reading } from "../../table/schema.ts";
+import type { Reading } from "../../table/encode/schema.ts";
 import { byImportance, MOST_NAMED_COLUMNS, type ScaledWeights } from "../plots/weights.ts";
 import { thinningNote } from "../rows.ts";
 import type { DataTable, Fact, Section } from "../story.ts";

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { DiagnoseResult, SpectrumTerm, Transform } from "../../hardness/diagnosis/result.ts";
+import type { DiagnoseResult, SpectrumTerm, Transform } from "../../diagnose/result.ts";
 import { counted } from "../../numeric/format.ts";
 import { range } from "../../numeric/vector.ts";
 import { MODEL } from "../plots/colours.ts";

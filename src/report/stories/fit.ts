@@ -1,5 +1,5 @@
+import type { FitResult } from "../../fit/result.ts";
 import { counted } from "../../numeric/format.ts";
-import type { FitResult } from "../../ridge/result.ts";
 import { barPlot, pathPlot } from "../plots/sequences.ts";
 import {
   byImportance,

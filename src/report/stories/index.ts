@@ -1,8 +1,8 @@
-import type { DiagnoseResult } from "../../hardness/diagnosis/result.ts";
+import type { DiagnoseResult } from "../../diagnose/result.ts";
+import type { FitResult } from "../../fit/result.ts";
 import type { LabResult } from "../../lab/experiment.ts";
-import type { RecoverResult } from "../../network/result.ts";
 import { InputError } from "../../numeric/errors.ts";
-import type { FitResult } from "../../ridge/result.ts";
+import type { RecoverResult } from "../../recover/result.ts";
 import type { Story } from "../story.ts";
 import { diagnosisStory } from "./diagnosis.ts";
 import { fitStory } from "./fit.ts";

@@ -1,6 +1,7 @@
 /** The sections of a fit's story that show the response along the directions. */
+
+import type { FitResult } from "../../fit/result.ts";
 import { range } from "../../numeric/vector.ts";
-import type { FitResult } from "../../ridge/result.ts";
 import { coordinateLink } from "../coordinate-link.ts";
 import { meanAt, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
 import type { Variable } from "../plots/frame.ts";

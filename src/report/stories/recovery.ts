@@ -1,5 +1,5 @@
-import type { RecoverResult, RecoverStatus } from "../../network/result.ts";
 import { counted } from "../../numeric/format.ts";
+import type { RecoverResult, RecoverStatus } from "../../recover/result.ts";
 import { logarithmicAxis } from "../plots/curve.ts";
 import { barPlot, pathPlot } from "../plots/sequences.ts";
 import { scaledWeights, weightGrid } from "../plots/weights.ts";

@@ -1,6 +1,6 @@
 /** Shards may order their columns differently, but must have the same ones. */
 import { InputError, listNames } from "../../numeric/errors.ts";
-import { type Grid, namesOf } from "../grid.ts";
+import { type Grid, namesOf } from "../cells/grid.ts";
 
 /** The position among `found` of each of `names`, which come from `reference`. Throws unless the sets are equal. */
 export function alignNames(

@@ -1,11 +1,12 @@
 /** Gives a streamed table the baselines that it would have if it were read whole. */
-import type { Grid } from "../grid.ts";
-import { countLabels } from "../kinds.ts";
-import { baselineOf, isCloseCall } from "../levels.ts";
-import { effectiveWorth } from "../repeats.ts";
-import { usableRows } from "../responses.ts";
-import type { Recipe } from "../table.ts";
-import { emptyTally } from "../tally.ts";
+
+import { effectiveWorth } from "../../sample/repeats.ts";
+import type { Grid } from "../cells/grid.ts";
+import { countLabels } from "../cells/kinds.ts";
+import { baselineOf, isCloseCall } from "../encode/levels.ts";
+import { usableRows } from "../encode/responses.ts";
+import type { Recipe } from "../encode/table.ts";
+import { emptyTally } from "../encode/tally.ts";
 import { readEveryRow } from "./blocks.ts";
 import type { Shard } from "./shards.ts";
 

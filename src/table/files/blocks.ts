@@ -1,8 +1,8 @@
 /** The blocks of a streamed table, and how to read one in any thread or on any machine. */
-import type { Grid, Span } from "../grid.ts";
-import { type Economy, Scratch } from "../scratch.ts";
-import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../table.ts";
-import { emptyTally, type Tally } from "../tally.ts";
+import type { Grid, Span } from "../cells/grid.ts";
+import { type Economy, Scratch } from "../cells/scratch.ts";
+import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../encode/table.ts";
+import { emptyTally, type Tally } from "../encode/tally.ts";
 import { alignGrid } from "./align.ts";
 import { breathe } from "./bytes.ts";
 import { readShard, type Shard } from "./shards.ts";

@@ -1,7 +1,7 @@
 /** Ranges of a file on disk. */
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../numeric/errors.ts";
-import type { Scratch } from "../scratch.ts";
+import type { Scratch } from "../cells/scratch.ts";
 
 export interface TableFile {
   /** Absolute. For input that was spooled, the temporary copy. */

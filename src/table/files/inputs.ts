@@ -1,12 +1,12 @@
 /** Rows to predict for, read from files of any size in flat memory. */
 import type { Matrix } from "../../numeric/matrix.ts";
-import { encodeInputs } from "../encode.ts";
-import { type Encoding, encodedColumns, matchColumns } from "../encoding.ts";
-import type { Grid } from "../grid.ts";
-import { columnFinder } from "../names.ts";
-import { checkTableOptions, type FormatOptions } from "../options.ts";
-import { Scratch } from "../scratch.ts";
-import type { Tally } from "../tally.ts";
+import type { Grid } from "../cells/grid.ts";
+import { columnFinder } from "../cells/names.ts";
+import { checkTableOptions, type FormatOptions } from "../cells/options.ts";
+import { Scratch } from "../cells/scratch.ts";
+import { encodeInputs } from "../encode/encode.ts";
+import { type Encoding, encodedColumns, matchColumns } from "../encode/encoding.ts";
+import type { Tally } from "../encode/tally.ts";
 import { blockSpans } from "./blocks.ts";
 import { breathe } from "./bytes.ts";
 import { openFiles } from "./paths.ts";

@@ -1,8 +1,9 @@
 /** Places at which a text file can be cut between records. */
-import { rowTooLong } from "../formats/csv-dialect.ts";
-import type { Span } from "../grid.ts";
-import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../limits.ts";
-import { Scratch } from "../scratch.ts";
+
+import type { Span } from "../cells/grid.ts";
+import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../cells/limits.ts";
+import { Scratch } from "../cells/scratch.ts";
+import { rowTooLong } from "../read/csv-dialect.ts";
 import { breathe, readBytes, type TableFile } from "./bytes.ts";
 
 const [TAB, LINE_FEED, RETURN, SPACE, QUOTE] = [9, 10, 13, 32, 34];

@@ -5,9 +5,9 @@ import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../../numeric/errors.ts";
-import { formatOf } from "../formats/read.ts";
-import { damaged } from "../formats/text.ts";
-import { MOST_EXPANSION, MOST_UNPACKED_BYTES } from "../limits.ts";
+import { MOST_EXPANSION, MOST_UNPACKED_BYTES } from "../cells/limits.ts";
+import { formatOf } from "../read/read.ts";
+import { damaged } from "../read/text.ts";
 import { readBytes, systemError, type TableFile } from "./bytes.ts";
 
 export interface OpenFiles {

@@ -1,10 +1,10 @@
 /** The rows of a large table from which its encoding is decided. */
-import { type Grid, labelAt, type Span, selectGridRows, stackGrids } from "../grid.ts";
-import { MOST_CLASSES } from "../limits.ts";
-import type { TableOptions } from "../options.ts";
-import { responseColumn, usableRows } from "../responses.ts";
-import { assignRoles } from "../roles.ts";
-import { emptyTally } from "../tally.ts";
+import { type Grid, labelAt, type Span, selectGridRows, stackGrids } from "../cells/grid.ts";
+import { MOST_CLASSES } from "../cells/limits.ts";
+import type { TableOptions } from "../cells/options.ts";
+import { responseColumn, usableRows } from "../encode/responses.ts";
+import { assignRoles } from "../encode/roles.ts";
+import { emptyTally } from "../encode/tally.ts";
 import { readEveryRow, readRows } from "./blocks.ts";
 import { breathe } from "./bytes.ts";
 import type { Shard } from "./shards.ts";

@@ -1,20 +1,20 @@
 /** Files that can be read in pieces. A piece is a range of bytes in a text file, and of rows in any other. */
 
 import { range } from "../../numeric/vector.ts";
-import type { Origin } from "../data.ts";
-import { trimmedLength } from "../formats/csv.ts";
-import { type Dialect, detectDialect } from "../formats/csv-dialect.ts";
-import { type Locate, locator, type Position, scanGrid, scanWindows } from "../formats/csv-scan.ts";
-import { decodeJsonLines, isJsonLines } from "../formats/json.ts";
-import { type NpyLayout, npyGrid, npyLayout } from "../formats/npy.ts";
-import type { ParquetFile } from "../formats/parquet.ts";
-import { decodeGrid, formatOf } from "../formats/read.ts";
-import { decodeText } from "../formats/text.ts";
-import { columnsOver, type Grid, namesOf, rowPlace, type Span, stackGrids } from "../grid.ts";
-import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../limits.ts";
-import { madeUpNames, uniqueNames } from "../names.ts";
-import type { CellOptions, FormatOptions } from "../options.ts";
-import { type Economy, Scratch } from "../scratch.ts";
+import type { Origin } from "../cells/data.ts";
+import { columnsOver, type Grid, namesOf, rowPlace, type Span, stackGrids } from "../cells/grid.ts";
+import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../cells/limits.ts";
+import { madeUpNames, uniqueNames } from "../cells/names.ts";
+import type { CellOptions, FormatOptions } from "../cells/options.ts";
+import { type Economy, Scratch } from "../cells/scratch.ts";
+import { trimmedLength } from "../read/csv.ts";
+import { type Dialect, detectDialect } from "../read/csv-dialect.ts";
+import { type Locate, locator, type Position, scanGrid, scanWindows } from "../read/csv-scan.ts";
+import { decodeJsonLines, isJsonLines } from "../read/json.ts";
+import { type NpyLayout, npyGrid, npyLayout } from "../read/npy.ts";
+import type { ParquetFile } from "../read/parquet.ts";
+import { decodeGrid, formatOf } from "../read/read.ts";
+import { decodeText } from "../read/text.ts";
 import { alignGrid } from "./align.ts";
 import { readBytes, readInto, type TableFile } from "./bytes.ts";
 import { cutLines, looksPlain, roughCuts, wholeRecords } from "./lines.ts";
@@ -60,7 +60,7 @@ let lastParquet: { key: string; parquet: ParquetFile } | undefined;
 async function parquetOf(file: TableFile): Promise<ParquetFile> {
   const key = `${file.path} ${file.size} ${readBytes(file, Math.max(0, file.size - 4096), file.size).toString("latin1")}`;
   if (lastParquet?.key !== key) {
-    const { openParquet } = await import("../formats/parquet.ts");
+    const { openParquet } = await import("../read/parquet.ts");
     lastParquet = {
       key,
       parquet: await openParquet((start, end) => readBytes(file, start, end), file.size, file.name),
@@ -183,7 +183,7 @@ function readSpan(shard: Shard, span: Span, economy: Economy): Grid {
 /** `spans` rise. */
 export async function readShard(shard: Shard, spans: readonly Span[], economy: Economy = {}): Promise<Grid> {
   if (shard.format === "parquet") {
-    const { parquetGrid } = await import("../formats/parquet.ts");
+    const { parquetGrid } = await import("../read/parquet.ts");
     return parquetGrid(await parquetOf(shard), spans, shard, economy);
   }
   return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? economy : {})));

@@ -1,14 +1,13 @@
 /** Tables on disk: whole if they are small, and otherwise as blocks that can be read anywhere. */
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
-import type { Block } from "../block.ts";
-
-import { type Grid, namesOf, stackGrids } from "../grid.ts";
-import { MEGABYTE } from "../limits.ts";
-import { checkTableOptions, type FormatOptions, type TableOptions } from "../options.ts";
-import type { Reading, Schema } from "../schema.ts";
-import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../table.ts";
-import { emptyTally } from "../tally.ts";
+import { type Grid, namesOf, stackGrids } from "../cells/grid.ts";
+import { MEGABYTE } from "../cells/limits.ts";
+import { checkTableOptions, type FormatOptions, type TableOptions } from "../cells/options.ts";
+import type { Block } from "../encode/block.ts";
+import type { Reading, Schema } from "../encode/schema.ts";
+import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../encode/table.ts";
+import { emptyTally } from "../encode/tally.ts";
 import { alignGrid, alignNames } from "./align.ts";
 import { countBaselines } from "./baselines.ts";
 import { type BlockDescriptor, describeBlocks, type Plan } from "./blocks.ts";
@@ -17,9 +16,9 @@ import { openFiles } from "./paths.ts";
 import { sampleEvenly, withEveryClass } from "./sample.ts";
 import { cutShard, openShard, readWhole, type Shard } from "./shards.ts";
 
-export { Scratch } from "../scratch.ts";
-export { type CountedBlock, readingOf } from "../table.ts";
-export { emptyTally, mergeTallies, type Tally } from "../tally.ts";
+export { Scratch } from "../cells/scratch.ts";
+export { type CountedBlock, readingOf } from "../encode/table.ts";
+export { emptyTally, mergeTallies, type Tally } from "../encode/tally.ts";
 export { type BlockDescriptor, type Plan, readBlock } from "./blocks.ts";
 
 export interface SourceOptions extends TableOptions, FormatOptions {

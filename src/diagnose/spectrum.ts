@@ -1,0 +1,121 @@
+/**
+ * The Hermite spectrum of a response, with error bars.
+ *
+ * The plain estimate of a coefficient, the mean of y h(z), has such heavy tails for a polynomial link that He_4 takes
+ * tens of thousands of rows to show. Least squares on Hermite terms is sharp for those links, but extrapolates wildly
+ * for others and finds terms that are not there. So a polynomial is fitted only to the degree that clearly predicts
+ * left-out rows better, tails included, and the higher terms are plain means of its residual.
+ */
+
+import { departuresFromNormal, effectiveRows } from "../gaussian/normality.ts";
+import {
+  addToDiagonal,
+  diagonal,
+  fromRows,
+  type Matrix,
+  matrix,
+  selectColumns,
+  selectSquare,
+} from "../numeric/matrix.ts";
+import { apply, combineRows, gram, multiplyTransposed } from "../numeric/products.ts";
+import { mean, variance } from "../numeric/statistics.ts";
+import { addScaled, dot, pick, range, scale, sum } from "../numeric/vector.ts";
+import {
+  type Basis,
+  derivativeAlong,
+  evaluateBasis,
+  hermiteBasis,
+  type Projected,
+  sharesOf,
+  termsOfOrder,
+} from "./basis.ts";
+import { chooseFits, orthonormaliser } from "./polynomial-fit.ts";
+import type { SpectrumTerm } from "./result.ts";
+import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
+
+const ROWS_PER_TERM = 10;
+
+/**
+ * How the fitted coefficients move with one standard error of each mean and covariance of z, times the root of the
+ * number of rows. A slight shift or stretch of He_4 has real terms of orders 3 and 2.
+ */
+function standardisationShifts(basis: Basis, coefficients: Float64Array): Matrix {
+  const derivatives = range(basis.degrees[0].length).map((axis) => derivativeAlong(basis, axis));
+  const first = derivatives.map((derivative) => derivative(coefficients));
+  const second = first.flatMap((series) => derivatives.map((derivative) => scale(derivative(series), Math.SQRT1_2)));
+  return fromRows([...first, ...second]);
+}
+
+function termOf(order: number, coefficients: Float64Array, covariance: Matrix, deviation: number): SpectrumTerm {
+  const square = dot(coefficients, coefficients);
+  const noise = sum(diagonal(covariance));
+  const along = square > 0 ? dot(coefficients, apply(covariance, coefficients)) / square : noise;
+  const pValue = squaredLengthTail(square, [covariance]);
+  return {
+    order,
+    // Noise across the estimate only lengthens it.
+    size: Math.sqrt(Math.max(0, square - (noise - along))) / deviation,
+    standardError: Math.sqrt(along) / deviation,
+    pValue,
+    significant: pValue < SIGNIFICANCE,
+  };
+}
+
+/** Orders 1 to 6, or to 4 or 5 with many directions. y must vary. */
+export function hermiteSpectrum(projected: Projected): SpectrumTerm[] {
+  const { z, y: response, weights, isNotNormal } = projected;
+  const [centre, unit] = [mean(response, weights), Math.sqrt(variance(response, weights))];
+  const y = response.map((value) => (value - centre) / unit);
+  const shares = sharesOf(projected);
+  const rows = effectiveRows(y.length, weights);
+  const basis = hermiteBasis(z.cols);
+  // Where z is not normal, the polynomials of its own distribution still split the variance by order.
+  const isNormal = !isNotNormal && !departuresFromNormal(z, weights).some(Boolean);
+  const plain = evaluateBasis(basis, z);
+  const terms = isNormal ? plain : multiplyTransposed(plain, orthonormaliser(plain, shares));
+  const { fit, rival } = chooseFits({ basis, values: terms, shares }, y, isNormal ? rows / ROWS_PER_TERM : 0);
+
+  const coefficients = addScaled(
+    combineRows(
+      terms,
+      fit.residuals.map((residual, i) => residual * shares[i]),
+    ),
+    fit.coefficients,
+  );
+  const explained = fit.coefficients.subarray(1);
+  const deviation = Math.sqrt(dot(explained, explained) + variance(fit.residuals, weights));
+  const squares = fit.heldOut.map((residual, i) => (residual * shares[i]) ** 2);
+  const shifts = standardisationShifts(basis, fit.coefficients);
+  const ofMeans = gram(terms, { weights: squares });
+  const ofFit = fit.covariance(ofMeans);
+  return range(basis.ends.length)
+    .slice(1)
+    .map((order) => {
+      const indices = termsOfOrder(basis, order);
+      const covariance = selectSquare(order <= fit.degree ? ofFit : ofMeans, indices);
+      addScaled(covariance.data, gram(selectColumns(shifts, indices)).data, 1 / rows);
+      if (order <= fit.degree) {
+        // A term that the rival fit does not confirm must not be significant.
+        const doubt = addScaled(pick(rival.coefficients, indices), pick(fit.coefficients, indices), -1);
+        addScaled(covariance.data, gram(matrix(1, indices.length, doubt)).data, 1 / 9);
+      }
+      // The fit says nothing of z beyond the rows seen. So no error is taken to be below that of a plain mean of
+      // independent noise, which is also the least that a learner could make use of.
+      const floor = deviation ** 2 / rows;
+      addToDiagonal(
+        covariance,
+        diagonal(covariance).map((entry) => Math.max(0, floor - entry)),
+      );
+      return termOf(order, pick(coefficients, indices), covariance, deviation);
+    });
+}
+
+/** The first significant order, provided that every lower term is known to be smaller than it. */
+export function leadingOrder(spectrum: readonly SpectrumTerm[]): number | null {
+  const leading = spectrum.find(({ significant }) => significant);
+  if (!leading) return null;
+  const lower = spectrum.slice(0, leading.order - 1);
+  const isSmaller = ({ size, standardError }: SpectrumTerm): boolean =>
+    leading.size - size > 2 * Math.hypot(standardError, leading.standardError);
+  return lower.every(isSmaller) ? leading.order : null;
+}

@@ -1,0 +1,95 @@
+/**
+ * A spike-and-slab prior for each column: it is either left out or has Gaussian weights. Every
+ * number of columns is equally likely beforehand, so a dense truth is not pushed to be sparse.
+ */
+
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { cholesky, invertLower } from "../../numeric/cholesky.ts";
+import { column, type Matrix, matrix, selectColumns, selectRows } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
+import { apply, combineRows, gram, multiply } from "../../numeric/products.ts";
+import { logGamma } from "../../numeric/special.ts";
+import { addScaled, pick, range } from "../../numeric/vector.ts";
+import { columnModes, type Posterior, waldTest } from "../objective/posterior.ts";
+
+/** The log prior of using one particular set of `used` among `available` columns, less that of using all. */
+export function logSubsetPrior(used: number, available: number): number {
+  return logGamma(used + 1) + logGamma(available - used + 1) - logGamma(available + 1);
+}
+
+export interface Subset {
+  readonly columns: readonly number[];
+  /** The expected weights, given that the other columns have none. */
+  readonly weights: Matrix;
+  /** The predicted gain in log posterior. */
+  readonly gain: number;
+}
+
+/** Among many columns that all matter, a few look idle by chance, and dropping those is not worth another fit. */
+const LEAST_SHARE = 0.03;
+/** Elimination is given up once this far below its best. */
+const HOPELESS = 60;
+
+/**
+ * Drops the least useful column, one at a time, conditioning the Gaussian posterior on its weights
+ * being zero, and returns the best set met on the way. Each Bayes factor is Savage and Dickey's ratio.
+ */
+export function bestSubset(posterior: Posterior, columns: readonly number[], available: number): Subset {
+  const { rows: dimension, cols: width } = posterior.weights;
+  let best: Subset = { columns, weights: posterior.weights, gain: 0 };
+  const gainOf = (test: { statistic: number; logVolume: number }, used: number): number =>
+    -0.5 * (test.statistic + test.logVolume + dimension * log(used)) +
+    logSubsetPrior(used - 1, available) -
+    logSubsetPrior(used, available);
+  const isPromising = (j: number): boolean =>
+    gainOf(waldTest(column(posterior.weights, j), gram(columnModes(posterior, j))), columns.length) > -3;
+  if (columns.filter(isPromising).length < LEAST_SHARE * columns.length) return best;
+
+  const size = dimension * columns.length;
+  const mean = selectColumns(posterior.weights, columns).data;
+  const modes = selectColumns(posterior.modes, columns);
+  const prior = gram(matrix(modes.rows / dimension, size, modes.data));
+  const places = (position: number): number[] => range(dimension).map((l) => l * columns.length + position);
+
+  return withWorkspace(size * (size + dimension), (space) => {
+    const covariance = matrix(size, size, space.copy(prior.data));
+    const update = space.uninitialised(dimension * size);
+    const blockOf = (at: number[]): Matrix =>
+      matrix(dimension, dimension, Float64Array.from(at.flatMap((i) => at.map((j) => covariance.data[i * size + j]))));
+    const remaining = range(columns.length);
+    for (let gain = 0; remaining.length > dimension && gain > best.gain - HOPELESS; ) {
+      const gains = remaining.map(places).map((at) => gainOf(waldTest(pick(mean, at), blockOf(at)), remaining.length));
+      const index = gains.indexOf(Math.max(...gains));
+      const at = places(remaining.splice(index, 1)[0]);
+      const factor = cholesky(blockOf(at));
+      if (!factor) break;
+      gain += gains[index];
+      const whiten = invertLower(factor);
+      const links = multiply(whiten, selectRows(covariance, at));
+      addScaled(mean, combineRows(links, apply(whiten, pick(mean, at))), -1);
+      update.set(links.data);
+      space.kernel.addProduct64(
+        covariance.data.byteOffset,
+        size,
+        update.byteOffset,
+        1,
+        size,
+        update.byteOffset,
+        size,
+        size,
+        size,
+        dimension,
+        -1,
+        false,
+      );
+      if (!(gain > best.gain)) continue;
+      const weights = matrix(dimension, width);
+      for (const position of remaining) {
+        for (let l = 0; l < dimension; l++)
+          weights.data[l * width + columns[position]] = mean[l * columns.length + position];
+      }
+      best = { columns: remaining.map((position) => columns[position]), weights, gain };
+    }
+    return best;
+  });
+}

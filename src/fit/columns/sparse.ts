@@ -1,0 +1,95 @@
+/** The estimate on the columns that matter: by dropping the others from a full fit, or by growing a set from none. */
+
+import { evaluateLink } from "../../model/link.ts";
+import { rowsOf, transpose } from "../../numeric/matrix.ts";
+import { designOf, fromColumns } from "../objective/design.ts";
+import type { Fit } from "../objective/posterior.ts";
+import type { Estimate, Job } from "../search/estimator.ts";
+import { completed, estimateIn } from "../search/estimator.ts";
+import { constantModels } from "../search/law-search.ts";
+import { withDirections } from "../search/moves.ts";
+import { byEvidence } from "../search/race.ts";
+import { normalScores, residualsOf } from "../search/starts.ts";
+import { screenColumns } from "./screening.ts";
+import { bestSubset, logSubsetPrior } from "./selection.ts";
+
+/** The log posterior by which leaving columns out must win. */
+const SPARSE_MARGIN = 3;
+/** With fewer rows than this for each column, a search among all of them may miss a sparse truth. */
+const SCARCE_ROWS = 12;
+const MOST_SCREENINGS = 6;
+
+function logPosterior(job: Job, { design, candidate }: Estimate): number {
+  return (
+    candidate.evidence +
+    (candidate.link.dimension > 0 ? logSubsetPrior(design.columns.length, job.design.columns.length) : 0)
+  );
+}
+
+/** The estimate with its irrelevant columns left out, if the evidence favours that. */
+async function pruned(job: Job, full: Estimate): Promise<Estimate> {
+  const { columns, task, block } = full.design;
+  if (!full.posterior || columns.length > block.x.rows / 2) return full;
+  const subset = bestSubset(full.posterior, columns, job.design.columns.length);
+  if (!(subset.gain > (full.design === job.design ? SPARSE_MARGIN : 0))) return full;
+  const design = designOf(job.sample.block, subset.columns, task);
+  if (design.axes.rows < full.candidate.link.dimension) return full;
+  const sparse = await completed(
+    job,
+    design,
+    withDirections(full.candidate, fromColumns(design, subset.weights)),
+    full.path,
+  );
+  return logPosterior(job, sparse) > logPosterior(job, full) ? sparse : full;
+}
+
+/** Grows a small set of columns by screening what the fit so far has left unexplained. */
+export async function screenedEstimate(job: Job): Promise<Estimate | null> {
+  const { block } = job.sample;
+  const { task } = job.design;
+  const batch = Math.max(3, Math.min(16, Math.floor(block.x.rows / 20)));
+  const bare = designOf(block, job.design.columns.slice(0, 1), task);
+  const [constant] = (await constantModels(bare, job.choices, job.random)).sort(byEvidence);
+  let best: Estimate | null = null;
+  for (let round = 0; round < MOST_SCREENINGS; round++) {
+    task.begin("Screening columns");
+    const fit: Pick<Fit, "design" | "candidate"> = best ?? { design: bare, candidate: constant };
+    const columns: number[] = best ? [...best.design.columns] : [];
+    const factors = rowsOf(transpose(evaluateLink(fit.candidate.link, fit.design.block.x).coordinates));
+    const residuals = residualsOf(fit.design.block, fit.candidate);
+    for (const values of residuals) {
+      // Clipping keeps a polynomial link polynomial for most rows, where ranks would bend it.
+      const scores = normalScores(values, block.weights);
+      const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + 0.5 * scores[i]);
+      columns.push(...screenColumns(block.x, target, columns, factors, Math.ceil(batch / residuals.length)));
+    }
+    const design = columns.length > 0 ? designOf(block, columns, task) : null;
+    if (!design || design.axes.rows < (job.dims ?? 1)) break;
+    let next = await pruned(job, await estimateIn(job, design));
+    // Columns picked by chance can prop up a direction, so search again without them.
+    if (next.design.columns.length < columns.length) {
+      const again = await pruned(job, await estimateIn(job, next.design));
+      if (logPosterior(job, again) > logPosterior(job, next)) next = again;
+    }
+    if (next.candidate.link.dimension === 0 || (best && !(logPosterior(job, next) > logPosterior(job, best)))) break;
+    const isSettled = best !== null && next.design.columns.every((j) => fit.design.columns.includes(j));
+    best = next;
+    // With this many columns in use, the search among all of them serves as well.
+    if (isSettled || next.design.columns.length > Math.max(10, job.design.columns.length / 4)) break;
+  }
+  return best;
+}
+
+export async function estimateWithSelection(job: Job): Promise<Estimate> {
+  const dense = await estimateIn(job, job.design);
+  const { columns, block } = job.design;
+  const unselected = dense.posterior;
+  if (!job.sparse) return { ...dense, unselected };
+  const best = { ...(await pruned(job, dense)), unselected };
+  if (columns.length <= 12 || block.x.rows * dense.coverage >= SCARCE_ROWS * columns.length || job.dims === 0)
+    return best;
+  const rival = await screenedEstimate(job);
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
+    ? { ...rival, runnerUp: best }
+    : best;
+}

@@ -1,0 +1,46 @@
+/** Warnings about the chosen dimension. */
+
+import { counted } from "../../numeric/format.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import type { Estimate, Job } from "../search/estimator.ts";
+import { CLOSE_CALL } from "../search/gain.ts";
+import { MOST_DIMENSIONS } from "../search/path.ts";
+import { isScant } from "./validation.ts";
+
+const FEW_EFFECTIVE = 0.2;
+
+export function doubts({ dims, design, sample }: Job, found: Estimate): string[] {
+  const { path, candidate } = found;
+  const { candidates, chosen } = path;
+  const warnings: string[] = [];
+  const lead = (other: number): number =>
+    candidates[chosen].evidence - (candidates[other]?.evidence ?? Number.NEGATIVE_INFINITY);
+  if (dims !== undefined) {
+    if (lead(chosen - 1) < 0)
+      warnings.push(`The data does not support ${counted(dims, "direction")}: the weakest may be noise.`);
+  } else if (chosen === MOST_DIMENSIONS && chosen < design.axes.rows) {
+    warnings.push(
+      `The search stopped at its limit of ${MOST_DIMENSIONS} directions; there may be more. Ask for them with dims.`,
+    );
+  } else {
+    // An idle direction costs little evidence, so a larger dimension is a rival only if it is ahead.
+    const rival = [chosen + 1, chosen - 1].find(
+      (other) => Math.abs(lead(other)) < CLOSE_CALL && (other < chosen || lead(other) < 0),
+    );
+    if (rival !== undefined)
+      warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
+  }
+  if (candidate.link.dimension > 0 && isScant(found)) {
+    warnings.push(
+      "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
+    );
+  }
+  const { x, weights } = sample.block;
+  const observations = totalWeight(x.rows, weights) * sample.overlap;
+  if (observations < FEW_EFFECTIVE * x.rows) {
+    warnings.push(
+      `The weights are so uneven that ${counted(x.rows, "row")} say only as much as ${Math.round(observations)} equal ones, so a direction may be missed.`,
+    );
+  }
+  return warnings;
+}

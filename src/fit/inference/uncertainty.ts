@@ -1,0 +1,117 @@
+/** Standard errors, tests of each column, and the angle within which the true subspace lies. */
+
+import { cholesky, invertLower } from "../../numeric/cholesky.ts";
+import { congruence } from "../../numeric/congruence.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import { addToDiagonal, column, diagonal, type Matrix, matrix, row, rowRange } from "../../numeric/matrix.ts";
+import { multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { Random } from "../../numeric/random.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { offSpan } from "../../numeric/subspace.ts";
+import { addScaled, dot, norm, range } from "../../numeric/vector.ts";
+import { perDeviation, type Sample, standardisedWeights } from "../../sample/sample.ts";
+import type { Design } from "../objective/design.ts";
+import type { Posterior } from "../objective/posterior.ts";
+import type { Estimate } from "../search/estimator.ts";
+import { scoreEvidence, waldEvidence } from "./column-tests.ts";
+import { mixingBetween } from "./mixing.ts";
+
+export interface Uncertainty {
+  /** dimension x columns. */
+  readonly standardErrors: Matrix;
+  readonly pValues: number[];
+  /** In degrees. */
+  readonly angle: number;
+}
+
+/** The prior variance of a column's weights that the rows cannot reduce, because other columns can stand in for it. */
+function unseenVariance({ axes, spectrum, columns }: Design, index: number): number {
+  if (axes.rows === axes.cols || !columns.includes(index)) return 0;
+  const seen = dot(
+    column(axes, columns.indexOf(index)).map((value) => value * value),
+    spectrum,
+  );
+  return seen < 1 - 1e-8 ? (1 - seen) / columns.length : 0;
+}
+
+const ANGLE_DRAWS = 60;
+
+/** The 95% point of the largest principal angle between the estimate and a draw from its posterior. */
+function angleOfUncertainty({ weights, modes }: Posterior, unseen: number): number {
+  const { rows: dimension, cols } = weights;
+  const count = modes.rows / dimension;
+  const inner = multiplyTransposed(weights, weights);
+  const normaliser = invertLower(cholesky(inner, 1e-14 * norm(inner.data) + 1e-300) as Matrix);
+  const draws = multiply(new Random().normalMatrix(ANGLE_DRAWS, count), matrix(count, dimension * cols, modes.data));
+  const errors = offSpan(matrix(ANGLE_DRAWS * dimension, cols, draws.data), weights);
+  const tangents = range(ANGLE_DRAWS).map((draw) => {
+    const error = rowRange(errors, draw * dimension, (draw + 1) * dimension);
+    const squares = multiplyTransposed(error, error);
+    addToDiagonal(squares, unseen);
+    return Math.sqrt(Math.max(0, symmetricEigen(congruence(normaliser, squares)).values[0]));
+  });
+  return (180 / Math.PI) * Math.atan(mean(tangents) + 1.75 * Math.sqrt(variance(tangents)));
+}
+
+/**
+ * The modes of each reported direction, in the table's units. The truth is aligned on standardised
+ * columns, so that units do not steer it, and then scaled to unit length like the direction.
+ */
+function alignedErrors(
+  { weights, modes }: Posterior,
+  mixing: Matrix,
+  directions: Matrix,
+  deviations: Float64Array,
+): Matrix[] {
+  const across = offSpan(modes, weights);
+  const count = modes.rows / weights.rows;
+  return range(weights.rows).map((l) => {
+    const own = matrix(count, modes.cols);
+    for (let i = 0; i < modes.rows; i++) {
+      addScaled(row(own, Math.floor(i / weights.rows)), row(across, i), row(mixing, l)[i % weights.rows]);
+    }
+    return offSpan(perDeviation(own, deviations), rowRange(directions, l, l + 1));
+  });
+}
+
+/** `directions` are the reported ones, in the table's own units. */
+export function uncertaintyOf(
+  estimate: Estimate,
+  posterior: Posterior,
+  directions: Matrix,
+  sample: Sample,
+  whole: Design,
+): Uncertainty {
+  const { design, unselected } = estimate;
+  const { deviations } = sample;
+  const { rows: dimension, cols } = directions;
+  const standardised = standardisedWeights(directions, deviations);
+  const mixing = mixingBetween(posterior.weights, standardised);
+
+  const errors = alignedErrors(posterior, mixing, directions, deviations);
+  const used = new Set(design.columns);
+  const scored = unselected ? null : scoreEvidence(estimate, sample);
+  const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
+  const standardErrors = matrix(dimension, cols);
+  let unseenTotal = 0;
+  const pValues = range(cols).map((j) => {
+    if (deviations[j] === 0) return 1;
+    const unseen = unseenVariance(design, j);
+    unseenTotal += unseen;
+    // A test among the survivors alone would flatter them.
+    const evidence = unselected
+      ? waldEvidence(unselected, j, unseenVariance(whole, j))
+      : used.has(j) || !scored
+        ? waldEvidence(posterior, j, unseen)
+        : scored(j);
+    const variances = used.has(j)
+      ? errors.map((modes, l) => norm(column(modes, j)) ** 2 + unseen * (norm(row(mixing, l)) / deviations[j]) ** 2)
+      : diagonal(congruence(unselectedMixing ?? mixing, evidence.covariance)).map(
+          (value) => value / deviations[j] ** 2,
+        );
+    for (let l = 0; l < dimension; l++) standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, variances[l]));
+    return evidence.pValue;
+  });
+  // A dropped column may yet have a small true weight, so the angle is that of the fit before any dropped.
+  return { standardErrors, pValues, angle: angleOfUncertainty(unselected ?? posterior, unseenTotal) };
+}

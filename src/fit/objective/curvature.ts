@@ -1,0 +1,130 @@
+/** The posterior's precision matrix: how it is estimated, and solving with it. */
+
+import type { Law } from "../../families/law.ts";
+import type { Link } from "../../model/link.ts";
+import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
+import { sumOfLogs } from "../../numeric/elementwise.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import { copyOf, diagonal, fromRows, matrix, mirrorLower, row, selectSquare, transpose } from "../../numeric/matrix.ts";
+import { exp } from "../../numeric/portable.ts";
+import { gram } from "../../numeric/products.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { range } from "../../numeric/vector.ts";
+import type { Candidate, Problem } from "./candidate.ts";
+import type { CurvatureRequest } from "./likelihood.ts";
+import type { Solve } from "./orthonormal.ts";
+import { keepingOrthonormal } from "./orthonormal.ts";
+
+/** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
+const LEAST_SINGLE = 250;
+
+/** Roughly the most information that one row has about a head. */
+function sharpness(law: Law): number {
+  if (law.kind === "continuous") return 1 / (law.floor + exp(law.logScale)) ** 2;
+  return law.kind === "count" ? exp(law.logMean) : 1;
+}
+
+export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate, "link" | "laws">): CurvatureRequest {
+  const size = link.parameters.length;
+  // Single precision's rounding must not exceed the priors, or it would count as information.
+  const single =
+    size > LEAST_SINGLE && totalWeight(block.x.rows, block.weights) * Math.max(...laws.map(sharpness)) < 5e6;
+  return { rows: Math.max(800, 3 * size), single };
+}
+
+/** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
+export function posteriorFactor(fisher: Matrix, precisions: Float64Array, single: boolean, damping = 0): Matrix | null {
+  const information = diagonal(fisher);
+  for (let slack = single ? 3e-7 : 1e-15; slack < 1; slack *= 30) {
+    const factor = cholesky(
+      fisher,
+      precisions.map((precision, i) => precision + damping + slack * information[i]),
+    );
+    if (factor) return factor;
+  }
+  return null;
+}
+
+/** What a Gaussian posterior says of each parameter, and of the evidence. */
+export interface Spread {
+  readonly variances: Float64Array;
+  /** The log of the prior's volume over the posterior's. */
+  readonly occam: number;
+}
+
+/** A Fisher matrix, to which each method adds a prior with these precisions. Null means not positive definite. */
+export interface Curvature {
+  /** dimension x dimension: how sharply the likelihood responds to each coordinate. */
+  readonly information: Matrix;
+  diagonal(): Float64Array;
+  spread(precisions: Float64Array): Spread | null;
+  /** The part of `occam` that the heads' weights, with these precisions, would have if all else were known. */
+  headsOccam(precisions: Float64Array): number;
+  solver(precisions: Float64Array, damping: number): Solve | null;
+}
+
+function occamOf(factor: Matrix, precisions: Float64Array): number {
+  return 0.5 * (logDeterminant(factor) - sumOfLogs(precisions));
+}
+
+/** The mean of the diagonal of each pair of directions' block. */
+function coordinateInformation({ dimension, inputs }: Link, fisher: Matrix): Matrix {
+  const information = matrix(dimension, dimension);
+  for (let l = 0; l < dimension; l++) {
+    for (let k = 0; k <= l; k++) {
+      for (let j = 0; j < inputs; j++)
+        information.data[l * dimension + k] += fisher.data[(l * inputs + j) * fisher.cols + k * inputs + j] / inputs;
+    }
+  }
+  return mirrorLower(information);
+}
+
+/** The factor of the same matrix with `changes` added to the end of its diagonal. The columns before those stay. */
+function refactorEnd(factor: Matrix, changes: Float64Array): Matrix | null {
+  const size = factor.rows;
+  const start = size - changes.length;
+  const corner = fromRows(range(changes.length).map((i) => row(factor, start + i).subarray(start)));
+  const changed = cholesky(gram(transpose(corner)), changes);
+  if (!changed) return null;
+  const result = copyOf(factor);
+  for (let i = 0; i < changed.rows; i++) row(result, start + i).set(row(changed, i), start);
+  return result;
+}
+
+/** Within this ratio of precisions, the directions' prior is even enough for steps to need no constraint. */
+const EVEN_RATIO = 10;
+
+export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Curvature {
+  const weights = link.dimension * link.inputs;
+  let undamped: { factor: Matrix; precisions: Float64Array } | null = null;
+  // Damping that is less than the directions' prior matters only to the link, whose parameters come last.
+  const reused = (precisions: Float64Array, damping: number): Matrix | null => {
+    if (!undamped || 2 * weights < fisher.rows) return null;
+    const before = undamped.precisions;
+    for (let i = 0; i < link.inputs; i++) if (precisions[i] !== before[i] || damping > precisions[i]) return null;
+    const changes = precisions.subarray(weights).map((precision, i) => precision + damping - before[weights + i]);
+    return refactorEnd(undamped.factor, changes);
+  };
+  return {
+    information: coordinateInformation(link, fisher),
+    diagonal: () => diagonal(fisher),
+    spread(precisions) {
+      const factor = posteriorFactor(fisher, precisions, single);
+      if (!factor) return null;
+      undamped = { factor, precisions };
+      return { variances: inverseDiagonal(factor), occam: occamOf(factor, precisions) };
+    },
+    headsOccam(precisions) {
+      const own = range(fisher.rows).slice(-precisions.length);
+      const factor = posteriorFactor(selectSquare(fisher, own), precisions, single);
+      return factor ? occamOf(factor, precisions) : 0;
+    },
+    solver(precisions, damping) {
+      const factor = reused(precisions, damping) ?? posteriorFactor(fisher, precisions, single, damping);
+      if (!factor) return null;
+      const solve: Solve = (vector) => choleskySolve(factor, vector);
+      const isUneven = weights > 0 && precisions[link.inputs - 1] > EVEN_RATIO * precisions[0];
+      return isUneven ? keepingOrthonormal(link, solve) : solve;
+    },
+  };
+}

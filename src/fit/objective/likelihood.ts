@@ -1,0 +1,143 @@
+/** The ridge model's loss, gradient and Fisher information, summed over a block of rows. */
+
+import { familyOf, type Law } from "../../families/law.ts";
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { headCount } from "../../model/laws.ts";
+import { bindLink, boundLinkSize, type Link, tileLoader, tileStride } from "../../model/link.ts";
+import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { scale, sum } from "../../numeric/vector.ts";
+import type { Block } from "../../table/encode/block.ts";
+
+export interface CurvatureRequest {
+  /** The information comes from about this many of the first rows, scaled up to stand for all. */
+  readonly rows: number;
+  readonly single: boolean;
+  /** Leaves the part that belongs to directions and units at zero. */
+  readonly headsOnly?: boolean;
+}
+
+export interface LikelihoodRequest {
+  readonly centre?: Float64Array;
+  readonly curvature?: CurvatureRequest;
+  /** Keeps each row's slope of the loss along each coordinate. */
+  readonly slopes?: boolean;
+}
+
+export interface Likelihood {
+  readonly loss: number;
+  readonly gradient: Float64Array;
+  /** heads x rows. */
+  readonly heads: Matrix;
+  /** The lower triangle. Empty unless asked for. */
+  readonly fisher: Matrix;
+  /** dimension x rows. Empty unless asked for. */
+  readonly slopes: Matrix;
+}
+
+export function likelihood(
+  block: Block,
+  link: Link,
+  laws: readonly Law[],
+  request: LikelihoodRequest = {},
+): Likelihood {
+  const { curvature } = request;
+  const { rows, cols } = block.x;
+  const stride = tileStride(rows);
+  const size = link.parameters.length;
+  const side = curvature ? size : 0;
+  const factorVectors = curvature ? (link.heads * (link.heads + 1)) / 2 : 0;
+  const heads = matrix(link.heads, rows);
+  const coordinateSlopes = matrix(request.slopes ? link.dimension : 0, rows);
+  const need =
+    boundLinkSize(link, stride) +
+    size +
+    side * (side + stride) +
+    stride * (cols + link.heads + factorVectors + 6) +
+    cols;
+
+  return withWorkspace(need, (space) => {
+    const { kernel } = space;
+    const bound = bindLink(space, link, stride);
+    const load = tileLoader(space, block.x, stride, request.centre);
+    const gradient = space.doubles(size);
+    const fisher = space.doubles(side * side);
+    const jacobian = space.uninitialised(side * stride).byteOffset;
+    const factors = space.uninitialised(factorVectors * stride);
+    const slopes = space.uninitialised(link.heads * stride);
+    const scratch = space.uninitialised(4 * stride);
+    const y = space.uninitialised(stride);
+    const weights = space.uninitialised(stride).fill(1);
+    let loss = 0;
+    let totalWeight = 0;
+    let curvedWeight = 0;
+
+    for (let start = 0; start < rows; start += stride) {
+      const count = Math.min(stride, rows - start);
+      const curved = curvature !== undefined && start < curvature.rows;
+      if (block.weights) weights.set(block.weights.subarray(start, start + count));
+      const weight = block.weights ? sum(weights.subarray(0, count)) : count;
+      totalWeight += weight;
+      if (curved) curvedWeight += weight;
+      load(bound.x, start, count);
+      kernel.linkForward(bound.heads.byteOffset);
+      // The rows that pad the last tile must add nothing.
+      if (count < stride) slopes.fill(0);
+
+      for (let response = 0, first = 0; response < laws.length; first += headCount(laws[response++])) {
+        const law = laws[response];
+        const family = familyOf(law);
+        for (let i = 0; i < count; i++) y[i] = block.y.data[(start + i) * laws.length + response];
+        if (count < stride) factors.fill(0);
+        const own = { heads: bound.heads.subarray(first * stride), slopes: slopes.subarray(first * stride) };
+        loss += family.loss(law, {
+          kernel,
+          count,
+          stride,
+          y,
+          weights,
+          scratch,
+          factors: curved ? factors : null,
+          heads: own.heads,
+          slopes: own.slopes,
+        });
+        if (!curved) continue;
+        let factor = factors.byteOffset;
+        for (const run of family.factors(law)) {
+          kernel.addLinkCurvature(
+            fisher.byteOffset,
+            factor,
+            first + run.first,
+            run.span,
+            jacobian,
+            curvature.headsOnly ?? false,
+            curvature.single,
+          );
+          factor += 8 * run.span * stride;
+        }
+      }
+
+      kernel.addLinkGradient(gradient.byteOffset, slopes.byteOffset);
+      keepVectors(heads, start, count, bound.heads, stride);
+      keepVectors(
+        coordinateSlopes,
+        start,
+        count,
+        bound.work.subarray(bound.work.length - link.dimension * stride),
+        stride,
+      );
+    }
+    if (curvedWeight < totalWeight) scale(fisher, totalWeight / curvedWeight);
+    return {
+      loss,
+      heads,
+      gradient: gradient.slice(),
+      fisher: matrix(side, side, fisher.slice()),
+      slopes: coordinateSlopes,
+    };
+  });
+}
+
+function keepVectors(target: Matrix, start: number, count: number, vectors: Float64Array, stride: number): void {
+  for (let i = 0; i < target.rows; i++)
+    target.data.set(vectors.subarray(i * stride, i * stride + count), i * target.cols + start);
+}

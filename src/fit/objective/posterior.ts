@@ -1,0 +1,82 @@
+/** What the Laplace approximation says about the directions' errors. */
+
+import { partsOf } from "../../model/link.ts";
+import { cholesky, choleskySolve, invertLower, logDeterminant } from "../../numeric/cholesky.ts";
+import { column, type Matrix, matrix, selectColumns } from "../../numeric/matrix.ts";
+import { multiply } from "../../numeric/products.ts";
+import { offSpan } from "../../numeric/subspace.ts";
+import { dot, range, scale, sum } from "../../numeric/vector.ts";
+import { weightsOf } from "../../table/encode/block.ts";
+import type { Candidate } from "./candidate.ts";
+import { curvatureFor, posteriorFactor } from "./curvature.ts";
+import { type Design, toColumns } from "./design.ts";
+import { likelihood } from "./likelihood.ts";
+import { precisionsOf } from "./prior.ts";
+
+/** A candidate with the design that it was fitted in. */
+export interface Fit {
+  readonly design: Design;
+  readonly candidate: Candidate;
+  /** The weight of all the rows it was fitted on, over that of the design's. */
+  readonly coverage: number;
+}
+
+export interface Posterior {
+  /** dimension x standardised columns. */
+  readonly weights: Matrix;
+  /**
+   * The error in `weights` is a sum of independent modes, each of the same shape and with a standard
+   * normal coefficient. They are stacked, so mode i is rows i x dimension onward.
+   */
+  readonly modes: Matrix;
+}
+
+const LEAST_CURVATURE_ROWS = 4000;
+
+/**
+ * How much larger the directions' variance is than the law says, where the rows that bear on them
+ * scatter more than the rest, as at a jump in the link. It is the sandwich estimate's ratio to the
+ * model's, with a correction for how few those rows are (MacKinnon and White 1985), and at least 1.
+ */
+function misfitInflation({ design, candidate }: Fit): number {
+  const { link, laws, information, freedom } = candidate;
+  const factor = cholesky(information, 1);
+  if (!factor) return 1;
+  const weights = weightsOf(design.block);
+  const { data } = multiply(invertLower(factor), likelihood(design.block, link, laws, { slopes: true }).slopes);
+  const shares = weights.map(
+    (weight, i) => sum(range(link.dimension).map((l) => data[l * weights.length + i] ** 2)) / weight,
+  );
+  const ratio = sum(shares) / link.dimension / Math.max(0.2, 1 - freedom / weights.length);
+  const bearing = (3 * sum(shares) ** 2) / (dot(shares, shares) || 1);
+  return Math.max(1, ratio * (1 + (2 * link.inputs) / (bearing || 1)));
+}
+
+/** The rows' weights have been divided by `overlap`, which is only a bound, so their own scatter takes its place. */
+export function posteriorOf({ design, candidate, coverage }: Fit, overlap: number): Posterior {
+  const { link, laws, prior } = candidate;
+  const { directions } = partsOf(link);
+  const usual = curvatureFor(design, candidate);
+  const curvature = { rows: Math.max(LEAST_CURVATURE_ROWS, 4 * usual.rows), single: usual.single && coverage === 1 };
+  const { fisher } = likelihood(design.block, link, laws, { curvature });
+  scale(fisher.data, coverage);
+  const factor = posteriorFactor(fisher, precisionsOf(link, laws, prior, design.spectrum), curvature.single);
+  if (!factor) throw new RangeError("the fit's information is not finite");
+  const roots = selectColumns(invertLower(factor), range(directions.data.length));
+  // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.
+  const modes = offSpan(matrix(factor.rows * link.dimension, link.inputs, roots.data), directions);
+  scale(modes.data, Math.sqrt(misfitInflation({ design, candidate, coverage }) / overlap));
+  return { weights: toColumns(design, directions), modes: toColumns(design, modes) };
+}
+
+/** The modes of one column's weights: modes x dimension. */
+export function columnModes({ weights, modes }: Posterior, index: number): Matrix {
+  return matrix(modes.rows / weights.rows, weights.rows, column(modes, index));
+}
+
+/** The Wald statistic of a column's weights, and the log determinant of their covariance. */
+export function waldTest(weights: Float64Array, covariance: Matrix): { statistic: number; logVolume: number } {
+  const factor = cholesky(covariance, 1e-12 * Math.max(...covariance.data) + 1e-30);
+  if (!factor) return { statistic: Number.POSITIVE_INFINITY, logVolume: 0 };
+  return { statistic: dot(weights, choleskySolve(factor, weights)), logVolume: logDeterminant(factor) };
+}

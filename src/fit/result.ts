@@ -1,0 +1,79 @@
+import type { ModelFile } from "../model/model.ts";
+import type { Model } from "../model/predictions.ts";
+import type { Block } from "../table/encode/block.ts";
+import type { Reading, Response } from "../table/encode/schema.ts";
+import type { FitMethod } from "./methods.ts";
+
+/** Estimates for unseen rows. With several responses, the mean over them. */
+export interface Validation {
+  /** For classes, of the probabilities against the 0/1 indicators. */
+  readonly r2: number;
+  /** The same for a linear (or, for classes, logistic) model. */
+  readonly linearR2: number;
+  /** For classes only. */
+  readonly accuracy?: number;
+  readonly linearAccuracy?: number;
+}
+
+/** One dimension that the search tried. */
+export interface DimensionScore {
+  readonly dimension: number;
+  /** The log evidence, less that of dimension 0. */
+  readonly evidence: number;
+  /** On the rows searched, corrected for the parameters fitted. */
+  readonly r2: number;
+}
+
+export interface ColumnTest {
+  readonly column: string;
+  /** Of the hypothesis that the response does not depend on this column, given the others. */
+  readonly pValue: number;
+  /** False if the column has dropped out, with weight 0. */
+  readonly selected: boolean;
+}
+
+/** A chi-square test that there are no more than `dimension` directions. */
+export interface DimensionTest {
+  readonly dimension: number;
+  readonly statistic: number;
+  readonly degrees: number;
+  readonly pValue: number;
+}
+
+/** Fields that a method does not compute are null. */
+export interface FitResult {
+  readonly method: FitMethod;
+  readonly dimension: number;
+  /** The inputs after encoding. */
+  readonly columns: readonly string[];
+  readonly responses: readonly Response[];
+  /** dimension x columns, in the table's own units, of unit length, strongest first. */
+  readonly directions: number[][];
+  /** Each column's standard deviation: weight x deviation compares columns across units. */
+  readonly deviations: number[];
+  /** Of the spectral step, by falling absolute value. */
+  readonly eigenvalues: number[];
+  /** Shaped like `directions`, for a truth aligned to these axes. */
+  readonly standardErrors: number[][] | null;
+  /** In degrees: with 95% probability, the true subspace lies within this largest principal angle. */
+  readonly subspaceAngle: number | null;
+  /** True if directions are so near in strength that only their span means anything. */
+  readonly axesArbitrary: boolean | null;
+  /** What each direction adds to R², given those before it. */
+  readonly contributions: number[] | null;
+  readonly path: readonly DimensionScore[] | null;
+  readonly columnTests: readonly ColumnTest[] | null;
+  readonly dimensionTests: readonly DimensionTest[] | null;
+  readonly validation: Validation | null;
+  /** The noise model of each response, in words. */
+  readonly noise: readonly string[] | null;
+  readonly reading: Reading;
+  readonly warnings: readonly string[];
+  /** Left out of JSON. Null after a spectral method, unless `link` was asked for. */
+  readonly model: Model<ModelFile> | null;
+  /** Up to 3000 encoded rows, for plots. Left out of JSON. */
+  readonly sample: Block;
+}
+
+/** What a method works out; `fit` adds what describes the table. */
+export type Findings = Omit<FitResult, "method" | "columns" | "responses" | "reading" | "sample">;

@@ -1,0 +1,116 @@
+/** Where to look for one more direction: filtered PCA of what a candidate has left unexplained. */
+
+import { partsOf } from "../../model/link.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import { fromRows, matrix, row, rowsOf, squaredLengths, transpose } from "../../numeric/matrix.ts";
+import { gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
+import { topEigen } from "../../numeric/top-eigen.ts";
+import { addScaled, dot, norm, range, sum } from "../../numeric/vector.ts";
+import type { Block } from "../../table/encode/block.ts";
+import { weightsOf } from "../../table/encode/block.ts";
+import type { Candidate, Problem } from "../objective/candidate.ts";
+import { hasScale } from "./law-search.ts";
+import { leadingDirections, normalScores, reliableAxes, residualsOf, shrunk, slicedMatrix, total } from "./starts.ts";
+
+/** In d columns of noise, the top eigenvalue of a filter's moments times the rows is about 2 d. */
+const NOISE_EDGE = 2.8;
+/** A lower bar, for a start that costs only a place in the race. */
+const MODULATED_EDGE = 1.8;
+
+/** Q A Q, where Q projects off the span of `basis`. */
+function restricted(a: Matrix, basis: Matrix): Matrix {
+  return offSpan(transpose(offSpan(a, basis)), basis);
+}
+
+interface FilterMoments {
+  /** The filter's moments with x. */
+  readonly linear: Float64Array;
+  /** Off the known span, the squares of those, of its moments with x z', which show interactions, and with x x'. */
+  readonly joint: Matrix;
+  /** The top eigenvalue of `joint`, in the units of NOISE_EDGE. */
+  readonly height: number;
+}
+
+/** `z` holds the rows' coordinates along the orthonormal `basis`. */
+function momentFinder(block: Block, basis: Matrix, z: Matrix): (filter: Float64Array) => FilterMoments {
+  const { x } = block;
+  const weights = weightsOf(block);
+  const weight = sum(weights);
+  // Long rows would dominate second moments of heavy-tailed inputs, so they are pulled in.
+  const reach = 1.5 * (x.cols - basis.rows);
+  const [lengths, inside] = [x, z].map(squaredLengths);
+  const pull = lengths.map((length, i) => Math.sqrt(Math.min(1, reach / Math.max(1e-9, length - inside[i]))));
+  return (filter) => {
+    const level = mean(filter, weights);
+    const unit = weight * (Math.sqrt(variance(filter, weights)) || 1);
+    const shares = filter.map((value, i) => ((value - level) * weights[i] * pull[i]) / unit);
+    const second = gram(x, { weights: shares.map((value, i) => value * pull[i]), precision: "single" });
+    const lifted = matrix(x.rows, z.cols + 1);
+    for (let i = 0; i < x.rows; i++) {
+      lifted.data[i * lifted.cols] = shares[i];
+      for (let l = 0; l < z.cols; l++) lifted.data[i * lifted.cols + l + 1] = shares[i] * z.data[i * z.cols + l];
+    }
+    const first = transposeMultiply(lifted, x);
+    const joint = gram(offSpan(first, basis));
+    addScaled(joint.data, gram(restricted(second, basis)).data, 0.5);
+    const height = (weight * topEigen(joint, 1, { tolerance: 1e-2 }).values[0]) / (x.cols + 3);
+    return { linear: row(first, 0), joint, height };
+  };
+}
+
+/** The directions off the span of `basis`, less those that nearly lie in it or repeat an earlier one. */
+function distinct(directions: Float64Array[], basis: Matrix): Float64Array[] {
+  return directions
+    .map((direction) => projectOff(direction, rowsOf(basis)))
+    .filter(
+      (direction, i) =>
+        norm(direction) > 0.5 && directions.slice(0, i).every((earlier) => Math.abs(dot(earlier, direction)) < 0.95),
+    );
+}
+
+/** Unit directions off a candidate's span. */
+export interface Leads {
+  /** Along which the residuals' location seems to move. */
+  readonly location: Float64Array[];
+  /** Along which their size seems to. */
+  readonly scale: Float64Array[];
+  /** False if the best of them stands no higher than noise would. */
+  readonly standsOut: boolean;
+}
+
+export function findLeads(problem: Problem, candidate: Candidate, effort: "glance" | "usual" | "thorough"): Leads {
+  const { block } = problem;
+  const { x, weights } = block;
+  const basis = orthonormalise(partsOf(candidate.link).directions);
+  const z = multiplyTransposed(x, basis);
+  const momentsOf = momentFinder(block, basis, z);
+  const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
+  const pooled = (all: readonly FilterMoments[]): Matrix => total(all.map(({ joint }) => joint));
+
+  const residuals = residualsOf(block, candidate);
+  const scores = residuals.map((values) => normalScores(values, weights));
+  const signed = scores.map(momentsOf);
+  const sizes = hasScale(candidate) ? scores.map((values) => momentsOf(values.map(Math.abs))) : [];
+  // A direction may only scale the effect of a known one, as b does in a b², and then shows in neither of those.
+  const modulated = (effort === "glance" ? [] : range(z.cols))
+    .map((l) => momentsOf(scores[0].map((score, i) => score * z.data[i * z.cols + l])))
+    .filter(({ height }) => height > MODULATED_EDGE)
+    .sort((a, b) => b.height - a.height);
+
+  const location = rowsOf(leadingDirections(block, pooled(signed), effort === "thorough" ? 2 : 1));
+  if (effort !== "glance") location.push(top(slicedMatrix(block, residuals)));
+  const axes = reliableAxes(block);
+  if (axes < x.cols) {
+    // With few rows for each column, only a shrunken linear fit and the leading axes say much.
+    location.push(top(gram(fromRows(signed.map(({ linear }) => shrunk(problem, linear))))));
+    location.push(top(slicedMatrix(block, residuals, axes)));
+  }
+  if (modulated.length > 0) location.push(top(modulated[0].joint));
+  return {
+    standsOut: [...signed, ...sizes, ...modulated].some(({ height }) => height > NOISE_EDGE),
+    location: distinct(location, basis),
+    scale: distinct(sizes.length > 0 ? [top(pooled(sizes))] : [], basis),
+  };
+}

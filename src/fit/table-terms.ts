@@ -1,0 +1,34 @@
+/** Between a fit's own coordinates and the table's columns, as its user knows them. */
+
+import { conventionalDirections } from "../numeric/directions.ts";
+import type { Matrix } from "../numeric/matrix.ts";
+import { range } from "../numeric/vector.ts";
+import { rankWarnings } from "../numeric/whitening.ts";
+import { fenceWarnings, overshotWarnings } from "../sample/fences.ts";
+import { perDeviation, type Sample } from "../sample/sample.ts";
+import type { Schema } from "../table/encode/schema.ts";
+import { type Design, toColumns } from "./objective/design.ts";
+
+export function varyingColumns({ deviations }: Sample): number[] {
+  return range(deviations.length).filter((j) => deviations[j] > 0);
+}
+
+/** Directions in a design as they are reported: in the table's own units, of unit length and with a fixed sign. */
+export function inTableUnits(design: Design, directions: Matrix, { deviations }: Sample): Matrix {
+  return conventionalDirections(perDeviation(toColumns(design, directions), deviations), deviations);
+}
+
+/** About constant and collinear columns, and rows outside the fences. */
+export function inputWarnings(
+  { columns }: Schema,
+  { deviations, fences }: Sample,
+  { collinear }: Design,
+  leftOut: number,
+): string[] {
+  const constant = range(deviations.length).filter((j) => deviations[j] === 0);
+  return [
+    ...rankWarnings({ constant, collinear }, columns),
+    ...fenceWarnings(leftOut),
+    ...overshotWarnings(fences, columns),
+  ];
+}

@@ -1,0 +1,46 @@
+/** A generated table as the bytes of a file, with y in the last column. */
+import { withWorkspace } from "../kernel/workspace.ts";
+import { row } from "../numeric/matrix.ts";
+import type { Sample } from "../theory/targets/target.ts";
+import type { TableGenerator } from "./generate.ts";
+
+const encoder = new TextEncoder();
+
+/** Sign, two digits, point and comma. No generated input reaches 100. */
+const BYTES_BESIDE_DECIMALS = 5;
+
+function csvRows({ x, y }: Sample, decimals: number): Uint8Array {
+  // Unlike join, this makes no string for each number; V8 would cache those, and memory would grow.
+  const labels = `${JSON.stringify(Array.from(y)).slice(1, -1)},`;
+  const most = x.data.length * (decimals + BYTES_BESIDE_DECIMALS) + labels.length;
+  return withWorkspace(x.data.length + (most + labels.length) / 8, (space) => {
+    const endings = space.bytes(labels.length);
+    encoder.encodeInto(labels, endings);
+    const text = space.bytes(most);
+    const values = space.copy(x.data).byteOffset;
+    const length = space.kernel.writeDecimalRows(text.byteOffset, values, x.rows, x.cols, decimals, endings.byteOffset);
+    return text.slice(0, length);
+  });
+}
+
+/** Every number reads back as the double that was generated. */
+export function* csvChunks({ truth, blocks }: TableGenerator): Iterable<Uint8Array> {
+  yield encoder.encode(`${truth.columns.join(",")},y\n`);
+  for (const block of blocks()) yield csvRows(block, truth.decimals);
+}
+
+/** NumPy's format, version 1.0: one array of doubles in row order. */
+export function* npyChunks({ truth, blocks }: TableGenerator): Iterable<Uint8Array> {
+  const width = truth.columns.length + 1;
+  // The header is padded so that the numbers start at byte 128.
+  const header = `{'descr': '<f8', 'fortran_order': False, 'shape': (${truth.rows}, ${width}), }`.padEnd(117);
+  yield Uint8Array.of(0x93, ...encoder.encode("NUMPY"), 1, 0, header.length + 1, 0, ...encoder.encode(`${header}\n`));
+  for (const { x, y } of blocks()) {
+    const values = new Float64Array(x.rows * width);
+    for (let i = 0; i < x.rows; i++) {
+      values.set(row(x, i), i * width);
+      values[i * width + x.cols] = y[i];
+    }
+    yield new Uint8Array(values.buffer);
+  }
+}

@@ -1,0 +1,126 @@
+/** Benchmark tables with a known ground truth. */
+import { requireOptions } from "../gaussian/inputs.ts";
+import { InputError, requireChoice, requireInteger } from "../numeric/errors.ts";
+import { deepFreeze } from "../numeric/freeze.ts";
+import { matrix, rowsOf, toRows } from "../numeric/matrix.ts";
+import { DEFAULT_SEED, Random } from "../numeric/random.ts";
+import { requireBetween } from "../numeric/ranges.ts";
+import { range, sum } from "../numeric/vector.ts";
+import { probabilisticConcept } from "../theory/families/concepts.ts";
+import { drawInputs, drawLabels, MOST_VALUES_IN_MEMORY, type Sample, type Target } from "../theory/targets/target.ts";
+import { columnName, type Details, MAKERS } from "./instances.ts";
+import { DEFAULTS, FAMILY_NAMES, type FamilyName, type GenerateOptions } from "./options.ts";
+
+export interface Truth extends Details {
+  readonly family: FamilyName;
+  readonly rows: number;
+  readonly columns: readonly string[];
+  readonly seed: number;
+  readonly rowSeed: number;
+  readonly inputs: Target["inputs"];
+  readonly decimals: number;
+  readonly labels: Target["labels"];
+  /** Given if the labels have mean tanh(gain f(x)). */
+  readonly gain?: number;
+  readonly noise: number;
+  readonly dimension: number;
+  /** Orthonormal rows that span all the target depends on. */
+  readonly directions: readonly (readonly number[])[];
+}
+
+export interface TableGenerator {
+  readonly truth: Truth;
+  /** The target without its noise, for oracles and for scoring a learner. */
+  readonly target: Target;
+  readonly blockCount: number;
+  /** The rows, a block at a time. Each call gives the same ones. */
+  blocks(): Iterable<Sample>;
+}
+
+export interface GeneratedTable extends Pick<TableGenerator, "truth" | "target"> {
+  readonly x: Float64Array[];
+  readonly y: Float64Array;
+}
+
+const COMMON = ["rows", "columns", "seed", "rowSeed", "noise", "boolean", "decimals"];
+const MOST_COLUMNS = 100_000;
+const BLOCK_VALUES = 2 ** 14;
+
+function requireApplicable(family: FamilyName, options: GenerateOptions): void {
+  const { takes } = MAKERS[family];
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || [...COMMON, ...takes].includes(name)) continue;
+    throw new InputError(`${family} has no option "${name}"; its own options are ${takes.join(", ")}`);
+  }
+  if (![undefined, true, false].includes(options.boolean)) throw new InputError("boolean must be true or false");
+  if (options.gain !== undefined && !options.boolean) throw new InputError("gain applies to Boolean labels only");
+}
+
+function* drawBlocks(target: Target, { rows, rowSeed, decimals, noise }: Truth, blockRows: number): Iterable<Sample> {
+  // With a stream each, x does not change with the noise, and a longer table begins with a shorter one.
+  const inputStream = new Random(rowSeed, 1);
+  const labelStream = new Random(rowSeed, 2);
+  for (let left = rows; left > 0; left -= blockRows) {
+    const x = drawInputs(target, Math.min(left, blockRows), inputStream);
+    roundInPlace(x.data, decimals);
+    const y = drawLabels(target, x, labelStream, noise);
+    if (!Number.isFinite(sum(y))) throw new InputError("the labels overflow; lower the teacher's depth");
+    yield { x, y };
+  }
+}
+
+/** Dividing two whole numbers gives the very double that a reader gets from the decimal. */
+function roundInPlace(values: Float64Array, decimals: number): void {
+  const unit = Number(`1e${decimals}`);
+  for (let i = 0; i < values.length; i++) values[i] = Math.floor(values[i] * unit + 0.5) / unit;
+}
+
+/** A random target of the family and a stream of its rows, in memory that does not grow with `rows`. */
+export function generator(familyName: string, options: GenerateOptions = {}): TableGenerator {
+  const family = requireChoice("the family", familyName, FAMILY_NAMES);
+  requireApplicable(family, requireOptions(options));
+  const { rows = DEFAULTS.rows, columns = DEFAULTS.columns, decimals = DEFAULTS.decimals } = options;
+  const { seed = DEFAULT_SEED, rowSeed = seed, noise = 0, gain = 1 } = options;
+  requireInteger("rows", rows, 1);
+  requireInteger("columns", columns, 1, MOST_COLUMNS);
+  requireInteger("decimals", decimals, 0, 12);
+  const instance = MAKERS[family].make({ ...options, columns }, new Random(requireInteger("seed", seed, 0)));
+  const isConcept = options.boolean && instance.target.labels === "real";
+  const target = isConcept ? probabilisticConcept(instance.target, gain) : instance.target;
+  if (target.labels === "real") requireBetween("noise", noise, 0, 1e100);
+  else requireBetween("noise, the chance of flipping a Boolean label,", noise, 0, 0.5);
+  const truth: Truth = deepFreeze({
+    family,
+    rows,
+    columns: range(columns).map(columnName),
+    seed,
+    rowSeed: requireInteger("rowSeed", rowSeed, 0),
+    inputs: target.inputs,
+    decimals: target.inputs === "signs" ? 0 : decimals,
+    labels: target.labels,
+    ...(isConcept && { gain }),
+    noise,
+    dimension: target.directions.rows,
+    directions: toRows(target.directions),
+    ...instance.details,
+  });
+  const blockRows = Math.ceil(BLOCK_VALUES / columns);
+  return { truth, target, blockCount: Math.ceil(rows / blockRows), blocks: () => drawBlocks(target, truth, blockRows) };
+}
+
+/** The same table in memory. Pass it to `fit`, `recover` or `diagnose` as it is. */
+export function generate(family: string, options: GenerateOptions = {}): GeneratedTable {
+  const { truth, target, blocks } = generator(family, options);
+  if (truth.rows * (target.columns + 16) > MOST_VALUES_IN_MEMORY) {
+    throw new InputError(`${truth.rows} rows of ${target.columns} columns need over 2 GB; stream them with generator`);
+  }
+  const x = matrix(truth.rows, target.columns);
+  const y = new Float64Array(truth.rows);
+  let start = 0;
+  for (const block of blocks()) {
+    x.data.set(block.x.data, start * x.cols);
+    y.set(block.y, start);
+    start += block.y.length;
+  }
+  return { x: rowsOf(x), y, truth, target };
+}

@@ -1,0 +1,161 @@
+/** A random target of each family, and the ground truth that describes it. */
+import { ACTIVATION_NAMES, type Activation, toActivation } from "../gaussian/activations.ts";
+import { hermite, hermiteNorm } from "../gaussian/hermite.ts";
+import type { RealFunction } from "../gaussian/quadrature.ts";
+import { InputError, requireInteger } from "../numeric/errors.ts";
+import { type Matrix, matrix, toRows } from "../numeric/matrix.ts";
+import { apply } from "../numeric/products.ts";
+import type { Random } from "../numeric/random.ts";
+import { requireBetween } from "../numeric/ranges.ts";
+import { orthonormalise } from "../numeric/subspace.ts";
+import { normalise } from "../numeric/vector.ts";
+import { randomSubset } from "../theory/families/family.ts";
+import { parity } from "../theory/families/parities.ts";
+import { randomPlane, ringNetwork, ringSquaredNorm } from "../theory/families/ring-family.ts";
+import { signNetwork, signSquaredNorm } from "../theory/families/sign-family.ts";
+import { vanishes } from "../theory/families/spectrum.ts";
+import { forward } from "../theory/targets/layers.ts";
+import type { Target } from "../theory/targets/target.ts";
+import { DEFAULTS, type FamilyName, type GenerateOptions } from "./options.ts";
+import { randomTeacher } from "./teacher.ts";
+
+export interface Neuron {
+  readonly weights: readonly number[];
+  readonly bias: number;
+  readonly output: number;
+}
+
+/** The part of the ground truth that differs by family. */
+export interface Details {
+  readonly activation?: string;
+  readonly link?: string;
+  readonly order?: number;
+  /** The names of the columns that the target depends on. */
+  readonly support?: readonly string[];
+  /** E[f²]. */
+  readonly squaredNorm?: number;
+  /** For one hidden layer, in the form that `recover` gives. */
+  readonly neurons?: readonly Neuron[];
+  readonly layers?: readonly { readonly weights: number[][]; readonly biases: number[] }[];
+  readonly outputs?: readonly number[];
+}
+
+interface Instance {
+  readonly target: Target & { readonly directions: Matrix };
+  readonly details: Details;
+}
+
+type Maker = (options: GenerateOptions & { columns: number }, random: Random) => Instance;
+
+export const columnName = (index: number): string => `x${index + 1}`;
+
+const MOST_WEIGHTS = 2 ** 22;
+
+function onGaussian(directions: Matrix, values: Target["values"]): Instance["target"] {
+  return { columns: directions.cols, inputs: "gaussian", labels: "real", directions, values };
+}
+
+function neuronsOf(weights: Matrix, outputs: Float64Array, biases?: Float64Array): Neuron[] {
+  return toRows(weights).map((unit, i) => ({ weights: unit, bias: biases?.[i] ?? 0, output: outputs[i] }));
+}
+
+const teacher: Maker = ({ columns, width = DEFAULTS.width, depth = 1, bias = 0, activation }, random) => {
+  requireInteger("width", width, 1, 1024);
+  requireInteger("depth", depth, 1, 16);
+  if (width * (columns + (depth - 1) * width) > MOST_WEIGHTS) {
+    throw new InputError("a teacher can have at most 2^22 weights; lower the width, depth or columns");
+  }
+  const sigma = toActivation(activation ?? DEFAULTS.activation);
+  const shape = { columns, width, depth, bias: requireBetween("bias", bias, 0, 100) };
+  const { layers, outputs } = randomTeacher(sigma, shape, random);
+  const [first] = layers;
+  return {
+    target: onGaussian(orthonormalise(first.weights), (x) => forward(sigma, layers, outputs, x)),
+    details: {
+      activation: sigma.name,
+      ...(depth === 1 && { neurons: neuronsOf(first.weights, outputs, first.biases) }),
+      layers: layers.map(({ weights, biases }) => ({ weights: toRows(weights), biases: Array.from(biases) })),
+      outputs: Array.from(outputs),
+    },
+  };
+};
+
+const LINKS = new Map<string, RealFunction>([
+  ["linear", (t) => t],
+  ["sin", Math.sin],
+  ["cos", Math.cos],
+  ["atan", Math.atan],
+  ["bump", (t) => t * t * Math.exp(-t * t)],
+]);
+
+function toLink(text: string): { name: string; value: RealFunction } {
+  const name = String(text).trim().toLowerCase();
+  const degree = Number(/^he_?([1-9]|1[0-2])$/.exec(name)?.[1]);
+  if (degree) {
+    const size = hermiteNorm(degree);
+    return { name: `he${degree}`, value: (t) => size * hermite(degree, t) };
+  }
+  const value = LINKS.get(name);
+  if (value) return { name, value };
+  if (name.startsWith("leaky") || ACTIVATION_NAMES.some((known) => known === name)) return toActivation(name);
+  const choices = ["he1 to he12", ...LINKS.keys(), ...ACTIVATION_NAMES];
+  throw new InputError(`link must be one of ${choices.join(", ")}; got "${text}"`);
+}
+
+const singleIndex: Maker = ({ columns, link = DEFAULTS.link }, random) => {
+  const { name, value } = toLink(link);
+  const direction = normalise(random.normals(columns));
+  const values = (x: Matrix): Float64Array => apply(x, direction).map((z) => value(z));
+  return { target: onGaussian(matrix(1, columns, direction), values), details: { link: name } };
+};
+
+function supportOf(columns: number, order: number, random: Random): number[] {
+  if (requireInteger("order", order, 1) > columns) {
+    throw new InputError(`order ${order} needs at least ${order} columns, got ${columns}`);
+  }
+  if (order * columns > MOST_WEIGHTS) throw new InputError("order times columns can be at most 2^22");
+  return randomSubset(columns, order, random);
+}
+
+const parityOfSome: Maker = ({ columns, order = Math.min(3, columns) }, random) => {
+  const support = supportOf(columns, order, random);
+  return { target: parity({ columns, support }), details: { order, support: support.map(columnName) } };
+};
+
+/** Orders 1 and 2 are easy, so they come last. */
+function hardOrder(sigma: Activation): number {
+  return [4, 3].find((order) => !vanishes(sigma, order)) ?? 2;
+}
+
+const signInstance: Maker = ({ columns, activation = DEFAULTS.activation, ...given }, random) => {
+  const sigma = toActivation(activation);
+  const order = given.order ?? hardOrder(sigma);
+  const support = supportOf(columns, order, random);
+  return {
+    target: signNetwork({ columns, support, activation: sigma }),
+    details: {
+      activation: sigma.name,
+      order,
+      support: support.map(columnName),
+      squaredNorm: signSquaredNorm(sigma, order),
+    },
+  };
+};
+
+const ringInstance: Maker = ({ columns, activation = DEFAULTS.activation, ...given }, random) => {
+  const sigma = toActivation(activation);
+  const order = given.order ?? hardOrder(sigma);
+  const target = ringNetwork({ plane: randomPlane(columns, random), order, activation: sigma });
+  const { weights, outputs } = target.units();
+  const squaredNorm = ringSquaredNorm(sigma, order);
+  return { target, details: { activation: sigma.name, order, squaredNorm, neurons: neuronsOf(weights, outputs) } };
+};
+
+/** Each family's maker, and the options that are its own. */
+export const MAKERS: Record<FamilyName, { make: Maker; takes: readonly (keyof GenerateOptions)[] }> = {
+  teacher: { make: teacher, takes: ["activation", "width", "depth", "bias", "gain"] },
+  "single-index": { make: singleIndex, takes: ["link", "gain"] },
+  parity: { make: parityOfSome, takes: ["order"] },
+  "sign-family": { make: signInstance, takes: ["activation", "order", "gain"] },
+  "ring-family": { make: ringInstance, takes: ["activation", "order", "gain"] },
+};

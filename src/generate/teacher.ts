@@ -1,0 +1,67 @@
+import type { Activation } from "../gaussian/activations.ts";
+import { type Layer, layerValues } from "../gaussian/layer.ts";
+import { InputError } from "../numeric/errors.ts";
+import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
+import { apply } from "../numeric/products.ts";
+import type { Random } from "../numeric/random.ts";
+import { mean, variance } from "../numeric/statistics.ts";
+import { norm, normalise, range, scale } from "../numeric/vector.ts";
+
+export interface TeacherShape {
+  readonly columns: number;
+  readonly width: number;
+  readonly depth: number;
+  readonly bias: number;
+}
+
+const PROBE_ROWS = 256;
+const CANDIDATES = 4;
+const LEAST_DEVIATION = 1e-6;
+
+export function randomUnitRows(rows: number, columns: number, random: Random): Matrix {
+  const result = random.normalMatrix(rows, columns);
+  rowsOf(result).forEach(normalise);
+  return result;
+}
+
+/**
+ * A narrow deep network with plain random weights is often constant, or linear after its first layer. So a later
+ * unit is the candidate whose input is positive on closest to half of the probe rows, scaled to mean square 1.
+ */
+function laterUnit(probe: Matrix, random: Random): Float64Array {
+  const candidates = range(CANDIDATES).flatMap(() => {
+    const weights = random.normals(probe.cols);
+    const input = apply(probe, weights);
+    return [1, -1].map((sign) => ({
+      weights: scale(weights.slice(), (sign * Math.sqrt(probe.rows)) / norm(input)),
+      imbalance: Math.abs(mean(input.map((value) => Number(sign * value > 0))) - 0.5),
+    }));
+  });
+  return candidates.reduce((best, other) => (other.imbalance < best.imbalance ? other : best)).weights;
+}
+
+/**
+ * First-layer weights are random unit vectors. Outputs have a random sign and a size from 0.5 to 1.5; a deep
+ * teacher's are then scaled to give y a variance near 1.
+ */
+export function randomTeacher(
+  activation: Activation,
+  { columns, width, depth, bias }: TeacherShape,
+  random: Random,
+): { layers: Required<Layer>[]; outputs: Float64Array } {
+  const first = randomUnitRows(width, columns, random);
+  const outputs = Float64Array.from(range(width), () => random.sign() * random.uniform(0.5, 1.5));
+  const withBiases = (weights: Matrix) => ({ weights, biases: random.normals(width).map((draw) => bias * draw + 0) });
+  const layers = [withBiases(first)];
+  if (depth === 1) return { layers, outputs };
+  let probe = layerValues(activation, layers[0], random.normalMatrix(PROBE_ROWS, columns));
+  while (layers.length < depth) {
+    const layer = withBiases(fromRows(range(width).map(() => laterUnit(probe, random))));
+    layers.push(layer);
+    probe = layerValues(activation, layer, probe);
+  }
+  // Deep units are alike, so their outputs may nearly cancel.
+  const deviation = Math.sqrt(variance(apply(probe, outputs)));
+  if (deviation > LEAST_DEVIATION) return { layers, outputs: scale(outputs, 1 / deviation) };
+  throw new InputError("this teacher is constant or overflows; raise the width, or lower the depth or bias");
+}

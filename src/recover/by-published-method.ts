@@ -1,0 +1,56 @@
+/** Runs one of the published methods. Its neurons are reported as it left them. */
+import type { Activation } from "../gaussian/activations.ts";
+import { counted } from "../numeric/format.ts";
+import { fromRows } from "../numeric/matrix.ts";
+import { coordinates } from "../numeric/whitening.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import type { Findings } from "./findings.ts";
+import { errorParameters, errorPass, meanError } from "./objective/error-pass.ts";
+import { type Network, normaliseNeurons, parameterCount, widthOf } from "./objective/network.ts";
+import { fitEveryRow } from "./objective/polish.ts";
+import type { RowSource } from "./objective/rows.ts";
+import { train } from "./objective/train.ts";
+import type { Workshop } from "./objective/workshop.ts";
+import { type BaselineName, type BaselineOptions, baselines } from "./published/index.ts";
+import { neuronPrice } from "./search/score.ts";
+import { ROUNDING } from "./search/width-search.ts";
+
+/** Beyond this width the curvature that judges a fit would take longer than the method did. */
+export const WIDEST_JUDGED = 64;
+
+export async function recoverPublished(
+  method: BaselineName,
+  dataset: Dataset,
+  source: RowSource,
+  workshop: Workshop,
+  { activation, width, ...options }: BaselineOptions & { readonly activation: Activation; readonly width?: number },
+): Promise<Findings> {
+  const { block, scaling } = source;
+  const { task, random } = workshop;
+  const z = coordinates(block.x, scaling.centre, scaling.transform);
+  const y = block.y.data.map((value) => (value - scaling.responseCentre) / scaling.responseScale);
+  const found = await baselines[method]({ z, y, weights: block.weights, activation, width, random, task }, options);
+  const network: Network = normaliseNeurons({
+    activation,
+    inner: fromRows(
+      found.neurons.map(({ weights, bias }) => [...weights, bias]),
+      source.cols,
+    ),
+    affine: Float64Array.of(found.intercept),
+    outputs: Float64Array.from(found.neurons, ({ output }) => output),
+  });
+
+  const rows = source.take(Math.max(5000, 10 * parameterCount(network)));
+  const mse = meanError(errorPass.sumBlock(block, errorParameters(network, scaling)), scaling);
+  const measured = await fitEveryRow(dataset, scaling, workshop, rows, { network, mse }, false);
+  let isUnfinished = widthOf(network) > WIDEST_JUDGED;
+  if (!isUnfinished && mse >= ROUNDING) {
+    const before = await train(workshop, rows, network, { steps: 0 });
+    const after = await train(workshop, rows, network, { steps: 5 });
+    isUnfinished = rows.count * Math.log(before.mse / after.mse) > 2 * parameterCount(network) + neuronPrice(rows);
+  }
+  const all = measured.sums.rows;
+  const partial = `${method} was fitted on ${counted(source.count, "row")} of the ${all}; the method auto finishes on them all.`;
+  const warnings = source.count < 0.99 * all ? [...found.warnings, partial] : found.warnings;
+  return { ...measured, rows, source, isUnfinished, warnings };
+}

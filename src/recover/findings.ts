@@ -1,0 +1,23 @@
+import type { Measured } from "./objective/polish.ts";
+import type { RowSource, Rows } from "./objective/rows.ts";
+import type { Fit } from "./objective/train.ts";
+import type { WidthStep } from "./result.ts";
+
+/** What a method hands over to be judged and reported. */
+export interface Findings extends Measured {
+  /** The rows that it worked on, and where they came from. */
+  readonly rows: Rows;
+  readonly source: RowSource;
+  readonly path?: readonly WidthStep[];
+  /** Fits with other activations. */
+  readonly others?: readonly Fit[];
+  /** The width that the search chose, which is not the network's if the caller asked for another. */
+  readonly foundWidth?: number;
+  /** The search reached its largest width. */
+  readonly isCutShort?: boolean;
+  /** Warnings that matter only if the network counts as recovered. */
+  readonly caveats?: readonly string[];
+  /** Training would still lower the error by much. */
+  readonly isUnfinished?: boolean;
+  readonly warnings?: readonly string[];
+}

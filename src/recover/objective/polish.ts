@@ -1,0 +1,68 @@
+/** The last steps, by passes over every row. The rows searched supply the curvature, and secants correct it. */
+import { minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { dot } from "../../numeric/vector.ts";
+import type { Dataset } from "../../passes/dataset.ts";
+import { type ErrorSums, errorParameters, errorPass, meanError, whitenedGradient } from "./error-pass.ts";
+import { grossCutoff } from "./gross-errors.ts";
+import { Jacobian } from "./jacobian.ts";
+import { type Network, normaliseNeurons, pack, parameterCount, unpack } from "./network.ts";
+import type { Rows } from "./rows.ts";
+import type { Scaling } from "./scaling.ts";
+import { StepSolver } from "./step-solver.ts";
+import { dampingOf, EXACT, type Fit } from "./train.ts";
+import type { Workshop } from "./workshop.ts";
+
+export interface Measured extends Fit {
+  readonly sums: ErrorSums;
+}
+
+/** A step is not worth a pass if it moves by less than this share of the parameters' sampling variance. */
+const NEGLIGIBLE = 0.001;
+
+/** With `refine` false, only measures the fit, in one pass. */
+export async function fitEveryRow(
+  dataset: Dataset,
+  scaling: Scaling,
+  { task, jacobians, curvature }: Workshop,
+  rows: Rows,
+  fit: Fit,
+  refine: boolean,
+): Promise<Measured> {
+  const start = fit.network;
+  const pass = start.activation.builtIn ? errorPass : { ...errorPass, local: true };
+  const cutoff = grossCutoff(rows, fit);
+  const withGradient = refine && fit.mse >= EXACT;
+
+  async function measure(network: Network): Promise<Point & Measured> {
+    const sums = await dataset.run(pass, errorParameters(network, scaling, { cutoff, withGradient }), task);
+    const mse = meanError(sums, scaling);
+    const kept = sums.weight / (sums.weight + sums.weightLeftOut);
+    const value = (kept * mse + (1 - kept) * cutoff ** 2) / 2;
+    return { network, mse, sums, value, parameters: pack(network), gradient: whitenedGradient(sums, network, scaling) };
+  }
+
+  const solver = new StepSolver(rows, false, curvature);
+  const { point } = await minimiseDamped(
+    {
+      evaluate: (parameters) => measure(normaliseNeurons(unpack(start, parameters))),
+      linearise(point) {
+        const { network, mse, gradient, sums } = point;
+        const jacobian = new Jacobian(rows, network, "single", jacobians[0]);
+        let attempts = 0;
+        return {
+          point,
+          solver(amount) {
+            if (attempts++ > 1) return null;
+            const damping = dampingOf(network, amount * Math.sqrt(mse));
+            const solve = solver.prepare(network, jacobian, damping, { progress: 1, retry: true });
+            const distance = solve ? (dot(gradient, solve(gradient)) * sums.rows) / mse : 0;
+            return distance > NEGLIGIBLE * parameterCount(network) ? solve : null;
+          },
+        };
+      },
+    },
+    await measure(start),
+    { rounds: withGradient ? 3 : 0, stepsPerRound: 6, damping: 1e-3, isDone: () => false },
+  );
+  return point;
+}

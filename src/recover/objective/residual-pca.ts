@@ -1,0 +1,73 @@
+/** Filtered PCA of a residual: the directions along which it still depends on the inputs. */
+import { withWorkspace } from "../../kernel/workspace.ts";
+import { type Eigen, symmetricEigen } from "../../numeric/eigen.ts";
+import { type Matrix, matrix, mirrorLower, rowRange } from "../../numeric/matrix.ts";
+import { gram } from "../../numeric/products.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { addScaled } from "../../numeric/vector.ts";
+import { type Rows, TILE, unweighted } from "./rows.ts";
+
+/** The mean of filter x x' over the first `size` columns. `filter` has a value for each observation. */
+export function filteredMoment(rows: Rows, filter: Float64Array, size: number): Matrix {
+  return withWorkspace(size * size + TILE * (size + 1), (space) => {
+    const sums = space.doubles(size * size);
+    const [x, factors] = [space.floats(size * TILE), space.floats(TILE).fill(0)];
+    const scaled = space.floats(size * TILE).byteOffset;
+    rows.tiles.forEach((tile, index) => {
+      x.set(tile.columns.subarray(0, size * TILE));
+      factors.set(filter.subarray(index * TILE, (index + 1) * TILE));
+      space.kernel.scaleColumns32(scaled, x.byteOffset, factors.byteOffset, size, TILE);
+      const share = 1 / rows.count;
+      space.kernel.addDots32(sums.byteOffset, size, scaled, TILE, x.byteOffset, TILE, size, size, TILE, share, true);
+    });
+    return mirrorLower(matrix(size, size, sums.slice()));
+  });
+}
+
+/** The first sees even parts of the residual's link; the others see any part through the residual's size. */
+const FILTERS: readonly ((z: number) => number)[] = [
+  (z) => Math.max(-3, Math.min(3, z)),
+  (z) => Math.min(Math.abs(z), 4),
+  (z) => 1 / (1 + Math.abs(z)),
+];
+
+/** Each filter of the residuals, centred and scaled so that its moment has entries of variance 1 / n by chance. */
+export function filtersOf(rows: Rows, residuals: Float64Array): Float64Array[] {
+  const { values: plain, weights } = unweighted(rows, residuals);
+  const spread = weights ? Math.sqrt(mean(weights.map((weight) => weight * weight))) : 1;
+  const standardise = (values: Float64Array, factor: number): Float64Array => {
+    const centre = mean(values, weights);
+    const unit = factor * Math.sqrt(variance(values, weights)) || 1;
+    for (let i = 0; i < values.length; i++) values[i] = (values[i] - centre) / unit;
+    return values;
+  };
+  standardise(plain, 1);
+  return FILTERS.map((filter) => standardise(plain.map(filter), spread));
+}
+
+export function filteredSpectra(rows: Rows, filters: readonly Float64Array[]): Eigen[] {
+  return filters.map((filter) => symmetricEigen(filteredMoment(rows, filter, rows.cols - 1), "magnitude"));
+}
+
+/** By chance alone, `excessOf` seldom passes this. */
+export const CHANCE_EXCESS = 4;
+
+/** How far the largest eigenvalue lies beyond the edge that chance gives Gaussian inputs, in its own deviations. */
+export function excessOf(rows: Rows, spectra: readonly Eigen[]): number {
+  const largest = Math.max(...spectra.map(({ values }) => Math.abs(values[0])));
+  return largest * Math.sqrt(rows.count) - 2 * Math.sqrt(rows.cols - 1);
+}
+
+/** The `count` directions that stand out most over all the spectra, the strongest first. */
+export function leadingDirections(rows: Rows, spectra: readonly Eigen[], count: number): Matrix {
+  const inputs = rows.cols - 1;
+  const edge = 2 * Math.sqrt(inputs / rows.count);
+  const votes = matrix(inputs, inputs);
+  for (const { values, vectors } of spectra) {
+    const weights = values.map(
+      (value) => Math.max(0, Math.abs(value) / edge - 0.7) ** 2 + 1e-6 * Math.abs(value / edge),
+    );
+    addScaled(votes.data, gram(vectors, { weights }).data);
+  }
+  return rowRange(symmetricEigen(votes).vectors, 0, Math.min(inputs, count));
+}

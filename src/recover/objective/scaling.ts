@@ -1,0 +1,71 @@
+/** Between the table's own units and the whitened ones in which networks are fitted. */
+import type { NetworkParameters } from "../../model/network.ts";
+import { InputError } from "../../numeric/errors.ts";
+import { diagonal, fromRows, row, toRows } from "../../numeric/matrix.ts";
+import { multiply } from "../../numeric/products.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { isConstant, type Whitening, whitening } from "../../numeric/whitening.ts";
+import type { Dataset } from "../../passes/dataset.ts";
+import type { Task } from "../../passes/task.ts";
+import { type Fences, fencesOf, withinFences } from "../../sample/fences.ts";
+import { isConstantResponse, responseFences, withinResponseFences } from "../../spectral/moments/targets.ts";
+import { type Block, thinBlock } from "../../table/encode/block.ts";
+import { hasLinear, type Network, weightsOf } from "./network.ts";
+import { survey } from "./survey-pass.ts";
+
+export interface Scaling extends Whitening {
+  readonly deviations: Float64Array;
+  readonly responseCentre: number;
+  readonly responseScale: number;
+}
+
+/** A network in the table's own units, about the inputs' mean. */
+export type TableNetwork = Omit<NetworkParameters, "errors">;
+
+/** The most rows that a search draws on. The passes that follow it use every row. */
+export const searchRows = (columns: number): number =>
+  Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
+
+/**
+ * The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response.
+ * A streamed table is asked for `wanted` rows if its own sample has fewer.
+ */
+export async function prepareRows(
+  dataset: Dataset,
+  task: Task,
+  wanted: number,
+): Promise<{ scaling: Scaling; pool: Block; fences: Fences }> {
+  const most = searchRows(dataset.schema.columns.length);
+  const fences = fencesOf(dataset.sample);
+  const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
+  const sample = thinBlock(drawn, most);
+  const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
+  const pool = withinResponseFences(inside, responseFences(dataset.sample));
+  const responseCentre = mean(pool.y.data, pool.weights);
+  const responseScale = Math.sqrt(variance(pool.y.data, pool.weights));
+  if (isConstantResponse(pool.y) || isConstant(responseCentre, responseScale)) {
+    throw new InputError(
+      `the response "${dataset.schema.responses[0].name}" is constant, so there is nothing to recover`,
+    );
+  }
+  const whitened = whitening(moments.mean, moments.covariance);
+  if (whitened.transform.rows === 0) throw new InputError("every input column is constant");
+  const deviations = diagonal(moments.covariance).map(Math.sqrt);
+  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool, fences };
+}
+
+export function inTableUnits(network: Network, scaling: Scaling): TableNetwork {
+  const { transform, responseCentre, responseScale } = scaling;
+  const { activation, inner, affine, outputs } = network;
+  const mapped = (weights: Float64Array[]): number[][] =>
+    toRows(multiply(fromRows(weights, transform.rows), transform));
+  return {
+    activation: activation.name,
+    centre: Array.from(scaling.centre),
+    weights: mapped(weightsOf(network)),
+    biases: Array.from(outputs, (_, i) => row(inner, i)[inner.cols - 1]),
+    outputs: Array.from(outputs, (output) => responseScale * output),
+    intercept: responseCentre + responseScale * affine[affine.length - 1],
+    linear: hasLinear(network) ? mapped([affine.slice(0, -1).map((weight) => responseScale * weight)])[0] : null,
+  };
+}

@@ -1,0 +1,172 @@
+/** Damped Gauss-Newton on a network's squared error, with steps by preconditioned conjugate gradients. */
+import { type Linearisation, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { row } from "../../numeric/matrix.ts";
+import { addScaled, dot, scale } from "../../numeric/vector.ts";
+import { precisionFor } from "./forward.ts";
+import { Jacobian } from "./jacobian.ts";
+import { isScaleFree, type Network, normaliseNeurons, pack, unpack, widthOf } from "./network.ts";
+import type { Rows } from "./rows.ts";
+import { multiplyEach, StepSolver } from "./step-solver.ts";
+import type { Workshop } from "./workshop.ts";
+
+export interface Fit {
+  readonly network: Network;
+  /** As a share of the response's variance. */
+  readonly mse: number;
+}
+
+export interface TrainOptions {
+  readonly steps: number;
+  /** Stops after two steps that each take less than this share off the error. */
+  readonly tolerance?: number;
+  /** The strength of a group lasso, which drives spare neurons to zero or onto each other. */
+  readonly sparsity?: number;
+  /** Stops on reaching this error. */
+  readonly goal?: number;
+  /** Stops once this error is plainly out of reach. The default is the goal. */
+  readonly hope?: number;
+  /** For the curved, narrow valleys near an exact fit: measured curvature and a second-order correction. */
+  readonly careful?: boolean;
+}
+
+/** Below this error a fit is exact, and differences between errors are rounding. */
+export const EXACT = 1e-24;
+
+/** No step can improve on this error. */
+export const PERFECT = 1e-29;
+
+/** The strength of the lasso on a network that has just grown. */
+export const SPARSITY = 0.2;
+
+// Damping is measured in units of the root mean squared error, so it fades as a fit becomes exact.
+const FIRST_DAMPING = 0.1;
+const LEAST_DAMPING = 1e-5;
+
+interface Trial extends Point, Fit {
+  readonly jacobian: Jacobian;
+  readonly store: number;
+}
+
+/** sqrt(κ + |u|²) for each neuron. Without κ a smooth neuron could shrink its weights and grow its output for free. */
+function sizesOf(network: Network): Float64Array {
+  const { inner, outputs } = network;
+  return outputs.map((_, i) => Math.sqrt(Number(!isScaleFree(network)) + dot(row(inner, i), row(inner, i))));
+}
+
+function lassoOf(network: Network): number {
+  return dot(sizesOf(network), network.outputs.map(Math.abs));
+}
+
+/** The lasso's gradient is this curvature times the parameters: it is the quadratic that touches it from above. */
+function lassoCurvature(network: Network, strength: number): Float64Array {
+  const curvature = pack(network).fill(0);
+  const { inner, outputs } = unpack(network, curvature);
+  sizesOf(network).forEach((size, i) => {
+    const output = Math.abs(network.outputs[i]) + 1e-9;
+    row(inner, i).fill((strength * output) / size);
+    if (!isScaleFree(network)) outputs[i] = (strength * size) / output;
+  });
+  return curvature;
+}
+
+/** Damping in proportion to a neuron's output, as the curvature that Gauss-Newton leaves out is. */
+export function dampingOf(network: Network, amount: number): Float64Array {
+  const damping = pack(network).fill(1e-14);
+  const { inner, outputs } = unpack(network, damping);
+  for (let i = 0; i < inner.rows; i++) row(inner, i).fill(1e-14 + amount * (Math.abs(network.outputs[i]) + 0.02));
+  outputs.fill(1e-14 + 0.3 * amount);
+  return damping;
+}
+
+export async function train(workshop: Workshop, rows: Rows, start: Network, options: TrainOptions): Promise<Fit> {
+  const { steps, tolerance = 0.01, sparsity = 0, goal = 0, hope = goal, careful = false } = options;
+  const solver = new StepSolver(rows, careful, workshop.curvature);
+  let strength = 0;
+  let base: Trial | null = null;
+  let latest: { asked: Float64Array; trial: Trial } | undefined;
+  let earlierMse = Number.NaN;
+
+  function trialAt(network: Network, jacobian: Jacobian, store: number): Trial {
+    const parameters = pack(network);
+    const lasso = strength;
+    let gradient: Float64Array | undefined;
+    return {
+      network,
+      jacobian,
+      store,
+      parameters,
+      mse: jacobian.mse,
+      value: jacobian.mse / 2 + strength * lassoOf(network),
+      // Rejected and final points never need theirs.
+      get gradient(): Float64Array {
+        gradient ??= addScaled(multiplyEach(lassoCurvature(network, lasso), parameters), jacobian.gradient());
+        return gradient;
+      },
+    };
+  }
+
+  function evaluate(parameters: Float64Array): Trial {
+    // The correction has already tried the step that it proposes.
+    if (careful && latest?.asked.every((value, i) => value === parameters[i])) return latest.trial;
+    const network = normaliseNeurons(unpack(start, parameters.slice()));
+    const store = base ? 1 - base.store : 0;
+    const precision = precisionFor(base ? base.mse / 100 : 1);
+    let jacobian = new Jacobian(rows, network, precision, workshop.jacobians[store]);
+    if (precisionFor(jacobian.mse) === "double" && precision === "single") {
+      jacobian = new Jacobian(rows, network, "double", workshop.jacobians[store]);
+    }
+    latest = { asked: parameters, trial: trialAt(network, jacobian, store) };
+    return latest.trial;
+  }
+
+  /** Steps again from the same Jacobian, against the part of the new residual that it did not foresee. */
+  function corrected(
+    from: Trial,
+    direction: Float64Array,
+    solve: (vector: Float64Array) => Float64Array,
+  ): Float64Array {
+    const at = (step: Float64Array): Trial => evaluate(addScaled(from.parameters.slice(), step, -1));
+    const plain = at(direction);
+    if (from.value - plain.value > 0.25 * dot(direction, from.gradient)) return direction;
+    const unforeseen = addScaled(from.jacobian.pullBack(scale(direction.slice(), -1), plain.jacobian), from.gradient);
+    const bent = addScaled(direction.slice(), solve(unforeseen), -1);
+    return at(bent).value < plain.value ? bent : direction;
+  }
+
+  async function linearise(reached: Trial): Promise<Linearisation<Trial>> {
+    await workshop.task.checkpoint();
+    const { network, jacobian, mse, store } = reached;
+    strength = sparsity * Math.sqrt((mse * rows.cols) / rows.count);
+    const point = trialAt(network, jacobian, store);
+    const progress = Math.sqrt(mse / earlierMse);
+    [base, earlierMse] = [point, mse];
+    let attempts = 0;
+    return {
+      point,
+      solver(amount) {
+        if (attempts++ >= (mse < EXACT ? 1 : 5)) return null;
+        const damping = addScaled(dampingOf(network, amount * Math.sqrt(mse)), lassoCurvature(network, strength));
+        const solve = solver.prepare(network, jacobian, damping, { progress, retry: attempts > 1 });
+        return solve && careful ? (gradient) => corrected(point, solve(gradient), solve) : solve;
+      },
+    };
+  }
+
+  let slowSteps = 0;
+  function isDone(gain: number, { mse }: Trial, step: number): boolean {
+    if (mse < Math.max(goal, PERFECT) || (mse < EXACT && mse > earlierMse / 4)) return true;
+    slowSteps = 2 * gain < tolerance * earlierMse ? slowSteps + 1 : 0;
+    const hopeless = hope > 0 && step >= 2 && mse * Math.min(1, mse / earlierMse) ** (2 * (steps - step)) > hope;
+    return slowSteps >= 2 || hopeless;
+  }
+
+  const first = evaluate(pack(start));
+  const isFinished = widthOf(start) === 0 || first.mse < Math.max(goal, PERFECT);
+  const { point } = await minimiseDamped({ evaluate, linearise }, first, {
+    rounds: isFinished ? 0 : steps,
+    damping: FIRST_DAMPING,
+    leastDamping: LEAST_DAMPING,
+    isDone,
+  });
+  return { network: point.network, mse: point.mse };
+}

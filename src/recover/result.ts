@@ -1,0 +1,81 @@
+import type { Model } from "../model/predictions.ts";
+import type { Block } from "../table/encode/block.ts";
+import type { Reading, Response } from "../table/encode/schema.ts";
+
+export const RECOVER_METHODS = ["auto", "landscape", "truncated", "pca", "sgd"] as const;
+export type RecoverMethod = (typeof RECOVER_METHODS)[number];
+
+export const DEFAULT_MAX_WIDTH = 64;
+
+/**
+ * Only the first two are recoveries.
+ * - `exact`: the network reproduces the response up to rounding, and the data determine it.
+ * - `recovered`: what is left looks like noise, and the data determine every neuron.
+ * - `not-identifiable`: other neurons would fit as well.
+ * - `approximate`: the network predicts, but its neurons need not be those behind the data.
+ * - `no-neurons`: nothing was found beyond a constant or a linear term.
+ */
+export type RecoverStatus = "exact" | "recovered" | "not-identifiable" | "approximate" | "no-neurons";
+
+/** output x activation(weights . x + bias), in the table's own units. */
+export interface Neuron {
+  readonly weights: number[];
+  readonly bias: number;
+  readonly output: number;
+  /** The neuron's own variance, over the sum of all the neurons' variances. */
+  readonly share: number;
+  /** The standard error of its direction, in degrees between whitened inputs; null if it has none. */
+  readonly angleError: number | null;
+}
+
+/** One round of the search. */
+export interface WidthStep {
+  /** The width after growing, and after pruning again. */
+  readonly grownTo: number;
+  readonly width: number;
+  /** On the rows searched, in the response's units. */
+  readonly rmse: number;
+  readonly rows: number;
+  /** False if the round did not improve on the network before it. */
+  readonly accepted: boolean;
+}
+
+/** The best network found with one activation. */
+export interface ActivationTrial {
+  readonly activation: string;
+  readonly width: number;
+  readonly rmse: number;
+}
+
+export interface RecoverResult {
+  readonly method: RecoverMethod;
+  readonly status: RecoverStatus;
+  /** The status and its reason, in a sentence. */
+  readonly verdict: string;
+  readonly activation: string;
+  readonly width: number;
+  /** The inputs after encoding. */
+  readonly columns: readonly string[];
+  readonly responses: readonly Response[];
+  /** Each column's standard deviation: weight x deviation compares columns across units. */
+  readonly deviations: number[];
+  /** By falling share. */
+  readonly neurons: readonly Neuron[];
+  readonly intercept: number;
+  /** A linear term, only if the neurons cannot absorb it. */
+  readonly linear: number[] | null;
+  /** Over every row that was fitted. */
+  readonly rmse: number;
+  /** Corrected for the number of parameters. */
+  readonly r2: number;
+  /** Empty for the methods that do not search over widths. */
+  readonly path: readonly WidthStep[];
+  /** The chosen one first. It is the only one if the caller named it. */
+  readonly activations: readonly ActivationTrial[];
+  readonly reading: Reading;
+  readonly warnings: readonly string[];
+  /** Left out of JSON. */
+  readonly model: Model;
+  /** Up to 3000 encoded rows, for plots. Left out of JSON. */
+  readonly sample: Block;
+}

@@ -1,0 +1,25 @@
+/** The trade between error and size by which the search compares networks. Lower is better. */
+import { hasLinear, widthOf } from "../objective/network.ts";
+import type { Rows } from "../objective/rows.ts";
+import { EXACT, type Fit } from "../objective/train.ts";
+
+/** Half of what the Bayesian information criterion charges for a neuron's parameters. */
+export function neuronPrice({ count, cols }: Pick<Rows, "count" | "cols">): number {
+  return 0.5 * (cols + 1) * Math.log(count);
+}
+
+/** A linear term costs as much as a neuron. */
+export function scoreOf(rows: Pick<Rows, "count" | "cols">, { network, mse }: Fit): number {
+  const size = widthOf(network) + Number(hasLinear(network));
+  return rows.count * Math.log(Math.max(mse, EXACT)) + size * neuronPrice(rows);
+}
+
+/** The first, unless the second scores better. */
+export function better(rows: Rows, first: Fit, second: Fit): Fit {
+  return scoreOf(rows, second) < scoreOf(rows, first) ? second : first;
+}
+
+/** How much the error may rise for a network with one neuron fewer to score as well. */
+export function allowance(rows: Rows, mse: number): number {
+  return Math.max(mse, EXACT) * Math.expm1(neuronPrice(rows) / rows.count);
+}

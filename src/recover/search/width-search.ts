@@ -1,0 +1,151 @@
+/** The search over widths for one activation. Each round grows the network, trains it and prunes it again. */
+import type { Activation } from "../../gaussian/activations.ts";
+import { errorParameters, errorPass, meanError } from "../objective/error-pass.ts";
+import { hasLinear, type Network, parameterCount, widthOf } from "../objective/network.ts";
+import { CHANCE_EXCESS } from "../objective/residual-pca.ts";
+import type { RowSource, Rows } from "../objective/rows.ts";
+import { type Fit, PERFECT, SPARSITY, train } from "../objective/train.ts";
+import type { Workshop } from "../objective/workshop.ts";
+import type { WidthStep } from "../result.ts";
+import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./endgame.ts";
+import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
+import { affineFit, needsLinear, offerLinearTerm } from "./linear-term.ts";
+import { prune } from "./prune.ts";
+import { better, neuronPrice, scoreOf } from "./score.ts";
+
+/** An error this small is the rounding of a table written to about six digits. */
+export const ROUNDING = 1e-10;
+
+/** The first draw must be large enough for filtered PCA to see the neurons, which takes rows in step with the inputs. */
+const firstDraw = (cols: number): number => Math.max(720, Math.min(36 * cols, 3600), 20 * cols);
+/** After a round that gained nothing, small draws are not worth another. */
+const LEAST_REDRAW = 5760;
+export const ROWS_PER_PARAMETER = 5;
+/** A round adds this share of the width, and at least so many neurons. */
+const GROWTH = 0.5;
+const LEAST_GROWTH = 4;
+const STEPS = 8;
+const MOST_FAILURES = 3;
+const MOST_ROUNDS = 40;
+
+export class WidthSearch {
+  readonly path: WidthStep[] = [];
+  /** The best so far, on `rows`. */
+  fit: Fit;
+  rows: Rows;
+  isDone = false;
+  /** Rounds in a row that gained nothing although they had all the rows. */
+  failures = 0;
+  private readonly workshop: Workshop;
+  private readonly source: RowSource;
+  private readonly maxWidth: number;
+  private leastRows: number;
+
+  constructor(workshop: Workshop, source: RowSource, activation: Activation, maxWidth: number) {
+    this.workshop = workshop;
+    this.source = source;
+    this.maxWidth = maxWidth;
+    this.leastRows = firstDraw(source.cols);
+    this.rows = source.take(this.leastRows);
+    this.fit = affineFit(this.rows, activation, needsLinear(activation));
+  }
+
+  /** Parameters stay under 80% of the rows, beyond which a small error would prove nothing. */
+  get widest(): number {
+    const affordable = Math.floor((0.8 * this.source.count) / (this.source.cols + 1));
+    return Math.max(1, Math.min(this.maxWidth, affordable - Number(hasLinear(this.fit.network))));
+  }
+
+  /** Goes on from another network, such as one with a different activation. */
+  async resume(network: Network): Promise<void> {
+    this.fit = await train(this.workshop, this.rows, network, { steps: 10, tolerance: 0.1 });
+    this.failures = 0;
+    this.isDone = false;
+  }
+
+  async run(): Promise<void> {
+    while (!this.isDone) await this.round();
+  }
+
+  async round(): Promise<void> {
+    const width = widthOf(this.fit.network);
+    const wanted = Math.max(LEAST_GROWTH, Math.ceil(GROWTH * width));
+    const added = Math.max(1, Math.min(wanted + 4 * this.failures, this.widest - width));
+    await this.useRows(Math.max(this.leastRows, ROWS_PER_PARAMETER * (width + added) * (this.source.cols + 1)));
+    const { rows, fit: before } = this;
+    this.workshop.task.begin(`Searching for ${before.network.activation.name} neurons, ${width} so far`);
+    // An exact fit gets here only to be tried on more rows.
+    const leads = isExact(before) ? null : findLeads(rows, before, wanted + Math.floor(this.failures / 2));
+    if (leads) await this.growAndPrune(leads, added);
+    const grownTo = leads ? width + added : width;
+    // While every new neuron is still needed, more neurons gain more than patient steps would.
+    const isStillGrowing = widthOf(this.fit.network) === grownTo && grownTo < this.widest && this.fit.mse > 1e-7;
+    if (this.fit.mse < NEARLY_EXACT && !isStillGrowing) await this.playEndgame();
+    else if (rows.count === this.source.count && this.failures === 0 && widthOf(this.fit.network) === width) {
+      this.fit = await splitUnderNoise(this.workshop, rows, this.fit, this.widest);
+    }
+
+    const { network, mse } = this.fit;
+    const accepted = scoreOf(rows, this.fit) < scoreOf(rows, before) - neuronPrice(rows) / 2;
+    const rmse = Math.sqrt(mse) * this.source.scaling.responseScale;
+    this.path.push({ grownTo, width: widthOf(network), rmse, rows: this.rows.count, accepted });
+    // Small gains at the same width are only slow training, which could go on for ever.
+    const isProgress = accepted && (widthOf(network) !== width || mse < 0.7 * before.mse);
+    // Finding no leads says little when the rows are few, or when most of the response is still unexplained.
+    const isTelling = rows.count > 10 * (width + 8) * rows.cols && before.mse < 0.25;
+    const isStructured = !leads || leads.excess > CHANCE_EXCESS || !isTelling;
+    this.planNextRound(isProgress, isStructured);
+  }
+
+  private async useRows(count: number): Promise<void> {
+    if (count <= this.rows.count || this.rows.count === this.source.count) return;
+    this.rows = this.source.take(count < 0.75 * this.source.count ? count : this.source.count);
+    const { network } = this.fit;
+    this.fit =
+      widthOf(network) === 0
+        ? affineFit(this.rows, network.activation, hasLinear(network))
+        : await train(this.workshop, this.rows, network, { steps: 3 });
+  }
+
+  private async playEndgame(): Promise<void> {
+    if (widthOf(this.fit.network) === 0) return;
+    if (this.fit.mse >= PERFECT) {
+      this.fit = await train(this.workshop, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
+    }
+    const { network, mse } = this.fit;
+    // Only the rows between two close kinks tell those neurons apart, and the usual draw has too few there.
+    if (network.activation.kinks.length > 0 && mse > ROUNDING) await this.useRows(15 * parameterCount(network));
+    this.fit = await finishNearlyExact(this.workshop, this.rows, this.fit, this.widest);
+  }
+
+  private async growAndPrune(leads: Leads, added: number): Promise<void> {
+    const { workshop, rows, failures } = this;
+    let network = grow(rows, this.fit.network, leads, added, workshop.random);
+    if (failures > 0) network = await trainWithinLeads(workshop, rows, network, leads);
+    const options = { steps: STEPS * (1 + failures), sparsity: SPARSITY, tolerance: 0.01 / (1 + 3 * failures) };
+    const grown = await train(workshop, rows, network, options);
+    const pruned = await prune(workshop, rows, grown, failures > 0 ? 2 : 1);
+    const trained = await train(workshop, rows, pruned.network, { steps: 10, tolerance: 0.1 });
+    const tried = await offerLinearTerm(workshop, rows, trained);
+    if (widthOf(tried.network) > this.widest) return;
+    // A neuron too weak to count may still lead the next round to a hard target's directions.
+    const keepsAnything = widthOf(this.fit.network) === 0 && failures < MOST_FAILURES - 1;
+    this.fit = keepsAnything ? tried : better(rows, this.fit, tried);
+  }
+
+  private planNextRound(isProgress: boolean, isStructured: boolean): void {
+    const hasAllRows = this.rows.count === this.source.count;
+    const isRounding = this.fit.mse < ROUNDING;
+    if (isRounding && (hasAllRows || this.holdsOnOtherRows())) this.isDone = true;
+    else if (isProgress && !isRounding) this.failures = 0;
+    else if (!hasAllRows) this.leastRows = Math.max(LEAST_REDRAW, (isStructured ? 3 : 9) * this.rows.count);
+    else this.isDone = ++this.failures >= (isStructured ? MOST_FAILURES : 1);
+    if (widthOf(this.fit.network) >= this.maxWidth || this.path.length >= MOST_ROUNDS) this.isDone = true;
+  }
+
+  private holdsOnOtherRows(): boolean {
+    const { block, scaling } = this.source;
+    const mse = meanError(errorPass.sumBlock(block, errorParameters(this.fit.network, scaling)), scaling);
+    return mse < Math.max(1e-20, 4 * this.fit.mse);
+  }
+}

@@ -1,0 +1,94 @@
+/** Bounds that tell a gross error in an input, such as a misplaced decimal point, from a long tail or a second regime. */
+import { listNames } from "../numeric/errors.ts";
+import { counted } from "../numeric/format.ts";
+import { column, row } from "../numeric/matrix.ts";
+import { selectQuantiles } from "../numeric/selection.ts";
+import { sum } from "../numeric/vector.ts";
+import { type Block, selectBlockRows, thinBlock } from "../table/encode/block.ts";
+import { type FarRow, realReach } from "./far-rows.ts";
+
+export interface Fences {
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+  /** Columns with values that seem real, and yet lie outside. */
+  readonly overshot?: readonly number[];
+}
+
+/** In units of the range between the 2% and 98% quantiles; about 18 deviations from a normal mean. */
+export const REACH = 4;
+/** Real values further out so inflate their column's scale that a fit no longer resolves it on the other rows. */
+const FURTHEST = 50;
+
+/** A real group may go further in rows that were not looked at. */
+const MARGIN = 2.5;
+
+const LEVELS = [0, 0.02, 0.25, 0.75, 0.98, 1];
+const MOST_ROWS = 2000;
+
+/** The rows whose value in column j is more than `reach` from `edge`, on the side of its sign. Copies count once. */
+function rowsBeyond({ x, y }: Block, j: number, edge: number, reach: number): FarRow[] {
+  const far = new Map<number, FarRow>();
+  for (let i = 0; i < x.rows; i++) {
+    const value = x.data[i * x.cols + j];
+    if (!((value - edge) / reach > 1)) continue;
+    far.set(sum(row(x, i)) + Math.SQRT2 * sum(row(y, i)), { row: i, value, distance: Math.abs(value - edge) });
+  }
+  return [...far.values()];
+}
+
+/** A fence moves out past a group of far values that y shows to be real, but not beyond `furthest` ranges. */
+export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach): Fences {
+  const { x, y, weights } = thinBlock(sample, MOST_ROWS);
+  const low = new Float64Array(x.cols).fill(Number.NEGATIVE_INFINITY);
+  const high = new Float64Array(x.cols).fill(Number.POSITIVE_INFINITY);
+  const overshot = new Set<number>();
+  for (let j = 0; j < x.cols; j++) {
+    const [least, bottom, lowerQuartile, upperQuartile, top, most] = selectQuantiles(
+      column(x, j),
+      LEVELS,
+      weights?.slice() ?? null,
+    );
+    // In a column that is mostly one value, the rare values are the information.
+    if (lowerQuartile === upperQuartile) continue;
+    const usual = REACH * (top - bottom);
+    const reach = (edge: number, extreme: number, side: number): number => {
+      if (side * (extreme - edge) <= usual) return usual;
+      const real = reachOf(rowsBeyond(sample, j, edge, side * usual), sample.y, y);
+      const limit = furthest * (top - bottom);
+      if (real > limit) overshot.add(j);
+      return Math.max(usual, Math.min(limit, MARGIN * real));
+    };
+    low[j] = bottom - reach(bottom, least, -1);
+    high[j] = top + reach(top, most, 1);
+  }
+  return { low, high, overshot: [...overshot] };
+}
+
+/** The rows inside every fence; the block itself if that is all of them. */
+export function withinFences(block: Block, { low, high }: Fences): Block {
+  const { rows, cols, data } = block.x;
+  const kept: number[] = [];
+  for (let i = 0; i < rows; i++) {
+    let j = 0;
+    while (j < cols && data[i * cols + j] >= low[j] && data[i * cols + j] <= high[j]) j++;
+    if (j === cols) kept.push(i);
+  }
+  return kept.length === rows ? block : selectBlockRows(block, kept);
+}
+
+/** Names the columns whose far values seem real. */
+export function overshotWarnings({ overshot = [] }: Fences, columns: readonly string[]): string[] {
+  if (overshot.length === 0) return [];
+  const names = listNames(overshot.map((j) => columns[j]));
+  return [
+    `The far values of ${names} seem real, since the response differs there, but would spoil this method's fit of the other rows. Fit those rows apart, or transform the column.`,
+  ];
+}
+
+export function fenceWarnings(leftOut: number): string[] {
+  if (leftOut === 0) return [];
+  const subject = counted(leftOut, "row has", "rows have");
+  return [
+    `${subject} an input far beyond all the others in its column, and took no part in the fit. If such values are real, take logarithms of the column.`,
+  ];
+}

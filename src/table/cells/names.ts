@@ -1,0 +1,54 @@
+/** Column names: making them unique, and finding the one that a user means. */
+import { distance } from "fastest-levenshtein";
+import { InputError, listNames } from "../../numeric/errors.ts";
+import { quoted } from "./grid.ts";
+
+export const madeUpNames = (count: number, stem = "x"): string[] =>
+  Array.from({ length: count }, (_, j) => `${stem}${j + 1}`);
+
+/** Names a blank by its position, and numbers repeats. */
+export function uniqueNames(written: readonly string[]): string[] {
+  const uses = new Map<string, number>();
+  return written.map((text, j) => {
+    const stem = text.trim().normalize() || `(column ${j + 1})`;
+    let name = stem;
+    while (uses.has(name)) {
+      uses.set(stem, (uses.get(stem) as number) + 1);
+      name = `${stem} (${uses.get(stem)})`;
+    }
+    uses.set(name, 1);
+    return name;
+  });
+}
+
+/** A blank, or what R and pandas put in place of one. */
+export const isUnnamed = (name: string): boolean =>
+  /^(?:\(column \d+\)|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+|rownames)$/.test(name);
+
+export const loose = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+
+/** Finds a column by its exact name or, if only one fits, ignoring letter case and spacing. Gives -1 for none. */
+export function columnFinder(names: readonly string[]): (wanted: string) => number {
+  const exact = new Map(names.map((name, j) => [name, j]));
+  let similar: Map<string, number> | undefined;
+  return (wanted) => {
+    const found = exact.get(wanted);
+    if (found !== undefined) return found;
+    if (!similar) {
+      similar = new Map();
+      for (const [j, name] of names.entries()) similar.set(loose(name), similar.has(loose(name)) ? -1 : j);
+    }
+    return similar.get(loose(wanted)) ?? -1;
+  };
+}
+
+export function noSuchColumn(table: string, wanted: string, role: string, names: readonly string[]): InputError {
+  const short = (name: string): string => loose(name).slice(0, 100);
+  const nearest = names
+    .map((name) => ({ name, gap: distance(short(name), short(wanted)) }))
+    .sort((a, b) => a.gap - b.gap)
+    .slice(0, 3)
+    .map(({ name }) => name);
+  const hint = nearest.length > 0 ? `; the nearest names are ${listNames(nearest)}` : "";
+  return new InputError(`${table} has no column ${quoted(wanted)} (${role})${hint}`);
+}

@@ -1,0 +1,60 @@
+/** Columns read as numbers. */
+
+import { range } from "../../numeric/vector.ts";
+import { isGap, isNumeric } from "./cells.ts";
+import { type DateOrder, findDateOrder, parseDate } from "./dates.ts";
+import { type Column, cellError, type Grid, numberAt, quoted, textAt } from "./grid.ts";
+import { LARGEST_VALUE } from "./limits.ts";
+
+export function notANumber(grid: Grid, column: Column, row: number, remedy = ""): Error {
+  const text = textAt(column, row) as string;
+  const fault = isNumeric(text)
+    ? "has another decimal mark than the rest of the table; use one mark throughout, or set --decimal"
+    : `is not a number; correct it or leave the cell empty${remedy}`;
+  return cellError(grid, column, row, `${quoted(text)} ${fault}`);
+}
+
+/** NaN if the cell is missing. Throws for a word or a value out of range. */
+export function checkedNumber(grid: Grid, column: Column, row: number): number {
+  const value = numberAt(column, row);
+  if (Math.abs(value) <= LARGEST_VALUE) return value;
+  if (!Number.isNaN(value)) {
+    const fault = `${value} is too large (the limit is ${LARGEST_VALUE}); correct it or leave the cell empty`;
+    throw cellError(grid, column, row, fault);
+  }
+  const text = textAt(column, row);
+  if (text === undefined || isGap(text)) return Number.NaN;
+  if (text === "true" || text === "false") return text === "true" ? 1 : 0;
+  throw notANumber(grid, column, row);
+}
+
+export function checkedNumbers(grid: Grid, column: Column): Float64Array {
+  const values = new Float64Array(grid.rows);
+  for (let i = 0; i < grid.rows; i++) values[i] = checkedNumber(grid, column, i);
+  return values;
+}
+
+/** The order of day and month that the column's own dates show; null if none of them needs one. */
+export function dateOrderOf(grid: Grid, column: Column): DateOrder | null {
+  const { order, ambiguous } = findDateOrder(column.labels);
+  if (ambiguous === undefined) return order ?? null;
+  const row = range(grid.rows).findIndex((i) => textAt(column, i) === ambiguous);
+  const fault = `${quoted(ambiguous)} may have the day or the month first; say which with --dates dmy or --dates mdy`;
+  throw cellError(grid, column, Math.max(0, row), fault);
+}
+
+/** A column of dates as a column of days. */
+export function daysOf(grid: Grid, column: Column, known: DateOrder | null): Column {
+  const order = known ?? dateOrderOf(grid, column);
+  const days = column.labels.map((label) => parseDate(label, order ?? "dmy"));
+  const data = new Float64Array(grid.rows);
+  for (let i = 0; i < grid.rows; i++) {
+    data[i] = column.codes?.[i] ? days[column.codes[i] - 1] : Number.NaN;
+    if (!Number.isNaN(data[i])) continue;
+    const text = textAt(column, i) ?? String(numberAt(column, i));
+    if (isGap(text)) continue;
+    const hint = order ? ` with the ${order === "dmy" ? "day" : "month"} first (see --dates)` : "";
+    throw cellError(grid, column, i, `${quoted(text)} is not a date${hint}; write it like 2024-01-31`);
+  }
+  return { name: column.name, data, offset: 0, stride: 1, codes: null, labels: [] };
+}

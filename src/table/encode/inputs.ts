@@ -1,0 +1,146 @@
+/** Decides how each input is encoded. Nothing here depends on the order of the rows, beyond rounding. */
+import { listNames } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
+import { selectQuantiles } from "../../numeric/selection.ts";
+import { totalWeight, type Weights } from "../../numeric/statistics.ts";
+import { range, sum } from "../../numeric/vector.ts";
+import { type Column, columnsOver, type Grid, numberAt, quoted } from "../cells/grid.ts";
+import { countLabels, kindOf } from "../cells/kinds.ts";
+import { LARGEST_VALUE } from "../cells/limits.ts";
+import { isUnnamed } from "../cells/names.ts";
+import { checkedNumbers, dateOrderOf, daysOf } from "../cells/numbers.ts";
+import type { CellOptions } from "../cells/options.ts";
+import { doubles, Scratch } from "../cells/scratch.ts";
+import type { Input } from "./encode.ts";
+import { extentsOf } from "./extents.ts";
+import { chooseLevels, lookalikeWarnings } from "./levels.ts";
+import type { Roles } from "./roles.ts";
+
+export interface ChosenInputs {
+  readonly inputs: Input[];
+  readonly positions: number[];
+  /** True if every cell of every input is a number within range. */
+  readonly complete: boolean;
+  readonly notes: string[];
+  readonly warnings: string[];
+}
+
+/** In larger tables, a column without gaps is not searched for its median. */
+const MOST_CELLS_SEARCHED = 100_000;
+const LEAST_ROW_NUMBERS = 10;
+
+/** Of a column that holds only numbers in range and gaps. Undefined if every cell is a gap. */
+function summarise(
+  { data, offset, stride }: Column,
+  rows: number,
+  weights: Weights,
+  scratch: Scratch,
+): { fill: number; low: number; high: number } | undefined {
+  const values = doubles(scratch, "values", rows);
+  const kept = weights && doubles(scratch, "weights", rows);
+  let count = 0;
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < rows; i++) {
+    const value = data[offset + i * stride];
+    if (Number.isNaN(value)) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
+    if (kept && weights) kept[count] = weights[i];
+    values[count++] = value;
+  }
+  if (count === 0) return undefined;
+  const [fill] = selectQuantiles(values.subarray(0, count), [0.5], kept?.subarray(0, count) ?? null);
+  // Adding zero turns -0, which JSON cannot hold, into 0.
+  return { fill: fill + 0, low: low + 0, high: high + 0 };
+}
+
+/** A column that its name and its many whole numbers show to be an index. */
+function isRowNumber({ rows }: Grid, column: Column): boolean {
+  // "Index" may also name a measurement.
+  const isIndex = /^index$/i.test(column.name);
+  if (!isIndex && !isUnnamed(column.name) && !/^(?:row[ _]?)?id$/i.test(column.name)) return false;
+  const values = range(rows).map((i) => numberAt(column, i));
+  return (
+    values.every(Number.isInteger) && new Set(values).size >= (isIndex ? rows : Math.min(0.9 * rows, LEAST_ROW_NUMBERS))
+  );
+}
+
+function describe(inputs: readonly Input[]): { notes: string[]; warnings: string[] } {
+  const categories = inputs.filter((input) => input.kind === "category");
+  const dates = inputs.filter(({ kind }) => kind === "date").map(({ name }) => name);
+  const pooled = categories.filter((input) => input.pooled).map(({ name }) => name);
+  const notes = categories
+    .slice(0, 12)
+    .map(
+      ({ name, shares, baseline }) =>
+        `Encoded ${quoted(name)} as ${counted(shares.length, "indicator")}, against ${quoted(baseline)}.`,
+    );
+  if (categories.length > 12) notes.push(`Encoded ${counted(categories.length - 12, "more column")} likewise.`);
+  if (dates.length > 0) notes.push(`Encoded the dates in ${listNames(dates)} as days since 1970.`);
+  const warnings = categories.flatMap(lookalikeWarnings).slice(0, 12);
+  if (pooled.length > 0) warnings.push(`Pooled the rare levels of ${listNames(pooled)} as (other).`);
+  return { notes, warnings };
+}
+
+export interface InputOptions extends CellOptions {
+  /** By position, baselines that were settled on more rows than these. */
+  readonly baselines?: ReadonlyMap<number, string>;
+}
+
+export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options: InputOptions): ChosenInputs {
+  const columns = roles.inputs.map((position) => grid.columns[position]);
+  const extents = extentsOf(grid.rows, columns, weights);
+  const total = totalWeight(grid.rows, weights);
+  const isInRange = (j: number): boolean => Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
+  const isComplete = (j: number): boolean => !Number.isNaN(extents[j].sum) && isInRange(j);
+  const scratch = new Scratch();
+
+  const choose = (column: Column, j: number): Input | string => {
+    const { name } = column;
+    const forced = roles.categories.has(roles.inputs[j]);
+    const named = forced || roles.chosen.has(roles.inputs[j]);
+    const kind = forced ? "text" : kindOf(grid, column, ", or name the column in --categories or --ignore");
+    if (kind === "nested") return "it holds lists or records";
+    if (kind === "text") {
+      const counts = countLabels(grid, column, weights);
+      const rows = sum([...(weights ? countLabels(grid, column, null) : counts).values()]);
+      return chooseLevels(name, counts, rows, named, options.baselines?.get(roles.inputs[j]));
+    }
+    if (kind === "date") {
+      const order = options.dates ?? dateOrderOf(grid, column);
+      const summary = summarise(daysOf(grid, column, order), grid.rows, weights, scratch);
+      return summary ? { kind, name, order, ...summary } : "it is empty";
+    }
+    if (!named && isRowNumber(grid, column)) return "it numbers the rows (to use it, name it in --columns)";
+    if (isComplete(j) && Math.max(total, grid.rows) * columns.length > MOST_CELLS_SEARCHED) {
+      const { low, high } = extents[j];
+      const fill = Math.min(high, Math.max(low, extents[j].sum / total));
+      return { kind, name, fill: fill + 0, low: low + 0, high: high + 0 };
+    }
+    const checked = !column.codes && isInRange(j) ? column : columnsOver([name], checkedNumbers(grid, column))[0];
+    const summary = summarise(checked, grid.rows, weights, scratch);
+    return summary ? { kind, name, ...summary } : "it is empty";
+  };
+
+  const inputs: Input[] = [];
+  const positions: number[] = [];
+  const leftOut = new Map<string, string[]>();
+  let complete = true;
+  for (const [j, column] of columns.entries()) {
+    const choice = choose(column, j);
+    if (typeof choice === "string") {
+      if (!leftOut.has(choice)) leftOut.set(choice, []);
+      leftOut.get(choice)?.push(column.name);
+      continue;
+    }
+    inputs.push(choice);
+    positions.push(roles.inputs[j]);
+    complete &&= choice.kind === "number" && isComplete(j);
+  }
+  const { notes, warnings } = describe(inputs);
+  for (const [reason, names] of leftOut) {
+    warnings.push(`Left out ${names.length > 1 ? "each of " : "the column "}${listNames(names)}: ${reason}.`);
+  }
+  return { inputs, positions, complete, notes, warnings };
+}

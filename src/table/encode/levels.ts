@@ -1,0 +1,75 @@
+/** Which levels of a category get an indicator, and which is the baseline. */
+import { listNames } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
+import { sum } from "../../numeric/vector.ts";
+import { quoted } from "../cells/grid.ts";
+import { compareLabels } from "../cells/kinds.ts";
+import { loose } from "../cells/names.ts";
+import type { CategoryInput } from "./encode.ts";
+
+/** The rows that each label stands for. */
+export type LabelCounts = ReadonlyMap<string, number>;
+
+const FEW_LEVELS = 10;
+const MOST_LEVELS = 60;
+const LEAST_LEVEL_ROWS = 5;
+/** Of the commonest level's rows. Designs seldom have levels in this ratio, so a sample can tell which side they are on. */
+const COMMON = Math.SQRT1_2;
+/** A sample may miss a level with less than this share of the rows. */
+const NEGLIGIBLE = 1e-3;
+
+const largest = (counts: LabelCounts): number => [...counts.values()].reduce((a, b) => Math.max(a, b), 0);
+
+/** The first of two levels, not counting negligible ones. Otherwise, the first that is about as common as any. */
+export function baselineOf(counts: LabelCounts): string {
+  const from = (least: number): string[] => [...counts].flatMap(([label, count]) => (count >= least ? label : []));
+  const main = from(NEGLIGIBLE * sum([...counts.values()]));
+  return (main.length === 2 ? main : from(COMMON * largest(counts))).sort(compareLabels)[0];
+}
+
+/** True if the table that these counts are a sample of may well have another baseline. `unit` is one row's weight. */
+export function isCloseCall(counts: LabelCounts, unit: number): boolean {
+  const baseline = baselineOf(counts);
+  const most = largest(counts);
+  // Three standard errors of a ratio of counts, and no less than an even sample of a sorted table may be off by.
+  const margin = Math.max(0.05, 3 * Math.sqrt(((1 + 1 / COMMON) * Math.max(1, unit)) / most));
+  return [...counts].some(([label, count]) => {
+    const isNear = Math.abs(count / (COMMON * most) - 1) < margin;
+    return counts.size > 2 && isNear && compareLabels(label, baseline) <= 0;
+  });
+}
+
+/** The encoding of a column of labels, or why it has none. `rows` have a label; `named` is true if the user asked for it. */
+export function chooseLevels(
+  name: string,
+  counts: LabelCounts,
+  rows: number,
+  named: boolean,
+  known?: string,
+): CategoryInput | string {
+  if (counts.size <= 1) return counts.size === 0 ? "it is empty" : "it has only one value";
+  if (!named && counts.size >= 0.9 * rows) return "it differs in almost every row, like an identifier";
+  const count = (label: string): number => counts.get(label) as number;
+  const total = sum([...counts.values()]);
+  const common = [...counts.keys()]
+    .filter((label) => counts.size <= FEW_LEVELS || count(label) >= LEAST_LEVEL_ROWS)
+    .sort((a, b) => count(b) - count(a) || compareLabels(a, b))
+    .slice(0, MOST_LEVELS);
+  const covered = sum(common.map(count));
+  if (covered < (named ? 1 : total / 3)) return `its ${counted(counts.size, "level")} are mostly rare`;
+  const pooled = common.length < counts.size;
+  const first = known ?? baselineOf(counts);
+  const baseline = common.includes(first) ? first : common[0];
+  const levels = common.filter((label) => label !== baseline).sort(compareLabels);
+  const shares = [...levels.map(count), ...(pooled ? [total - covered] : [])].map((part) => part / total);
+  return { kind: "category", name, baseline, levels, pooled, shares };
+}
+
+/** Such levels stay apart, since the genotypes "Aa" and "aa" do differ. */
+export function lookalikeWarnings({ name, baseline, levels }: CategoryInput): string[] {
+  const labels = [baseline, ...levels];
+  const stems = labels.map((label) => loose(label).replace(/\.$/, ""));
+  const alike = labels.filter((_, k) => stems.indexOf(stems[k]) !== stems.lastIndexOf(stems[k]));
+  if (alike.length === 0) return [];
+  return [`In ${quoted(name)}, ${listNames(alike)} are separate levels; if some are one, spell them alike.`];
+}

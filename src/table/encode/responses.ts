@@ -1,0 +1,123 @@
+/** Responses and weights: which rows count, and what y is. */
+import { InputError } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
+import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { pick } from "../../numeric/vector.ts";
+import { type Column, cellError, type Grid, labelAt, numberAt, quoted, selectGridRows, textAt } from "../cells/grid.ts";
+import { compareLabels, countLabels, kindOf } from "../cells/kinds.ts";
+import { MOST_CLASSES } from "../cells/limits.ts";
+import { checkedNumber, checkedNumbers } from "../cells/numbers.ts";
+import type { TableOptions } from "../cells/options.ts";
+import type { Response } from "./schema.ts";
+import type { Tally } from "./tally.ts";
+
+export interface ResponseColumn {
+  readonly position: number;
+  /** If so, its cells are read as numbers, even where those then stand for classes. */
+  readonly numeric: boolean;
+}
+
+export function responseColumn(grid: Grid, position: number, kind: TableOptions["response"]): ResponseColumn {
+  const column = grid.columns[position];
+  if (kind === "classes") return { position, numeric: !column.codes };
+  const found = kind ?? kindOf(grid, column, ", or pass --response classes");
+  if (found === "date" || found === "nested") {
+    const held = found === "date" ? "dates" : "lists or records";
+    throw new InputError(
+      `${grid.name}: the response ${quoted(column.name)} holds ${held}; choose another with --target`,
+    );
+  }
+  return { position, numeric: found === "number" };
+}
+
+/** A last row that sums up the others, known by a label that no other row has. */
+export function endsWithTotals({ rows, columns }: Grid): boolean {
+  const first = rows > 0 && columns.find((column) => labelAt(column, rows - 1) !== undefined);
+  if (!first || !/^(?:grand )?(?:totals?|sum|mean|average):?$/i.test(textAt(first, rows - 1) ?? "")) return false;
+  return first.codes?.indexOf(first.codes[rows - 1]) === rows - 1;
+}
+
+/** The rows that have every response and a positive weight. The others are counted in `tally`. */
+export function usableRows(
+  grid: Grid,
+  responses: readonly ResponseColumn[],
+  weightsAt: number | null,
+  tally: Tally,
+): { grid: Grid; weights: Float64Array | null } {
+  const weights = weightsAt === null ? null : checkedNumbers(grid, grid.columns[weightsAt]);
+  const lacking = new Uint8Array(grid.rows);
+  for (const { position, numeric } of responses) {
+    const column = grid.columns[position];
+    for (let i = 0; i < grid.rows; i++) {
+      if (Number.isNaN(numeric ? checkedNumber(grid, column, i) : numberAt(column, i))) {
+        if (numeric || !column.codes?.[i]) lacking[i] = 1;
+      }
+    }
+  }
+  if (!weights && !lacking.includes(1)) return { grid, weights };
+  const kept: number[] = [];
+  for (let i = 0; i < grid.rows; i++) {
+    if (lacking[i]) {
+      if (grid.columns.some((column) => labelAt(column, i) !== undefined)) tally.withoutResponse++;
+    } else if (!weights || weights[i] > 0) kept.push(i);
+    else if (weights[i] === 0) tally.weightless++;
+    else {
+      const fault = Number.isNaN(weights[i]) ? "the weight is missing" : `the weight ${weights[i]} is negative`;
+      throw cellError(grid, grid.columns[weightsAt as number], i, `${fault}; a weight of 0 leaves a row out`);
+    }
+  }
+  if (kept.length === grid.rows) return { grid, weights };
+  return { grid: selectGridRows(grid, kept), weights: weights && pick(weights, kept) };
+}
+
+const classAt = (grid: Grid, column: Column, row: number, numeric: boolean): string =>
+  numeric ? String(checkedNumber(grid, column, row)) : (labelAt(column, row) as string);
+
+/** Every row of `grid` has the response. */
+export function describeResponse(
+  grid: Grid,
+  { position, numeric }: ResponseColumn,
+  kind: TableOptions["response"],
+): Response {
+  const column = grid.columns[position];
+  const { name } = column;
+  const most = numeric && kind !== "classes" ? 2 : MOST_CLASSES;
+  const labels = new Set<string>();
+  for (let i = 0; i < grid.rows && labels.size <= most; i++) labels.add(classAt(grid, column, i, numeric));
+  const subject = `${grid.name}: the response ${quoted(name)}`;
+  const values = numeric ? [...labels].map(Number) : [];
+  const isRounding = (value: number): boolean => Math.abs(value - values[0]) <= 4 * Number.EPSILON * Math.abs(value);
+  if (labels.size === 1 || (numeric && values.every(isRounding) && checkedNumbers(grid, column).every(isRounding))) {
+    throw new InputError(`${subject} is constant (always ${quoted([...labels][0])}), so there is nothing to learn`);
+  }
+  if (kind === "number" || (most === 2 && labels.size > 2)) return { name, classes: null };
+  if (labels.size > most || labels.size === grid.rows) {
+    const count = counted(countLabels(grid, column, null).size, "different value");
+    throw new InputError(
+      `${subject} has ${count} in ${counted(grid.rows, "row")}, too many for classes (at most ${MOST_CLASSES}, and not one a row); choose another with --target`,
+    );
+  }
+  return { name, classes: [...labels].sort(compareLabels) };
+}
+
+export const NEW_CLASS = "a new class appeared; did the file change?";
+
+export function encodeResponses(
+  grid: Grid,
+  columns: readonly ResponseColumn[],
+  responses: readonly Response[],
+): Matrix {
+  const y = matrix(grid.rows, columns.length);
+  for (const [j, { position, numeric }] of columns.entries()) {
+    const column = grid.columns[position];
+    const { classes } = responses[j];
+    const indices = new Map(classes?.map((label, index) => [numeric ? Number(label) : label, index]));
+    for (let i = 0; i < grid.rows; i++) {
+      const cell = numeric ? checkedNumber(grid, column, i) : (labelAt(column, i) as string);
+      const value = classes ? indices.get(cell) : (cell as number);
+      if (value === undefined) throw cellError(grid, column, i, NEW_CLASS);
+      y.data[i * y.cols + j] = value;
+    }
+  }
+  return y;
+}

@@ -1,0 +1,154 @@
+/** From a table as it was read to a block that methods can use. */
+import { InputError } from "../../numeric/errors.ts";
+import { counted } from "../../numeric/format.ts";
+import { gridOf, type Rows, type SplitData } from "../cells/data.ts";
+import { type Grid, quoted, sharedMatrix } from "../cells/grid.ts";
+import { checkShape, LEAST_ROWS } from "../cells/limits.ts";
+import { checkTableOptions, type TableOptions } from "../cells/options.ts";
+import type { Scratch } from "../cells/scratch.ts";
+import type { Block } from "./block.ts";
+import { encodeInputs } from "./encode.ts";
+import { type Encoding, encodedColumns } from "./encoding.ts";
+import { chooseInputs, type InputOptions } from "./inputs.ts";
+import {
+  describeResponse,
+  encodeResponses,
+  endsWithTotals,
+  type ResponseColumn,
+  responseColumn,
+  usableRows,
+} from "./responses.ts";
+import { assignRoles } from "./roles.ts";
+import type { Reading, Schema } from "./schema.ts";
+import { emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
+
+export type { TableOptions };
+
+/** Data as a caller of the library holds it. */
+export type TableData = Rows | SplitData;
+
+/** A whole table in memory, checked and encoded. */
+export interface EncodedTable {
+  readonly schema: Schema;
+  readonly reading: Reading;
+  readonly block: Block;
+}
+
+/** All that was decided about a table, with which any of its rows can be encoded. It is plain data. */
+export interface Recipe {
+  readonly name: string;
+  readonly schema: Schema;
+  readonly inputs: readonly number[];
+  readonly responses: readonly ResponseColumn[];
+  readonly weights: number | null;
+  readonly notes: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+export interface CountedBlock {
+  readonly block: Block;
+  readonly tally: Tally;
+}
+
+/** For the rows that end a file. */
+export function withoutTotals(grid: Grid, tally: Tally): Grid {
+  if (!endsWithTotals(grid)) return grid;
+  tally.totals++;
+  return { ...grid, rows: grid.rows - 1 };
+}
+
+function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally): void {
+  if (rows >= LEAST_ROWS) return;
+  const which = withoutResponse > 0 ? " with a response" : weightless > 0 ? " with a positive weight" : "";
+  const found = rows === 0 ? "no rows" : `only ${counted(rows, "row")}`;
+  throw new InputError(`${name} has ${found}${which || " of data"}; at least ${LEAST_ROWS} are needed`);
+}
+
+/** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. */
+export function learnRecipe(
+  read: Grid,
+  options: TableOptions & InputOptions,
+  tally: Tally,
+): { recipe: Recipe; encode(): EncodedTable } {
+  checkRows(read, tally);
+  const roles = assignRoles(read, options);
+  const responseColumns = roles.responses.map((position) => responseColumn(read, position, options.response));
+  const { grid, weights } = usableRows(read, responseColumns, roles.weights, tally);
+  checkRows(grid, tally);
+  const responses = responseColumns.map((column) => describeResponse(grid, column, options.response));
+  const { inputs, positions, complete, notes, warnings } = chooseInputs(grid, roles, weights, options);
+  if (inputs.length === 0) {
+    throw new InputError([`${grid.name} has no input column besides the response.`, ...warnings].join(" "));
+  }
+
+  const layout: Encoding["layout"] = grid.columns.map(() => "unused");
+  for (const position of [...roles.responses, ...(grid.given?.responses ?? [])]) layout[position] = "response";
+  if (roles.weights !== null) layout[roles.weights] = "weights";
+  for (const position of positions) layout[position] = "input";
+  const encoding = { inputs, layout };
+  const recipe: Recipe = {
+    name: grid.name,
+    schema: { columns: encodedColumns(encoding), responses, encoding },
+    inputs: positions,
+    responses: responseColumns,
+    weights: roles.weights,
+    notes: [
+      ...grid.notes,
+      ...roles.notes,
+      ...responses.flatMap(({ name, classes }, j) => {
+        const hint = responseColumns[j].numeric && !options.response ? "; --response number treats it as a number" : "";
+        return classes ? `${quoted(name)} has ${classes.length} classes (${listUnseen(classes)})${hint}.` : [];
+      }),
+      ...notes,
+    ],
+    warnings,
+  };
+  const encode = (): EncodedTable => {
+    checkShape(`${grid.name}, once encoded,`, grid.rows, recipe.schema.columns.length);
+    const columns = positions.map((position) => grid.columns[position]);
+    const shared = complete ? sharedMatrix(grid.rows, columns) : undefined;
+    if (shared) tally.rows += grid.rows;
+    const x = shared ?? encodeInputs(grid, columns, inputs, tally);
+    const block = { x, y: encodeResponses(grid, responseColumns, responses), weights };
+    return { schema: recipe.schema, reading: readingOf(recipe, tally), block };
+  };
+  return { recipe, encode };
+}
+
+/** Encodes more rows of the same table. Adds to `tally`. */
+export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?: Scratch): Block {
+  const { grid, weights } = usableRows(read, recipe.responses, recipe.weights, tally);
+  const columns = recipe.inputs.map((position) => grid.columns[position]);
+  const x = encodeInputs(grid, columns, recipe.schema.encoding.inputs, tally, { scratch });
+  return { x, y: encodeResponses(grid, recipe.responses, recipe.schema.responses), weights };
+}
+
+export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tally): Reading {
+  const { inputs, layout } = schema.encoding;
+  const { rows, withoutResponse, weightless, totals } = tally;
+  const leftOut = (count: number, kind: string): string[] =>
+    count > 0 ? [`Left out ${counted(count, "row")} ${kind}.`] : [];
+  const missed = inputs.flatMap((input) => {
+    const labels = input.kind === "category" && !input.pooled && tally.unseen.get(input.name);
+    return labels ? `In ${quoted(input.name)}, rare categories got a neutral encoding: ${listUnseen(labels)}.` : [];
+  });
+  const size = `${counted(rows + withoutResponse + weightless, "row")} and ${counted(layout.length, "column")}`;
+  return {
+    rows,
+    notes: [`Read ${size} from ${name}.`, ...notes, ...leftOut(weightless, "with weight 0")],
+    warnings: [
+      ...warnings,
+      ...leftOut(totals, "of totals at the end of the table"),
+      ...leftOut(withoutResponse, "with a missing response"),
+      ...filledSentences(tally),
+      ...missed,
+    ],
+  };
+}
+
+export function encodeTable(data: TableData, options: TableOptions = {}): EncodedTable {
+  checkTableOptions(options);
+  const tally = emptyTally();
+  const grid = gridOf(data, { name: "the data", decimal: options.decimal });
+  return learnRecipe(withoutTotals(grid, tally), options, tally).encode();
+}

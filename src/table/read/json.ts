@@ -1,0 +1,95 @@
+/** JSON, in the shapes that the library takes or pandas writes, and JSON Lines. */
+import { InputError } from "../../numeric/errors.ts";
+import { gridOf, isRecord, type Origin, withNames } from "../cells/data.ts";
+import type { Grid } from "../cells/grid.ts";
+import { checkSize, MOST_DOCUMENT_BYTES, MOST_NESTING } from "../cells/limits.ts";
+import { decodeText } from "./text.ts";
+
+function parse(text: string, place: () => string): unknown {
+  try {
+    // Python writes NaN and Infinity, which JSON lacks.
+    const standard = (word: string): string => (word === "NaN" ? "null" : word === "Infinity" ? "1e999" : word);
+    return JSON.parse(
+      /NaN|Infinity/.test(text) ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g, standard) : text,
+    );
+  } catch (error) {
+    throw new InputError(`${place()} is not valid JSON (${(error as Error).message.slice(0, 200)})`);
+  }
+}
+
+/** Gives nested fields names such as size.width and x.1. */
+function flatten(row: unknown, name: string): unknown {
+  const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+  if (!isRecord(row) || !Object.values(row).some(isNested)) return row;
+  const flat: Record<string, unknown> = Object.create(null);
+  const visit = (value: object, prefix: string, depth: number): void => {
+    if (depth > MOST_NESTING) throw new InputError(`${name} nests values more than ${MOST_NESTING} deep`);
+    for (const [key, member] of Object.entries(value)) {
+      const path = prefix + (Array.isArray(value) ? Number(key) + 1 : key);
+      if (isNested(member)) visit(member, `${path}.`, depth + 1);
+      else flat[path] = member;
+    }
+  };
+  visit(row, "", 1);
+  return flat;
+}
+
+function gridOfJsonRows(rows: readonly unknown[], origin: Origin): Grid {
+  return gridOf(
+    rows.map((row) => flatten(row, origin.name)),
+    origin,
+  );
+}
+
+function gridOfDocument(value: unknown, origin: Origin): Grid {
+  if (Array.isArray(value)) return gridOfJsonRows(value, origin);
+  if (!isRecord(value) || ("x" in value && Array.isArray(value.x))) return gridOf(value, origin);
+  if (Array.isArray(value.columns) && Array.isArray(value.data) && Array.isArray(value.data[0])) {
+    return withNames(gridOf(value.data, origin), value.columns);
+  }
+  const members = Object.values(value);
+  const lists = members.filter((member) => Array.isArray(member));
+  if (lists.length === 1 && isRecord(lists[0][0])) return gridOfJsonRows(lists[0], origin);
+  if (members.length > 0 && members.every(isRecord)) {
+    const index = Object.keys(members[0]);
+    const columns = Object.keys(value).map((key, j) => [key, index.map((row) => members[j][row])]);
+    const isByRow = Object.keys(value).every((key) => /^\d+$/.test(key)) && !index.every((key) => /^\d+$/.test(key));
+    return isByRow ? gridOfJsonRows(members, origin) : gridOf(Object.fromEntries(columns), origin);
+  }
+  return gridOf(value, origin);
+}
+
+/** `linesBefore` is asked only for a message. */
+export function decodeJsonLines(text: string, origin: Origin, linesBefore: () => number = () => 0): Grid {
+  const lines = text.split(/\r\n?|\n/);
+  const used = [...lines.keys()].filter((i) => lines[i].trim() !== "");
+  const place = linePlace(origin.name, used, linesBefore);
+  return {
+    ...gridOfJsonRows(
+      used.map((i, row) => parse(lines[i], () => place(row))),
+      origin,
+    ),
+    place,
+  };
+}
+
+function linePlace(name: string, lines: readonly number[], linesBefore: () => number): Grid["place"] {
+  return (row) => `${name}, row ${linesBefore() + lines[row] + 1}`;
+}
+
+/** A line that is a whole value, with another value starting the next line. */
+export function isJsonLines(head: string): boolean {
+  const [first, second = ""] = head.trimStart().split(/[\r\n]\s*/, 2);
+  return /[}\]]$/.test(first.trimEnd()) && second[0] === first[0];
+}
+
+export function decodeJson(bytes: Uint8Array, origin: Origin): Grid {
+  checkSize(origin.name, bytes.length, MOST_DOCUMENT_BYTES);
+  const text = decodeText(bytes, origin.name);
+  if (isJsonLines(text) || (/\.(?:jsonl|ndjson)$/i.test(origin.name) && text[0] === "{"))
+    return decodeJsonLines(text, origin);
+  return gridOfDocument(
+    parse(text, () => origin.name),
+    origin,
+  );
+}
