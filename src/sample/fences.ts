@@ -1,10 +1,10 @@
 /** Bounds that tell a gross error in an input, such as a misplaced decimal point, from a long tail or a second regime. */
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
-import { column, row } from "../numeric/matrix.ts";
+import { column, type Matrix, row } from "../numeric/matrix.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
 import { sum } from "../numeric/vector.ts";
-import { type Block, selectBlockRows, thinBlock } from "../table/encode/block.ts";
+import { type Block, filterBlock, thinBlock } from "../table/encode/block.ts";
 import { type FarRow, realReach } from "./far-rows.ts";
 
 export interface Fences {
@@ -64,16 +64,19 @@ export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach
   return { low, high, overshot: [...overshot] };
 }
 
-/** The rows inside every fence; the block itself if that is all of them. */
-export function withinFences(block: Block, { low, high }: Fences): Block {
-  const { rows, cols, data } = block.x;
-  const kept: number[] = [];
-  for (let i = 0; i < rows; i++) {
-    let j = 0;
-    while (j < cols && data[i * cols + j] >= low[j] && data[i * cols + j] <= high[j]) j++;
-    if (j === cols) kept.push(i);
-  }
-  return kept.length === rows ? block : selectBlockRows(block, kept);
+function isInside({ cols, data }: Matrix, index: number, { low, high }: Fences): boolean {
+  let j = 0;
+  while (j < cols && data[index * cols + j] >= low[j] && data[index * cols + j] <= high[j]) j++;
+  return j === cols;
+}
+
+/** The rows inside every fence. */
+export function withinFences(block: Block, fences: Fences): Block {
+  return filterBlock(block, (i) => isInside(block.x, i, fences));
+}
+
+export function beyondFences(block: Block, fences: Fences): Block {
+  return filterBlock(block, (i) => !isInside(block.x, i, fences));
 }
 
 /** Names the columns whose far values seem real. */

@@ -7,7 +7,7 @@ import { addScaled, range, scale, sum } from "../numeric/vector.ts";
 import { isConstant } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type Block, thinBlock, weightsOf } from "../table/encode/block.ts";
-import { type Fences, fencesOf, withinFences } from "./fences.ts";
+import { beyondFences, type Fences, fencesOf, withinFences } from "./fences.ts";
 import { worthOf } from "./repeats.ts";
 import { shuffleAndMerge } from "./shuffle.ts";
 
@@ -18,7 +18,9 @@ export interface Sample {
   /** 0 for a constant column. */
   readonly deviations: Float64Array;
   readonly fences: Fences;
-  /** Rows outside the fences. */
+  /** The rows outside the fences, standardised and weighted like the rest, but neither merged nor shuffled. */
+  readonly outliers: Block;
+  /** Their number. */
   readonly leftOut: number;
   /** What a row's own weight is multiplied by, to count independent observations. */
   readonly weightScale: number;
@@ -73,16 +75,23 @@ export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number
       `the response "${schema.responses[flat].name}" has one value on all of the ${inside.x.rows} rows that the fit can use`,
     );
   }
-  const leftOut = held.x.rows - inside.x.rows;
+  const far = beyondFences(held, fences);
+  const centred = far.x.data.map((value, at) => value - centre[at % centre.length]);
+  const outliers = {
+    ...far,
+    x: perDeviation({ ...far.x, data: centred }, deviations),
+    weights: weightsOf(far).map((weight) => weight / worth.unit),
+  };
   return {
     block: merged,
     centre,
     deviations,
     fences,
-    leftOut,
+    outliers,
+    leftOut: far.x.rows,
     weightScale: 1 / worth.unit,
     overlap: 1,
-    isWhole: isWhole && held === sample,
+    isWhole: isWhole && held.x.rows === sample.x.rows,
   };
 }
 

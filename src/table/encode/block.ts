@@ -1,6 +1,14 @@
 import { type Matrix, rowRange, selectRows } from "../../numeric/matrix.ts";
 import { pick } from "../../numeric/vector.ts";
 
+/** What is known of each row besides its inputs, responses and weight. Whatever moves rows moves these with them. */
+export interface RowExtras {
+  /** The row's place among the rows of the user's table, from 0. */
+  readonly sourceRow?: Float64Array;
+  /** Equal for rows that belong together, such as the readings of one subject. */
+  readonly group?: Float64Array;
+}
+
 /** Encoded rows: every value is finite. Nothing may write to a block that it did not make. */
 export interface Block {
   readonly x: Matrix;
@@ -8,15 +16,42 @@ export interface Block {
   readonly y: Matrix;
   /** Positive counts of rows; null means all ones. */
   readonly weights: Float64Array | null;
+  readonly extras?: RowExtras;
+}
+
+function mapRows(
+  { x, y, weights, extras }: Block,
+  ofMatrix: (rows: Matrix) => Matrix,
+  ofVector: (values: Float64Array) => Float64Array,
+): Block {
+  const block = { x: ofMatrix(x), y: ofMatrix(y), weights: weights && ofVector(weights) };
+  if (!extras) return block;
+  const mapped = Object.entries(extras).map(([name, values]) => [name, ofVector(values)]);
+  return { ...block, extras: Object.fromEntries(mapped) };
 }
 
 /** A view, not a copy. */
-export function blockRange({ x, y, weights }: Block, start: number, end: number): Block {
-  return { x: rowRange(x, start, end), y: rowRange(y, start, end), weights: weights?.subarray(start, end) ?? null };
+export function blockRange(block: Block, start: number, end: number): Block {
+  return mapRows(
+    block,
+    (rows) => rowRange(rows, start, end),
+    (values) => values.subarray(start, end),
+  );
 }
 
-export function selectBlockRows({ x, y, weights }: Block, indices: ArrayLike<number>): Block {
-  return { x: selectRows(x, indices), y: selectRows(y, indices), weights: weights && pick(weights, indices) };
+export function selectBlockRows(block: Block, indices: ArrayLike<number>): Block {
+  return mapRows(
+    block,
+    (rows) => selectRows(rows, indices),
+    (values) => pick(values, indices),
+  );
+}
+
+/** The rows that pass, which are copied only if some row fails. */
+export function filterBlock(block: Block, passes: (index: number) => boolean): Block {
+  const kept: number[] = [];
+  for (let i = 0; i < block.x.rows; i++) if (passes(i)) kept.push(i);
+  return kept.length === block.x.rows ? block : selectBlockRows(block, kept);
 }
 
 /** At most `most` rows, spread evenly, so that a sorted table is still fairly represented. */
