@@ -1,0 +1,28 @@
+/** Every check on every method. To run a part: npx vitest run test/battery -t "fit sir" */
+import { join } from "node:path";
+import { describe, test } from "vitest";
+import * as portable from "../../src/index.ts";
+import { scratchFolder } from "../passes/files.ts";
+import { CHECKS } from "./checks.ts";
+import { METHODS } from "./methods.ts";
+import { LARGE_ROWS, ROWS, writePaddedShards } from "./tables.ts";
+
+const shards = writePaddedShards(join(scratchFolder(), "shards"), LARGE_ROWS, 64);
+
+/** What a check is given. `base` is the method's result on ROWS, which is found once. */
+function subjectOf({ learner, options, tolerance, standardError }, otherOptions = {}) {
+  const run = (data, more = {}, entry = portable) =>
+    entry[learner](data, { target: "y", ...options, ...otherOptions, ...more });
+  let base: Promise<unknown> | undefined;
+  return { learner, tolerance, standardError, shards, run, base: () => (base ??= run(ROWS)) };
+}
+
+for (const method of METHODS) {
+  describe(method.name, () => {
+    const usual = subjectOf(method);
+    for (const [name, usualCheck] of Object.entries(CHECKS)) {
+      const { because, options, check = usualCheck } = method.exceptions[name] ?? {};
+      test(because ? `${name} (${because})` : name, () => check(options ? subjectOf(method, options) : usual));
+    }
+  });
+}
