@@ -26,6 +26,7 @@ export function answerOf(result, units = PLAIN_UNITS) {
   return {
     size: result.dimension ?? result.width,
     verdict: [result.status, result.activation, result.informationExponent, result.generativeExponent],
+    angleError: result.subspaceAngle ?? result.neurons?.[0]?.angleError ?? 0,
     directions: weights.map((row) =>
       unitLength(INPUTS.map((name) => row[result.columns.indexOf(name)] * units[name].scale)),
     ),
@@ -45,6 +46,10 @@ export function expectSameDirections(answer, expected, tolerance) {
 /** A link is always an iterated fit, even on directions that are exact. */
 export function expectSame(answer, expected, tolerance) {
   expectSameDirections(answer, expected, tolerance);
+  // fit estimates this by simulation. Counting four copies as new rows would halve it.
+  expect(Math.abs(answer.angleError - expected.angleError), "reported error").toBeLessThanOrEqual(
+    0.2 * expected.angleError,
+  );
   expect(answer.verdict).toEqual(expected.verdict);
   expect(Math.max(0, ...differences(answer.predictions, expected.predictions)), "predictions").toBeLessThan(ITERATED);
 }

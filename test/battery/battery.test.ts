@@ -1,6 +1,6 @@
 /** Every check on every method. To run a part: npx vitest run test/battery -t "fit sir" */
 import { join } from "node:path";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import * as portable from "../../src/index.ts";
 import { scratchFolder } from "../passes/files.ts";
 import { CHECKS } from "./checks.ts";
@@ -26,3 +26,8 @@ for (const method of METHODS) {
     }
   });
 }
+
+test("every exception names a check", () => {
+  const excepted = METHODS.flatMap(({ exceptions }) => Object.keys(exceptions));
+  expect(excepted.filter((name) => !(name in CHECKS))).toEqual([]);
+});

@@ -157,8 +157,13 @@ export const CHECKS = {
   async "abort under way"(subject) {
     const reason = new Error("no longer wanted");
     const controller = new AbortController();
-    const onProgress = () => controller.abort(reason);
+    const stages = new Set();
+    const onProgress = ({ stage }) => {
+      stages.add(stage);
+      controller.abort(reason);
+    };
     await expect(subject.run(ROWS, { signal: controller.signal, onProgress })).rejects.toBe(reason);
+    expect(stages.size, "stages begun").toBe(1);
   },
 
   async "a misspelt option"(subject) {
