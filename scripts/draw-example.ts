@@ -6,8 +6,8 @@ import { fit } from "../src/fit/fit.ts";
 import { column } from "../src/numeric/matrix.ts";
 import { drawPlot } from "../src/report/layout.ts";
 import { scatter } from "../src/report/plots/scatter.ts";
-import { plottedRows } from "../src/report/rows.ts";
-import { fitStory } from "../src/report/stories/fit.ts";
+import { plottedRows } from "../src/report/illustrations/rows.ts";
+import { illustratedStory } from "../src/report/illustrations/index.ts";
 import { PLOT_STYLE } from "../src/report/style.ts";
 
 const WIDTH = 320;
@@ -17,7 +17,7 @@ const TOP = 42;
 
 const result = await fit(fitExample());
 const { block, responses } = plottedRows(result);
-const [along, plane] = fitStory(result).sections.map(({ figures = [] }) => figures);
+const [along, plane] = illustratedStory(result).sections.map(({ figures = [] }) => figures);
 const input = { name: result.columns[1], values: column(block.x, 1) };
 const panels = [
   scatter(input, responses[0], { title: `One of the ${result.columns.length} columns` }),

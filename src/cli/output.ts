@@ -2,7 +2,7 @@
 import type { Progress } from "../passes/task.ts";
 import type { Reading } from "../table/encode/schema.ts";
 import type { ResultFlags } from "./options.ts";
-import { printable } from "./text.ts";
+import { printable } from "../report/text.ts";
 
 const QUIET_MILLISECONDS = 1500;
 

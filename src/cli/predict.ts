@@ -12,7 +12,7 @@ import { checkOutputs, writeFileWhole } from "./files.ts";
 import { printWarnings, withProgress } from "./output.ts";
 import { jsonRecords, predictionColumns } from "./predict-columns.ts";
 import { readModel } from "./read-model.ts";
-import { printable } from "./text.ts";
+import { printable } from "../report/text.ts";
 
 export interface PredictFlags extends FormatOptions {
   readonly level?: number;

@@ -10,7 +10,7 @@ import { defineLab } from "./commands/lab.ts";
 import { definePredict } from "./commands/predict.ts";
 import { defineRecover } from "./commands/recover.ts";
 import { defineUi } from "./commands/ui.ts";
-import { printable } from "./text.ts";
+import { printable } from "../report/text.ts";
 
 export const program = new Command("fewdim")
   .description("Learn shallow networks from data.")

@@ -1,5 +1,5 @@
 import { type DiagnoseOptions, diagnose } from "../diagnose/diagnose.ts";
-import { describeDiagnosis } from "./describe-diagnosis.ts";
+import { resultLines } from "../report/text.ts";
 import { checkOutputs } from "./files.ts";
 import { withTable } from "./open-table.ts";
 import type { ResultFlags } from "./options.ts";
@@ -18,5 +18,5 @@ export async function runDiagnose(
     return withTable(paths, options, (dataset) => diagnose(dataset, options));
   });
   if (flags.report !== undefined) await writeReport(flags.report, result);
-  printResult(result, flags, () => describeDiagnosis(result));
+  printResult(result, flags, () => resultLines(result));
 }

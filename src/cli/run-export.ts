@@ -4,7 +4,7 @@ import { toOnnx } from "../report/public.ts";
 import type { Input } from "../table/encode/encode.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { readModel } from "./read-model.ts";
-import { printable } from "./text.ts";
+import { printable } from "../report/text.ts";
 
 const ENCODED: Partial<Record<Input["kind"], string>> = {
   category: "as indicators, 1 or 0 in each column named column=level",

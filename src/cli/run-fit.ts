@@ -2,7 +2,7 @@ import { fitExample } from "../fit/example.ts";
 import { type FitOptions, fit } from "../fit/fit.ts";
 import { InputError } from "../numeric/errors.ts";
 import { expandPaths } from "../table/files/paths.ts";
-import { describeFit } from "./describe-fit.ts";
+import { resultLines } from "../report/text.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";
 import type { ResultFlags } from "./options.ts";
@@ -28,5 +28,5 @@ export async function runFit(paths: readonly string[], flags: FitFlags): Promise
   });
   if (out !== undefined) await writeFileWhole(out, `${JSON.stringify(result.model)}\n`);
   if (report !== undefined) await writeReport(report, result);
-  printResult(result, flags, () => describeFit(result));
+  printResult(result, flags, () => resultLines(result));
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../numeric/errors.ts";
 import { EXAMPLE_DESCRIPTION, exampleTable } from "../recover/example.ts";
 import { type RecoverOptions, recover } from "../recover/recover.ts";
-import { describeRecovery } from "./describe-recovery.ts";
+import { resultLines } from "../report/text.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";
 import type { ResultFlags } from "./options.ts";
@@ -31,5 +31,5 @@ export async function runRecover(tables: readonly string[], flags: RecoverFlags)
   if (flags.out) await writeFileWhole(flags.out, `${JSON.stringify(result.model)}\n`);
   // The text opens with the verdict.
   const warnings = result.warnings.filter((warning) => warning !== result.verdict);
-  printResult(flags.json ? result : { ...result, warnings }, flags, () => describeRecovery(result));
+  printResult(flags.json ? result : { ...result, warnings }, flags, () => resultLines(result));
 }

@@ -9,7 +9,7 @@ import { counted } from "../numeric/format.ts";
 import { Task } from "../passes/task.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withProgress } from "./output.ts";
-import { printable } from "./text.ts";
+import { printable } from "../report/text.ts";
 
 interface GenerateFlags extends GenerateOptions {
   readonly out?: string;

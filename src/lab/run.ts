@@ -5,7 +5,7 @@ import { DEFAULT_SEED, Random } from "../numeric/random.ts";
 import { requireBetween } from "../numeric/ranges.ts";
 import { Task, type TaskOptions } from "../passes/task.ts";
 import { catalogue } from "./catalogue.ts";
-import type { Experiment, ExperimentInfo, LabResult, Parameter } from "./experiment.ts";
+import type { Experiment, ExperimentInfo, LabResult, Parameter } from "./framework/experiment.ts";
 
 export interface LabOptions extends TaskOptions {
   /** Stand-ins for the methods under study, by name: a variant of your own, or a broken one to see a claim fail. */

@@ -1,8 +1,10 @@
 /** A story as elements, for a report's file and for the browser app alike. */
+import type { IllustratedStory, PageSection } from "./illustrations/illustration.ts";
+import { withMinus } from "./stories/wording.ts";
 import { plot } from "@observablehq/plot";
 import { type ElementMaker, elementMaker } from "./elements.ts";
-import { PANEL } from "./plots/frame.ts";
-import type { DataTable, Figure, Section, Story } from "./story.ts";
+import { type Figure, PANEL } from "./plots/frame.ts";
+import type { DataTable } from "./stories/story.ts";
 
 export interface Canvas {
   readonly document: Document;
@@ -47,17 +49,28 @@ export function figureElement(figure: Figure, canvas: Canvas): HTMLElement {
   );
 }
 
-export function tableElement({ head, rows, textColumns = 1, folded }: DataTable, h: ElementMaker): HTMLElement {
+function holdsWords({ head, textColumns = 1, sentences = false }: DataTable, column: number): boolean {
+  return column < textColumns || (sentences && column === head.length - 1);
+}
+
+export function tableElement(data: DataTable, h: ElementMaker): HTMLElement {
+  const { caption, head, rows, folded } = data;
   const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
     h(
       "tr",
       {},
-      cells.map((cell, j) => h(tag, j < textColumns ? { class: "words" } : {}, cell)),
+      cells.map((cell, j) => h(tag, holdsWords(data, j) ? { class: "words" } : {}, cell)),
     );
   const body = rows.map((cells) => line("td", cells));
-  const table = h("table", {}, h("thead", {}, line("th", head)), h("tbody", {}, body));
+  const table = h("table", {}, caption && h("caption", {}, caption), h("thead", {}, line("th", head)), h("tbody", {}, body));
   const scroller = h("div", { class: "scroller", tabindex: 0 }, table);
   return folded ? h("details", {}, h("summary", {}, folded), scroller) : scroller;
+}
+
+/** Words may be the user's, and keep their hyphens. */
+function withMinusSigns(table: DataTable): DataTable {
+  const rows = table.rows.map((row) => row.map((cell, j) => (holdsWords(table, j) ? cell : withMinus(cell))));
+  return { ...table, rows };
 }
 
 function listElement(items: readonly string[], h: ElementMaker): HTMLElement | null {
@@ -65,7 +78,7 @@ function listElement(items: readonly string[], h: ElementMaker): HTMLElement | n
   return items.length > 0 ? h("ul", {}, entries) : null;
 }
 
-function sectionElement({ title, text, points = [], figures = [], tables = [] }: Section, canvas: Canvas): HTMLElement {
+function sectionElement({ title, text, points = [], figures = [], tables = [] }: PageSection, canvas: Canvas): HTMLElement {
   const h = elementMaker(canvas.document);
   const panels = figures.map((figure) => figureElement(figure, canvas));
   return h(
@@ -73,19 +86,19 @@ function sectionElement({ title, text, points = [], figures = [], tables = [] }:
     {},
     h("h2", {}, title),
     text && h("p", {}, text),
-    listElement(points, h),
     panels.length > 0 && h("div", { class: "panels" }, panels),
-    tables.map((table) => tableElement(table, h)),
+    tables.map((table) => tableElement(withMinusSigns(table), h)),
+    listElement(points, h),
   );
 }
 
 export function storyElement(
-  { command, finding, detail, facts, warnings, sections }: Story,
+  { command, finding, details = [], facts, warnings, sections }: IllustratedStory,
   canvas: Canvas,
 ): HTMLElement {
   const h = elementMaker(canvas.document);
   const figures = facts.map(({ label, value, detail }) =>
-    h("div", {}, h("dt", {}, label), h("dd", {}, h("b", {}, value), detail)),
+    h("div", {}, h("dt", {}, label), h("dd", {}, h("b", {}, withMinus(value)), detail)),
   );
   return h(
     "article",
@@ -95,7 +108,7 @@ export function storyElement(
       {},
       h("p", { class: "command" }, `fewdim ${command}`),
       h("h1", {}, finding),
-      detail && h("p", { class: "lead" }, detail),
+      details.length > 0 && h("p", { class: "lead" }, details.join(" ")),
       figures.length > 0 && h("dl", { class: "facts" }, figures),
     ),
     warnings.length > 0 && h("aside", { class: "warnings" }, h("h2", {}, "Warnings"), listElement(warnings, h)),

@@ -43,6 +43,7 @@ details { margin-top: 1rem; }
 summary { color: var(--accent); cursor: pointer; font-size: .92rem; }
 table { border-collapse: collapse; border-block: 1px solid var(--muted); font-size: .88rem;
   font-variant-numeric: tabular-nums; }
+caption { padding-bottom: .3rem; color: var(--muted); text-align: left; }
 th, td { padding: .25rem .7rem; text-align: right; vertical-align: top; white-space: nowrap; }
 th { border-bottom: 1px solid var(--muted); font-weight: 600; }
 tr + tr td { border-top: 1px solid var(--rule); }

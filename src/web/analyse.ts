@@ -4,7 +4,7 @@ import { counted } from "../numeric/format.ts";
 import { finishedResult } from "../passes/result.ts";
 import { tableElement } from "../report/layout.ts";
 import type { Reportable } from "../report/stories/index.ts";
-import { shortened } from "../report/wording.ts";
+import { shortened } from "../report/stories/wording.ts";
 import { button, byId, download, h, optionsIn } from "./dom.ts";
 import type { ExampleName } from "./examples.ts";
 import { explorer } from "./explorer.ts";

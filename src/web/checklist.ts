@@ -1,5 +1,5 @@
 import { counted } from "../numeric/format.ts";
-import { listed, shortened } from "../report/wording.ts";
+import { listed, shortened } from "../report/stories/wording.ts";
 import { button, h } from "./dom.ts";
 
 export interface Checklist {

@@ -7,8 +7,8 @@ import { figureElement } from "../report/layout.ts";
 import type { Variable } from "../report/plots/frame.ts";
 import { residualsOf } from "../report/plots/residuals.ts";
 import { scatter } from "../report/plots/scatter.ts";
-import { plottedRows } from "../report/rows.ts";
-import { shortened } from "../report/wording.ts";
+import { plottedRows } from "../report/illustrations/rows.ts";
+import { shortened } from "../report/stories/wording.ts";
 import { field, h, select } from "./dom.ts";
 
 export function explorer(result: FitResult | RecoverResult): HTMLElement {

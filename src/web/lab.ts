@@ -1,6 +1,6 @@
 /** The second page: the lab's experiments, with their parameters as controls. */
 import { catalogue } from "../lab/catalogue.ts";
-import type { Parameter } from "../lab/experiment.ts";
+import type { Parameter } from "../lab/framework/experiment.ts";
 import { DEFAULT_SEED } from "../numeric/random.ts";
 import { byId, field, h, numberInput, optionsIn, select } from "./dom.ts";
 import { clearResult, showResult } from "./results.ts";

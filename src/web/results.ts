@@ -1,6 +1,7 @@
 import { storyElement } from "../report/layout.ts";
 import { reportPage } from "../report/page.ts";
-import { type Reportable, storyOf } from "../report/stories/index.ts";
+import { illustratedStory } from "../report/illustrations/index.ts";
+import type { Reportable } from "../report/stories/index.ts";
 import { button, byId, download, h } from "./dom.ts";
 
 export interface Extras {
@@ -14,7 +15,7 @@ export function clearResult(): void {
 
 /** Shows the report's own story, with live plots. `stem` starts the names of downloads. */
 export function showResult(result: Reportable, stem: string, { downloads = [], explorer }: Extras = {}): void {
-  const article = storyElement(storyOf(result), { document, interactive: true });
+  const article = storyElement(illustratedStory(result), { document, interactive: true });
   const buttons = [
     button("Report", () => download(`${stem}-report.html`, reportPage(result, document))),
     ...downloads,

@@ -4,7 +4,7 @@ import { FIT_METHODS } from "../fit/methods.ts";
 import { ACTIVATION_NAMES } from "../gaussian/activations.ts";
 import { DEFAULT_SEED } from "../numeric/random.ts";
 import { RECOVER_METHODS } from "../recover/result.ts";
-import { shortened } from "../report/wording.ts";
+import { shortened } from "../report/stories/wording.ts";
 import { checklist } from "./checklist.ts";
 import { field, h, numberInput, optionsIn, select } from "./dom.ts";
 import type { Command } from "./jobs.ts";

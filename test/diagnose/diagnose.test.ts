@@ -159,7 +159,7 @@ test("the command prints the diagnosis as text and as JSON", () => {
       input: ["a,b,c,y", ...rows].join("\n"),
       encoding: "utf8",
     });
-  expect(run().stdout).toMatch(/Information exponent: 3\nGenerative exponent: 1\n[\s\S]*Training on tanh/);
+  expect(run().stdout).toMatch(/Information exponent: 3 .*\nGenerative exponent: 1 [\s\S]*Training on tanh/);
   const json = JSON.parse(run("--json").stdout);
   expect([reading(json), json.warnings, json.sample]).toEqual([[1, 3, 1], [], undefined]);
   expect(run("--dims", "7")).toMatchObject({ status: 2, stderr: expect.stringContaining("from 1 to 6") });

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { claim, estimateClaim, estimateMean, rateClaim } from "../../src/lab/claims.ts";
+import { claim, estimateClaim, estimateMean, rateClaim } from "../../src/lab/framework/claims.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { listExperiments, runExperiment } from "../../src/theory.ts";
 

@@ -9,13 +9,13 @@ import { matrix } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { exampleTable } from "../../src/recover/example.ts";
 import { recover } from "../../src/recover/recover.ts";
-import { coordinateLink } from "../../src/report/coordinate-link.ts";
-import { meanAt, profilesAlong } from "../../src/report/link-shape.ts";
+import { coordinateLink } from "../../src/report/illustrations/coordinate-link.ts";
+import { meanAt, profilesAlong } from "../../src/report/illustrations/link-shape.ts";
 import { rampOver } from "../../src/report/plots/colours.ts";
 import { spanOf } from "../../src/report/plots/frame.ts";
 import { weightPlot } from "../../src/report/plots/weights.ts";
 import { renderReport } from "../../src/report/public.ts";
-import { plottedRows } from "../../src/report/rows.ts";
+import { plottedRows } from "../../src/report/illustrations/rows.ts";
 import { numericEncoding } from "../../src/table/encode/encoding.ts";
 import { times } from "../table/helpers.ts";
 
@@ -138,7 +138,7 @@ test("a million rows, a thousand columns and many directions and responses fit i
 
 test("a recovery shows its neurons, shares and path", async () => {
   const { finding, texts } = await open(await recover(exampleTable(), { activation: "relu" }));
-  expect(finding).toBe("y is exactly a network of 3 relu neurons.");
+  expect(finding).toBe("Recovered a network of 3 relu neurons, which fits to rounding.");
   expect(texts("h2")).toEqual(["Neurons", "Residuals", "The path over widths", "The data"]);
 });
 

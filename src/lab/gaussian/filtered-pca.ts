@@ -12,8 +12,8 @@ import { baselines } from "../../recover/published/index.ts";
 import { estimateSubspace } from "../../spectral/estimate.ts";
 import { forward } from "../../theory/targets/layers.ts";
 import { drawSample, type Sample } from "../../theory/targets/target.ts";
-import { claim, estimateClaim, estimateMean, exactClaim } from "../claims.ts";
-import type { Claim, Curve, Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, estimateMean, exactClaim } from "../framework/claims.ts";
+import type { Claim, Curve, Findings, Lab } from "../framework/experiment.ts";
 import { cancellingNetworks, missedSpanClaim, plainPca, unexplainedShare } from "./sampling.ts";
 
 async function peel({ x, y }: Sample, task: Task): Promise<Matrix> {

@@ -4,8 +4,8 @@ import { difference, populationRisk, riskByOrder } from "../../gaussian/risk.ts"
 import { randomUnitRows } from "../../generate/teacher.ts";
 import { dot, range, sum } from "../../numeric/vector.ts";
 import { forward } from "../../theory/targets/layers.ts";
-import { claim, estimateClaim, estimateMean } from "../claims.ts";
-import type { Claim, Curve, Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, estimateMean } from "../framework/claims.ts";
+import type { Claim, Curve, Findings, Lab } from "../framework/experiment.ts";
 
 export const methods = { populationRisk, riskByOrder };
 

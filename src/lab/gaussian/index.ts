@@ -1,4 +1,4 @@
-import { amount, count, defineExperiment, type Experiment } from "../experiment.ts";
+import { amount, count, defineExperiment, type Experiment } from "../framework/experiment.ts";
 
 export const gaussianExperiments: readonly Experiment[] = [
   defineExperiment({

@@ -5,8 +5,8 @@ import { baselines } from "../../recover/published/index.ts";
 import { minimise } from "../../recover/published/minimise.ts";
 import { designedObjective, truncatedObjective } from "../../recover/published/public.ts";
 import { forward } from "../../theory/targets/layers.ts";
-import { claim, rateClaim } from "../claims.ts";
-import type { Claim, CurvePoint, Findings, Lab } from "../experiment.ts";
+import { claim, rateClaim } from "../framework/claims.ts";
+import type { Claim, CurvePoint, Findings, Lab } from "../framework/experiment.ts";
 import { descend, publishedRate, publishedRateClaim, randomStart, STUCK } from "./plain-descent.ts";
 
 export const methods = { descend, designedObjective, truncatedObjective, landscape: baselines.landscape };

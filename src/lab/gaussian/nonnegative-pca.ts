@@ -8,8 +8,8 @@ import { dot } from "../../numeric/vector.ts";
 import { baselines } from "../../recover/published/index.ts";
 import { networkTarget } from "../../theory/targets/layers.ts";
 import { drawSample, type Sample } from "../../theory/targets/target.ts";
-import { claim, estimateClaim } from "../claims.ts";
-import type { CurvePoint, Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim } from "../framework/claims.ts";
+import type { CurvePoint, Findings, Lab } from "../framework/experiment.ts";
 import {
   cancellingNetworks,
   missedSpanClaim,

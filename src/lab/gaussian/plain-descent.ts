@@ -5,8 +5,8 @@ import { withWorkspace } from "../../kernel/workspace.ts";
 import { identity, type Matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import { addScaled, largestMagnitude, scale } from "../../numeric/vector.ts";
-import { rateClaim } from "../claims.ts";
-import type { Claim } from "../experiment.ts";
+import { rateClaim } from "../framework/claims.ts";
+import type { Claim } from "../framework/experiment.ts";
 
 const STEP = 0.1;
 const MOST_STEPS = 30_000;

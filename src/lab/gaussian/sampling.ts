@@ -13,8 +13,8 @@ import { randomSubset } from "../../theory/families/family.ts";
 import { randomPlane, ringNetwork } from "../../theory/families/ring-family.ts";
 import { signNetwork } from "../../theory/families/sign-family.ts";
 import type { Sample } from "../../theory/targets/target.ts";
-import { claim, type Estimate, estimateMean } from "../claims.ts";
-import type { Claim } from "../experiment.ts";
+import { claim, type Estimate, estimateMean } from "../framework/claims.ts";
+import type { Claim } from "../framework/experiment.ts";
 
 /** The mean of (y - its mean) f(u·x). */
 export function momentAlong({ x, y }: Sample, u: Float64Array, f: (t: number) => number): Estimate {

@@ -2,8 +2,8 @@ import { optimalSpectralMethod } from "../../gaussian/optimal-filter.ts";
 import { significant } from "../../numeric/format.ts";
 import { column } from "../../numeric/matrix.ts";
 import { filteredEigen } from "../../spectral/starts.ts";
-import { claim, estimateMean, STANDARD_ERRORS } from "../claims.ts";
-import type { Claim, CurvePoint, Findings, Lab } from "../experiment.ts";
+import { claim, estimateMean, STANDARD_ERRORS } from "../framework/claims.ts";
+import type { Claim, CurvePoint, Findings, Lab } from "../framework/experiment.ts";
 
 export const methods = { optimalSpectralMethod, filteredEigen };
 

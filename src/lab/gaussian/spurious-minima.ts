@@ -2,8 +2,8 @@ import { InputError } from "../../numeric/errors.ts";
 import { significant } from "../../numeric/format.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { range, sum } from "../../numeric/vector.ts";
-import { estimateRate } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { estimateRate } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 import { descend, publishedRate, publishedRateClaim, randomStart, STUCK } from "./plain-descent.ts";
 
 export const methods = { descend };

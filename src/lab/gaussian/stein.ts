@@ -6,8 +6,8 @@ import { normalDensity } from "../../numeric/special.ts";
 import { largestAngleSine, orthonormalise } from "../../numeric/subspace.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import type { Sample } from "../../theory/targets/target.ts";
-import { claim, type Estimate, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, type Estimate, estimateClaim, exactClaim, STANDARD_ERRORS } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 import { momentAlong, secondHermite } from "./sampling.ts";
 
 export const methods = { expectedDerivative, expectedGradient, expectedHessian };

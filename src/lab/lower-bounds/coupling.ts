@@ -15,8 +15,8 @@ import { parity } from "../../theory/families/parities.ts";
 import { correlationalOracle, customOracle } from "../../theory/queries/oracles.ts";
 import { cubeGrid } from "../../theory/targets/grid.ts";
 import type { InputFunction } from "../../theory/targets/target.ts";
-import { estimateClaim, estimateMean, estimateRate, exactClaim, rateClaim } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { estimateClaim, estimateMean, estimateRate, exactClaim, rateClaim } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 
 export const methods = { simulationTolerance, coupledDescent, gaussianCoupling, maximalCoupling };
 type CouplingLab = Lab<"runs" | "steps" | "columns" | "stepSize" | "noise" | "failure", typeof methods>;

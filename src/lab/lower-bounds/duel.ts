@@ -7,8 +7,8 @@ import { type Adversary, familyAdversary } from "../../theory/queries/adversary.
 import { type QueryBound, queryBound } from "../../theory/queries/bound.ts";
 import { unitsProduct } from "../../theory/targets/kernel-products.ts";
 import { type NetworkTarget, networkTarget } from "../../theory/targets/layers.ts";
-import { claim } from "../claims.ts";
-import type { Claim, Curve } from "../experiment.ts";
+import { claim } from "../framework/claims.ts";
+import type { Claim, Curve } from "../framework/experiment.ts";
 
 export interface Duel {
   readonly bound: QueryBound;

@@ -1,4 +1,4 @@
-import { amount, count, defineExperiment, type Experiment } from "../experiment.ts";
+import { amount, count, defineExperiment, type Experiment } from "../framework/experiment.ts";
 
 const rows = count("Gaussian rows for each estimate", 200_000, 20_000, 10_000_000);
 

@@ -7,8 +7,8 @@ import { noisyDescent } from "../../theory/descent/noisy-descent.ts";
 import { parity, parityFamily } from "../../theory/families/parities.ts";
 import { cubeGrid, type Grid } from "../../theory/targets/grid.ts";
 import type { Target } from "../../theory/targets/target.ts";
-import { claim, estimateClaim, estimateMean } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, estimateMean } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 
 export const methods = { shallowModel, noisyDescent, parityAccuracyBound };
 type ParityLab = Lab<"columns" | "width" | "steps" | "stepSize" | "noise" | "trials", typeof methods>;

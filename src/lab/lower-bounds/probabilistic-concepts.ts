@@ -11,8 +11,8 @@ import type { Query } from "../../theory/queries/means.ts";
 import { booleanReduction, correlationalOracle, statisticalOracle } from "../../theory/queries/oracles.ts";
 import { gaussianGrid, meanProduct } from "../../theory/targets/grid.ts";
 import { drawLabels } from "../../theory/targets/target.ts";
-import { claim, estimateClaim, estimateMean, exactClaim, rateClaim } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, estimateMean, exactClaim, rateClaim } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 import { duel, duelClaims, duelCurve, toleranceForFour } from "./duel.ts";
 import { gaussianProducts } from "./sampling.ts";
 

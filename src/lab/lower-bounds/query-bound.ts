@@ -9,8 +9,8 @@ import { queryBound } from "../../theory/queries/bound.ts";
 import { correlationalOracle, customOracle } from "../../theory/queries/oracles.ts";
 import { cubeGrid } from "../../theory/targets/grid.ts";
 import type { BatchFunction, InputFunction } from "../../theory/targets/target.ts";
-import { claim, exactClaim, rateClaim } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, exactClaim, rateClaim } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 import { duel, duelCurve, largestDrop } from "./duel.ts";
 
 export const methods = { familyAdversary, queryBound };

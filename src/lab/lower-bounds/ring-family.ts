@@ -8,8 +8,8 @@ import { normalCdf, normalQuantile } from "../../numeric/special.ts";
 import { largestMagnitude, range, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
 import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../theory/families/ring-family.ts";
-import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../claims.ts";
-import type { Claim, Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../framework/claims.ts";
+import type { Claim, Findings, Lab } from "../framework/experiment.ts";
 import { duelClaims, duelCurve, networkDuel } from "./duel.ts";
 import { activationFor, gaussianProducts } from "./sampling.ts";
 

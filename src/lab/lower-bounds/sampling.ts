@@ -2,7 +2,7 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import { dot, sum, times } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
-import type { Estimate } from "../claims.ts";
+import type { Estimate } from "../framework/claims.ts";
 
 const VALUES_AT_ONCE = 2 ** 16;
 

@@ -4,8 +4,8 @@ import { mean } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
 import type { ClipNetwork, Example, StepOptions } from "../../theory/circuits/clip-network.ts";
 import { compileParityLearner } from "../../theory/circuits/learners.ts";
-import { claim, estimateRate, exactClaim, rateClaim } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, estimateRate, exactClaim, rateClaim } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 
 export const methods = {
   compileParityLearner,

@@ -7,8 +7,8 @@ import { queryBound } from "../../theory/queries/bound.ts";
 import { cubeGrid } from "../../theory/targets/grid.ts";
 import { unitsProduct } from "../../theory/targets/kernel-products.ts";
 import { networkTarget } from "../../theory/targets/layers.ts";
-import { claim, estimateClaim, exactClaim } from "../claims.ts";
-import type { Findings, Lab } from "../experiment.ts";
+import { claim, estimateClaim, exactClaim } from "../framework/claims.ts";
+import type { Findings, Lab } from "../framework/experiment.ts";
 import { duelClaims, duelCurve, networkDuel, toleranceForFour } from "./duel.ts";
 import { activationFor, gaussianProducts } from "./sampling.ts";
 

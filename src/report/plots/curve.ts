@@ -1,7 +1,8 @@
+import { tick } from "./frame.ts";
 import * as Plot from "@observablehq/plot";
-import type { Curve, CurvePoint } from "../../lab/experiment.ts";
-import type { Figure, Swatch } from "../story.ts";
-import { figure, tick } from "../wording.ts";
+import type { Curve, CurvePoint } from "../../lab/framework/experiment.ts";
+import type { Figure, Swatch } from "./frame.ts";
+import { figure } from "../stories/wording.ts";
 import { MUTED, seriesColour } from "./colours.ts";
 import { countingAxis, xAxis, yAxis } from "./frame.ts";
 

@@ -1,10 +1,26 @@
 /** What all plots share: their size, their axes, and the range of values that they show. */
 
-import type { ScaleOptions } from "@observablehq/plot";
+import type { Markish, PlotOptions, ScaleOptions } from "@observablehq/plot";
 import { counted } from "../../numeric/format.ts";
 import { quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
-import { shortened, tick } from "../wording.ts";
+import { shortened, withMinus } from "../stories/wording.ts";
+
+export interface Swatch {
+  readonly label: string;
+  readonly colour: string;
+  /** The default is a dot. */
+  readonly shape?: "dot" | "line";
+}
+
+export interface Figure {
+  readonly title: string;
+  readonly plot: PlotOptions & { readonly marks: Markish[] };
+  readonly legend?: readonly Swatch[];
+  readonly note?: string;
+  /** Makes the mark that follows the pointer, on pages that run scripts. */
+  readonly tip?: () => Markish;
+}
 
 export const PANEL = { width: 420, height: 300, marginTop: 26, marginRight: 12, marginBottom: 40, marginLeft: 48 };
 
@@ -36,6 +52,15 @@ export function spanOf(values: Float64Array): Span {
 
 export function evenly([low, high]: Span, count: number): number[] {
   return range(count).map((i) => low + ((high - low) * i) / (count - 1));
+}
+
+/** A round value on an axis, without its rounding error. */
+export function tick(value: number): string {
+  const round = Number(value.toPrecision(12));
+  const size = Math.abs(round);
+  const exponential = round.toExponential().replace("e+", "e");
+  const isExtreme = size > 0 && (size < 1e-3 || size >= 1e6);
+  return withMinus(isExtreme && exponential.length < String(round).length ? exponential : String(round));
 }
 
 export function xAxis(label: string, options: ScaleOptions = {}): ScaleOptions {

@@ -1,12 +1,29 @@
 /** The fitted link drawn with the rows: along one direction, and over the plane of two. */
 import * as Plot from "@observablehq/plot";
 import { range } from "../../numeric/vector.ts";
-import type { Profile, Surface } from "../link-shape.ts";
-import type { Figure } from "../story.ts";
-import { percent } from "../wording.ts";
+import type { Figure } from "./frame.ts";
+import { percent } from "../stories/wording.ts";
 import { GREY_SERIES, MODEL, rampOver, seriesColour, seriesLegend } from "./colours.ts";
-import { spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
+import { type Span, spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
 import { scatter } from "./scatter.ts";
+
+/** The fitted law of one response, given one coordinate alone. */
+export interface Profile {
+  readonly at: number[];
+  /** The mean at each point; for classes, a list for each class. */
+  readonly means: number[][];
+  /** The band that holds 90% of responses. Empty for classes. */
+  readonly lower: number[];
+  readonly upper: number[];
+}
+
+/** The means on a square grid over two coordinates, row by row from the bottom. */
+export interface Surface {
+  readonly size: number;
+  readonly across: Span;
+  readonly up: Span;
+  readonly means: Float64Array[];
+}
 
 const SMOOTH = { curve: "monotone-x" } as const;
 

@@ -1,8 +1,9 @@
 /** Rows as dots: one variable against another, perhaps coloured by a third. */
+import { tick } from "./frame.ts";
 import * as Plot from "@observablehq/plot";
 import { range } from "../../numeric/vector.ts";
-import type { Figure } from "../story.ts";
-import { figure, shortened, tick } from "../wording.ts";
+import type { Figure } from "./frame.ts";
+import { figure, shortened } from "../stories/wording.ts";
 import { DATA, type Ramp, rampOver, seriesColour, seriesLegend } from "./colours.ts";
 import { dotsAt } from "./dots.ts";
 import { edgeNote, LETTER_WIDTH, marginFor, PANEL, type Span, spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
@@ -17,6 +18,8 @@ export interface ScatterOptions {
   readonly cover?: readonly number[];
   /** False for the frame and its marks alone. */
   readonly dots?: boolean;
+  /** False where an axis names the classes already. */
+  readonly legend?: boolean;
 }
 
 const GOLDEN = 0.6180339887498949;
@@ -63,7 +66,7 @@ function describeRow(variables: readonly Variable[], i: number): string {
 }
 
 export function scatter(x: Variable, y: Variable, options: ScatterOptions): Figure {
-  const { title, colour, under = [], over = [], cover = [], dots = true } = options;
+  const { title, colour, under = [], over = [], cover = [], dots = true, legend = true } = options;
   const [across, up] = [placed(x), placed(y)];
   const rows = range(x.values.length);
   const ramp = colour && !colour.classes ? rampOver(colour.values) : undefined;
@@ -74,7 +77,7 @@ export function scatter(x: Variable, y: Variable, options: ScatterOptions): Figu
   const position = { x: across.at, y: up.at };
   return {
     title,
-    legend: colour?.classes && colour !== y ? seriesLegend(colour.classes) : undefined,
+    legend: colour?.classes && legend ? seriesLegend(colour.classes) : undefined,
     note: dots ? edgeNote([across.at, across.span], [up.at, [low, high]]) : undefined,
     plot: {
       marginLeft: y.classes ? 16 + lettersOf(y.classes.map((label) => shortened(label, 16))) : marginFor(up.span),

@@ -1,8 +1,9 @@
-/** The weights of directions and neurons, each times its column's standard deviation so that columns compare. */
+/** Plots of the scaled weights of directions and neurons. */
+import { byImportance, type ScaledWeights } from "../stories/weights.ts";
 import * as Plot from "@observablehq/plot";
-import { largestMagnitude, norm, orderOf, range } from "../../numeric/vector.ts";
-import type { Figure } from "../story.ts";
-import { figure, shortened } from "../wording.ts";
+import { largestMagnitude, range } from "../../numeric/vector.ts";
+import type { Figure } from "./frame.ts";
+import { figure, shortened } from "../stories/wording.ts";
 import { DATA, MODEL, MUTED } from "./colours.ts";
 import { LETTER_WIDTH, PANEL, xAxis, yAxis } from "./frame.ts";
 
@@ -10,23 +11,6 @@ export const MOST_NAMED_COLUMNS = 20;
 const ROW_HEIGHT = 17;
 const NORMAL_95 = 1.96;
 const SIGNIFICANCE = 0.05;
-
-export interface ScaledWeights {
-  /** Of unit length. */
-  readonly weights: number[];
-  readonly errors?: number[];
-}
-
-export function scaledWeights(raw: readonly number[], deviations: readonly number[], errors?: number[]): ScaledWeights {
-  const length = norm(raw.map((weight, j) => weight * deviations[j])) || 1;
-  const scaled = (values: readonly number[]): number[] => values.map((value, j) => (value * deviations[j]) / length);
-  return { weights: scaled(raw), errors: errors && scaled(errors) };
-}
-
-/** The columns, from the one that weighs most in any of these. */
-export function byImportance(all: readonly ScaledWeights[]): number[] {
-  return orderOf(all[0].weights.map((_, j) => -norm(all.map(({ weights }) => weights[j]))));
-}
 
 /** An axis with a named column on each row. Rows go by position, since two shortened names may be the same. */
 function columnAxis(columns: readonly string[], shown: readonly number[]): Plot.PlotOptions {

@@ -1,37 +1,29 @@
 import type { FitResult } from "../../fit/result.ts";
 import { counted } from "../../numeric/format.ts";
-import { barPlot, pathPlot } from "../plots/sequences.ts";
-import {
-  byImportance,
-  MOST_NAMED_COLUMNS,
-  type ScaledWeights,
-  scaledWeights,
-  weightPlot,
-  weightProfile,
-} from "../plots/weights.ts";
-import { plottedRows } from "../rows.ts";
-import { type Fact, type Section, type Story, when } from "../story.ts";
-import { coordinateName, figure, listed, probability, score } from "../wording.ts";
-import { columnTable, namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
-import { dotsPerPanel, linkSections, MOST_DIRECTIONS, MOST_RESPONSES } from "./link.ts";
-import { residualSection } from "./residuals.ts";
+import { type Fact, type Section, type Story, when } from "./story.ts";
+import { heaviestColumns, type ScaledWeights, scaledWeights } from "./weights.ts";
+import { coordinateName, figure, fixed, listed, probability, score } from "./wording.ts";
+
+const MOST_COLUMNS = 25;
+const MOST_DROPPED_NAMES = 12;
+const MOST_EIGENVALUES = 10;
+
+export function scaledDirections({ directions, deviations, standardErrors }: FitResult): ScaledWeights[] {
+  return directions.map((weights, l) => scaledWeights(weights, deviations, standardErrors?.[l]));
+}
 
 function finding({ responses, dimension, columns, method, columnTests }: FitResult): string {
   const subject = listed(responses.map(({ name }) => name));
   const inputs = counted(columns.length, "column");
-  if (dimension === 0) return `${subject} ${verb(responses)} on no direction that the data can show, among ${inputs}.`;
-  const directions = counted(dimension, "direction");
-  if (method !== "auto") return `The ${method} method gives ${directions} for ${subject}, among ${inputs}.`;
+  const directions = dimension === 0 ? "no direction that the data can show" : counted(dimension, "direction");
   const used = columnTests?.filter(({ selected }) => selected).length ?? columns.length;
-  const among = used < columns.length ? `, made from ${used} of the ${inputs}` : ` among ${inputs}`;
-  return `${subject} ${verb(responses)} on ${directions}${among}.`;
+  const among = dimension > 0 && used < columns.length ? `made from ${used} of the ${inputs}` : `among ${inputs}`;
+  const verb = responses.length > 1 ? "depend" : "depends";
+  return `${subject} ${verb} on ${directions}, ${among}${method === "auto" ? "" : ` (${method})`}.`;
 }
 
-const verb = ({ length }: readonly unknown[]): string => (length > 1 ? "depend" : "depends");
-
-function facts(result: FitResult): Fact[] {
-  const { validation, subspaceAngle, dimension, method } = result;
-  const list: Fact[] = [{ label: "Directions", value: String(dimension), detail: `method ${method}` }];
+function facts({ validation, subspaceAngle, dimension }: FitResult): Fact[] {
+  const list: Fact[] = [];
   if (validation?.accuracy !== undefined) {
     const detail = `logistic regression: ${score(validation.linearAccuracy ?? 0)}`;
     list.push({ label: "Held-out accuracy", value: score(validation.accuracy), detail });
@@ -44,108 +36,84 @@ function facts(result: FitResult): Fact[] {
     const value = subspaceAngle < 0.01 ? "<0.01°" : `${figure(subspaceAngle, 2)}°`;
     list.push({ label: "Subspace known to", value, detail: "with 95% probability" });
   }
-  return [...list, sizeFact(result)];
+  return list;
 }
 
-/** "z1: mostly a and b", where a few columns make up a direction. */
-function directionTitle(columns: readonly string[], own: ScaledWeights, direction: number): string {
-  const leading: string[] = [];
-  let share = 0;
-  for (const j of byImportance([own]).slice(0, 3)) {
-    if (share < 0.85) leading.push(columns[j]);
-    share += own.weights[j] ** 2;
-  }
-  const makeUp = share > 0.6 ? `mostly ${listed(leading)}` : "spread over many columns";
-  return `${coordinateName(direction)}: ${makeUp}`;
+/** Each response's noise model or, without one, any names that the finding had to cut short. */
+function responseNotes({ responses, noise }: FitResult): string[] {
+  const names = responses.map(({ name }) => name);
+  if (noise) return noise.map((words, r) => `Model of ${names[r]}: ${words}.`);
+  const subject = listed(names);
+  return names.every((name) => subject.includes(name)) ? [] : [`Responses: ${names.join(", ")}.`];
 }
 
-function weightSection(result: FitResult, all: readonly ScaledWeights[]): Section {
-  const { columns, directions, standardErrors, columnTests, contributions, axesArbitrary } = result;
-  const drawn = all.slice(0, MOST_DIRECTIONS);
-  const { shown, remark } = namedColumns(drawn);
-  const names = drawn.map((_, l) => coordinateName(l));
-  const title = (l: number): string => (contributions ? `${names[l]} adds ${score(contributions[l])} to R²` : names[l]);
-  const entry = (l: number, j: number): string =>
-    figure(directions[l][j], 4) + (standardErrors?.[l][j] ? ` ± ${figure(standardErrors[l][j], 2)}` : "");
-  const bars = standardErrors
-    ? " Bars are 95% intervals. A dot is hollow if its interval holds 0, or its column's p-value is above 0.05."
-    : "";
-  const axes = axesArbitrary ? " Some directions are near in strength, so only their span has meaning." : "";
-  const pValues = columnTests?.map(({ pValue }) => pValue);
-  const profiles = columns.length > MOST_NAMED_COLUMNS ? drawn : [];
+function weightCell({ weights, errors }: ScaledWeights, j: number, decimals: number): string {
+  const weight = fixed(weights[j], decimals);
+  if (!errors) return weight;
+  const least = 10 ** -decimals;
+  // An error too small to show is still not zero.
+  const error = errors[j] > 0 && errors[j] < least / 2 ? `<${fixed(least, decimals)}` : fixed(errors[j], decimals);
+  return `${weight} ± ${error}`;
+}
+
+function weightSection(result: FitResult): Section {
+  const { columns, columnTests, contributions, axesArbitrary } = result;
+  const all = scaledDirections(result);
+  const shown = heaviestColumns(all, MOST_COLUMNS).filter((j) => columnTests?.[j].selected ?? true);
+  const dropped = columns.filter((_, j) => columnTests?.[j].selected === false);
+  const hidden = columns.length - shown.length - dropped.length;
+  const decimals = shown.every((j) => (all[0].errors?.[j] ?? 1) < 0.002) ? 4 : 3;
+  const rows = shown.map((j) => [
+    columns[j],
+    ...all.map((own) => weightCell(own, j, decimals)),
+    ...(columnTests ? [probability(columnTests[j].pValue)] : []),
+  ]);
+  const droppedNames =
+    dropped.length > MOST_DROPPED_NAMES ? `the other ${counted(dropped.length, "column")}` : dropped.join(", ");
   return {
+    topic: "weights",
     title: "Weights",
-    text: SCALING + bars + remark + axes,
-    figures: [
-      ...drawn.map((own, l) => weightPlot(title(l), columns, shown, own, pValues)),
-      ...profiles.map((own, l) => weightProfile(`${names[l]} over all columns`, columns, own)),
-    ],
     tables: [
-      columnTable(columns, drawn, [...names, ...when(columnTests, () => "p-value")], (j) => [
-        ...names.map((_, l) => entry(l, j)),
-        ...(columnTests ? [probability(columnTests[j].pValue)] : []),
-      ]),
+      {
+        caption: "Weights per standard deviation of each column (--json has the table's own units)",
+        head: ["column", ...all.map((_, l) => coordinateName(l)), ...when(columnTests, () => "p")],
+        rows: contributions ? [...rows, ["adds to R²", ...contributions.map((share) => score(share))]] : rows,
+      },
+    ],
+    points: [
+      ...when(hidden > 0, () => `${counted(hidden, "weaker column")} not shown; --json has them all.`),
+      ...when(dropped.length > 0, () => `Weight 0: ${droppedNames}.`),
+      ...when(axesArbitrary, () => "Some directions are near in strength, so only their span has meaning, not each axis."),
     ],
   };
 }
 
-const MOST_EIGENVALUES = 20;
-
 function dimensionSection({ path, dimension, eigenvalues, dimensionTests }: FitResult): Section {
-  const title = "How many directions";
+  const heading = { topic: "dimension", title: "How many directions" };
+  const label = (k: number): string => (k === dimension ? `${k} (chosen)` : String(k));
   if (path) {
-    const steps = (field: "evidence" | "r2") =>
-      path.map((step) => ({ x: step.dimension, y: step[field], marked: step.dimension === dimension }));
-    return {
-      title,
-      text:
-        "Each point is a separate fit, and the ring marks the one reported. The evidence rewards a better fit and " +
-        "charges for each parameter.",
-      figures: [
-        pathPlot(steps("evidence"), { title: "Evidence", x: "directions", y: "log evidence, against no direction" }),
-        pathPlot(steps("r2"), { title: "Variance explained", x: "directions", y: "R², corrected for parameters" }),
-      ],
-    };
+    const rows = path.map((step) => [label(step.dimension), fixed(step.evidence, 1), score(step.r2)]);
+    return { ...heading, tables: [{ head: ["directions", "log evidence", "R²"], rows }] };
   }
-  const steps = eigenvalues.slice(0, MOST_EIGENVALUES).map((y, i) => ({ x: i + 1, y, marked: i < dimension }));
-  const tests = (dimensionTests ?? []).slice(0, dimension + 3);
+  const leading = eigenvalues.slice(0, MOST_EIGENVALUES).map((value) => figure(value));
+  const tests = (dimensionTests ?? [])
+    .slice(0, dimension + 3)
+    .map((test) => [label(test.dimension), fixed(test.statistic, 1), String(test.degrees), probability(test.pValue)]);
+  const caveat = "These tests assume normal inputs. The dimension is chosen by the noise edge, which does not.";
   return {
-    title,
-    text: "Eigenvalues of the method's matrix. Those of the directions reported are in colour.",
-    figures: [barPlot(steps, { title: "Eigenvalues", x: "rank", y: "eigenvalue" })],
-    tables: when(tests.length > 0, () => ({
-      head: ["Hypothesis", "Chi-square", "Degrees of freedom", "p-value"],
-      rows: tests.map((test) => [
-        `At most ${counted(test.dimension, "direction")}`,
-        figure(test.statistic),
-        String(test.degrees),
-        probability(test.pValue),
-      ]),
-    })),
+    ...heading,
+    tables: when(tests.length > 0, () => ({ head: ["directions, at most", "chi-square", "df", "p"], rows: tests })),
+    points: [...when(tests.length > 0, () => caveat), `Eigenvalues: ${leading.join(", ")}`],
   };
 }
 
 export function fitStory(result: FitResult): Story {
-  const { columns, directions, deviations, standardErrors, dimension, responses, noise } = result;
-  const rows = plottedRows(result, dotsPerPanel(result));
-  const all = directions.map((weights, l) => scaledWeights(weights, deviations, standardErrors?.[l]));
-  const titles = all.map((own, l) => directionTitle(columns, own, l));
-  const remarks = [
-    ...(noise ?? []).flatMap((words, r) => (responses[r].classes ? [] : `Model of ${responses[r].name}: ${words}.`)),
-    ...when(dimension > MOST_DIRECTIONS, () => `The plots show the first ${MOST_DIRECTIONS} directions.`),
-    ...when(responses.length > MOST_RESPONSES, () => `The plots show the first ${MOST_RESPONSES} responses.`),
-  ];
   return {
     command: "fit",
     finding: finding(result),
+    details: responseNotes(result),
     facts: facts(result),
     warnings: result.warnings,
-    sections: [
-      ...linkSections(result, rows, titles),
-      ...when(dimension > 0, () => weightSection(result, all)),
-      dimensionSection(result),
-      ...when(dimension > 0 && result.model, () => residualSection(rows, MOST_RESPONSES)),
-      readingSection(result.reading, rows.z.rows, remarks),
-    ],
+    sections: [...when(result.dimension > 0, () => weightSection(result)), dimensionSection(result)],
   };
 }

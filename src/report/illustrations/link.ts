@@ -1,15 +1,16 @@
-/** The sections of a fit's story that show the response along the directions. */
+/** The sections of a fit's report that show the response along the directions. */
 
+import type { PageSection } from "./illustration.ts";
 import type { FitResult } from "../../fit/result.ts";
 import { range } from "../../numeric/vector.ts";
-import { coordinateLink } from "../coordinate-link.ts";
-import { meanAt, type Profile, profilesAlong, type Surface, surfacesOver } from "../link-shape.ts";
-import type { Variable } from "../plots/frame.ts";
-import { linkPlot, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
+import { coordinateLink } from "./coordinate-link.ts";
+import { meanAt, profilesAlong, surfacesOver } from "./link-shape.ts";
+import type { Figure, Variable } from "../plots/frame.ts";
+import { linkPlot, type Profile, type Surface, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
 import { scatter } from "../plots/scatter.ts";
-import type { PlottedRows } from "../rows.ts";
-import { type Figure, type Section, when } from "../story.ts";
-import { shortened } from "../wording.ts";
+import type { PlottedRows } from "./rows.ts";
+import { when } from "../stories/story.ts";
+import { shortened } from "../stories/wording.ts";
 
 export const MOST_DIRECTIONS = 6;
 export const MOST_RESPONSES = 4;
@@ -23,7 +24,7 @@ export function dotsPerPanel({ dimension, responses }: FitResult): number {
 
 function alongFigures(title: string, z: Variable, y: Variable, profile?: Profile): Figure[] {
   if (!y.classes) return [profile ? linkPlot(title, z, y, profile) : scatter(z, y, { title })];
-  const strips = scatter(z, y, { title, colour: y });
+  const strips = scatter(z, y, { title, colour: y, legend: false });
   return profile
     ? [strips, probabilityPlot(`Probability of each class along ${z.name}`, z, y.classes, profile)]
     : [strips];
@@ -55,7 +56,7 @@ function alongText({ model, dimension }: FitResult, responses: readonly Variable
   return `${dots} The line is the fitted mean, and the band should hold 90% of rows.${spread}`;
 }
 
-export function linkSections(result: FitResult, rows: PlottedRows, titles: readonly string[]): Section[] {
+export function linkSections(result: FitResult, rows: PlottedRows, titles: readonly string[]): PageSection[] {
   const { dimension } = result;
   const { z, coordinates } = rows;
   const responses = rows.responses.slice(0, MOST_RESPONSES);

@@ -1,16 +1,16 @@
 /** The rows that a result keeps for plots, as named variables. */
 
-import type { FitResult } from "../fit/result.ts";
-import { DEFAULT_LEVEL } from "../model/model.ts";
-import type { ResponsePredictions } from "../model/predictions.ts";
-import { counted } from "../numeric/format.ts";
-import { column, type Matrix, matrix } from "../numeric/matrix.ts";
-import { mean } from "../numeric/statistics.ts";
-import { dot, range } from "../numeric/vector.ts";
-import type { RecoverResult } from "../recover/result.ts";
-import { type Block, thinBlock } from "../table/encode/block.ts";
-import type { Variable } from "./plots/frame.ts";
-import { coordinateName } from "./wording.ts";
+import type { FitResult } from "../../fit/result.ts";
+import { DEFAULT_LEVEL } from "../../model/model.ts";
+import type { ResponsePredictions } from "../../model/predictions.ts";
+import { counted } from "../../numeric/format.ts";
+import { column, type Matrix, matrix } from "../../numeric/matrix.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { dot, range } from "../../numeric/vector.ts";
+import type { RecoverResult } from "../../recover/result.ts";
+import { type Block, thinBlock } from "../../table/encode/block.ts";
+import type { Variable } from "../plots/frame.ts";
+import { coordinateName } from "../stories/wording.ts";
 
 export interface PlottedRows {
   readonly block: Block;

@@ -1,37 +1,24 @@
-/** What a report says, apart from how it is laid out. Every string is plain text. */
-import type { Markish, PlotOptions } from "@observablehq/plot";
-
-export interface Swatch {
-  readonly label: string;
-  readonly colour: string;
-  /** The default is a dot. */
-  readonly shape?: "dot" | "line";
-}
-
-export interface Figure {
-  readonly title: string;
-  readonly plot: PlotOptions & { readonly marks: Markish[] };
-  readonly legend?: readonly Swatch[];
-  readonly note?: string;
-  /** Makes the mark that follows the pointer, on pages that run scripts. */
-  readonly tip?: () => Markish;
-}
+/** What is said about a result, in the terminal and in a report alike. Every string is plain text. */
 
 export interface DataTable {
+  readonly caption?: string;
   readonly head: readonly string[];
   readonly rows: readonly (readonly string[])[];
   /** The leading columns that hold words, not numbers. The default is 1. */
   readonly textColumns?: number;
-  /** If given, the table is folded away under these words. */
+  /** True if the words are whole sentences, and the last column is a remark on the numbers. */
+  readonly sentences?: boolean;
+  /** If given, a page folds the table away under these words. */
   readonly folded?: string;
 }
 
 export interface Section {
+  /** The name by which a report finds the section's plots. */
+  readonly topic?: string;
+  /** For pages. A terminal leaves it out, so tables and points must stand without it. */
   readonly title: string;
-  readonly text?: string;
-  readonly points?: readonly string[];
-  readonly figures?: readonly Figure[];
   readonly tables?: readonly DataTable[];
+  readonly points?: readonly string[];
 }
 
 export interface Fact {
@@ -43,9 +30,10 @@ export interface Fact {
 export interface Story {
   /** The command that the result came from. */
   readonly command: string;
-  /** The main finding, in one plain sentence. */
+  /** The main finding, in plain words. */
   readonly finding: string;
-  readonly detail?: string;
+  /** Sentences that follow it. */
+  readonly details?: readonly string[];
   readonly facts: readonly Fact[];
   readonly warnings: readonly string[];
   readonly sections: readonly Section[];

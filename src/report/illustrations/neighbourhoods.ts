@@ -1,35 +1,35 @@
 /** The rows that a profile averages over. */
-import { selectQuantiles } from "../numeric/selection.ts";
-import { range, scale, sum } from "../numeric/vector.ts";
+import { selectQuantiles } from "../../numeric/selection.ts";
+import { range, scale, sum } from "../../numeric/vector.ts";
 
 const LEAST_NEIGHBOURS = 40;
 export const MOST_NEIGHBOURS = 400;
 
 /** For each point of a profile, the rows whose other coordinates stand for those there. Its weights sum to 1. */
-export interface Companies {
+export interface Neighbourhoods {
   readonly indices: number[];
   readonly weights: Float64Array;
   /** Where each point's rows start, and where the last ends. */
   readonly starts: number[];
 }
 
-export function nearby(own: Float64Array, at: readonly number[], radius: number): Companies {
+export function nearby(own: Float64Array, at: readonly number[], radius: number): Neighbourhoods {
   const shares = [LEAST_NEIGHBOURS, MOST_NEIGHBOURS].map((rank) => (rank - 0.5) / own.length);
   const distances = new Float64Array(own.length);
-  const [indices, closeness, starts]: number[][] = [[], [], [0]];
+  const [indices, kernelWeights, starts]: number[][] = [[], [], [0]];
   for (const value of at) {
     for (let i = 0; i < own.length; i++) distances[i] = Math.abs(own[i] - value);
     const [least, most] = selectQuantiles(distances, shares);
-    const reach = 1.001 * Math.max(least, Math.min(radius, most)) || 1e-300;
+    const bandwidth = 1.001 * Math.max(least, Math.min(radius, most)) || 1e-300;
     for (let i = 0; i < own.length; i++) {
-      const slack = 1 - ((own[i] - value) / reach) ** 2;
+      const slack = 1 - ((own[i] - value) / bandwidth) ** 2;
       if (!(slack > 0)) continue;
       indices.push(i);
-      closeness.push(slack * slack);
+      kernelWeights.push(slack * slack);
     }
     starts.push(indices.length);
   }
-  const weights = new Float64Array(closeness);
+  const weights = new Float64Array(kernelWeights);
   for (const k of at.keys()) {
     const part = weights.subarray(starts[k], starts[k + 1]);
     scale(part, 1 / sum(part));
@@ -38,7 +38,7 @@ export function nearby(own: Float64Array, at: readonly number[], radius: number)
 }
 
 /** The same `count` rows at every point. */
-export function everywhere(rows: number, count: number, points: number): Companies {
+export function everywhere(rows: number, count: number, points: number): Neighbourhoods {
   return {
     indices: range(points * count).map((i) => Math.floor(((i % count) * rows) / count)),
     weights: new Float64Array(points * count).fill(1 / count),

@@ -18,8 +18,8 @@
  * `runExperiment("stein", { rows: 5000, methods: { secondMoment: broken } })` then swaps one out.
  * Build claims with the helpers in claims.ts.
  */
-import type { Random } from "../numeric/random.ts";
-import type { Task } from "../passes/task.ts";
+import type { Random } from "../../numeric/random.ts";
+import type { Task } from "../../passes/task.ts";
 
 /** Command-line options (`stepSize` becomes `--step-size`) and the browser's controls are built from these. */
 export interface Parameter {

@@ -1,25 +1,20 @@
 /** Numbers and names as a reader sees them. */
-import { significant } from "../numeric/format.ts";
-
-const withMinus = (text: string): string => text.replace(/^-(0\.?0*)$/, "$1").replaceAll("-", "−");
+import { significant } from "../../numeric/format.ts";
 
 /** A measured value. */
 export function figure(value: number, digits = 3): string {
   const isShortInteger = Number.isInteger(value) && Math.abs(value) < 1e7;
-  return withMinus(isShortInteger ? String(value) : significant(value, digits).replace("e+", "e"));
+  return isShortInteger ? String(value) : significant(value, digits).replace("e+", "e");
 }
 
-/** A round value on an axis, without its rounding error. */
-export function tick(value: number): string {
-  const round = Number(value.toPrecision(12));
-  const size = Math.abs(round);
-  const exponential = round.toExponential().replace("e+", "e");
-  const isExtreme = size > 0 && (size < 1e-3 || size >= 1e6);
-  return withMinus(isExtreme && exponential.length < String(round).length ? exponential : String(round));
-}
+/** A value that rounds to zero has no sign. */
+export const fixed = (value: number, decimals: number): string => value.toFixed(decimals).replace(/^-(0\.0+)$/, "$1");
 
-/** An R² or an accuracy: three decimals, or more where they would round to 1. */
-export const score = (value: number): string => withMinus(value.toFixed(value > 0.9995 ? 5 : 3));
+/** An R² or an accuracy, with more decimals as it nears 1. */
+export const score = (value: number, decimals = 3): string => fixed(value, value > 0.9995 ? 5 : value > 0.99 ? 4 : decimals);
+
+/** A page sets numbers with a true minus sign. A terminal keeps the hyphen, so that they paste into code. */
+export const withMinus = (number: string): string => number.replaceAll("-", "−");
 
 export const percent = (share: number): string => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 

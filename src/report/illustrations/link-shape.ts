@@ -1,37 +1,20 @@
 /** A ridge model evaluated along its own coordinates. */
 
-import { DEFAULT_LEVEL } from "../model/model.ts";
-import { column, type Matrix, matrix, selectRows } from "../numeric/matrix.ts";
-import { selectQuantiles } from "../numeric/selection.ts";
-import { quantiles } from "../numeric/statistics.ts";
-import { dot, range, sum } from "../numeric/vector.ts";
-import { type Companies, everywhere, MOST_NEIGHBOURS, nearby } from "./companies.ts";
-import type { Band, CoordinateLink, View } from "./coordinate-link.ts";
-import { evenly, type Span, spanOf, type Variable } from "./plots/frame.ts";
-
-/** The model's view of one response, given one coordinate alone. */
-export interface Profile {
-  readonly at: number[];
-  /** The mean at each point; for classes, a list for each class. */
-  readonly means: number[][];
-  /** The band that holds 90% of responses. Empty for classes. */
-  readonly lower: number[];
-  readonly upper: number[];
-}
+import type { Profile, Surface } from "../plots/link.ts";
+import { DEFAULT_LEVEL } from "../../model/model.ts";
+import { column, type Matrix, matrix, selectRows } from "../../numeric/matrix.ts";
+import { selectQuantiles } from "../../numeric/selection.ts";
+import { quantiles } from "../../numeric/statistics.ts";
+import { dot, range, sum } from "../../numeric/vector.ts";
+import { type Neighbourhoods, everywhere, MOST_NEIGHBOURS, nearby } from "./neighbourhoods.ts";
+import type { Band, CoordinateLink, PredictiveLaw } from "./coordinate-link.ts";
+import { evenly, spanOf, type Variable } from "../plots/frame.ts";
 
 type Line = Pick<Profile, "at" | "means">;
 
-/** The means on a square grid over two coordinates, row by row from the bottom. */
-export interface Surface {
-  readonly size: number;
-  readonly across: Span;
-  readonly up: Span;
-  readonly means: Float64Array[];
-}
-
 const PROFILE_POINTS = 41;
 /** In twice the log likelihood: about three times the parameters that local averaging spends. */
-const LOCAL_PRICE = 16;
+const LOCAL_PENALTY = 16;
 const SURFACE_SIZE = 72;
 /** With the default interval, the ends of these are ten equally likely values, which stand for a row's whole law. */
 const INNER_LEVELS = [0.7, 0.5, 0.3, 0.1];
@@ -40,15 +23,15 @@ const INNER_LEVELS = [0.7, 0.5, 0.3, 0.1];
  * Every row gives its outer interval, and the rows take turns at the inner ones. That is exact both where the noise
  * is all of the band and where it is none.
  */
-function pooledBands(view: View, { weights, starts }: Companies): Band {
-  const outer = view.interval(DEFAULT_LEVEL);
+function pooledBands(law: PredictiveLaw, { weights, starts }: Neighbourhoods): Band {
+  const outer = law.interval(DEFAULT_LEVEL);
   if (!outer) return { lower: [], upper: [] };
   if (weights.length === starts.length - 1) return { lower: outer.lower, upper: outer.upper };
   const turns = INNER_LEVELS.length;
   const [ends, shares] = [new Float64Array(4 * weights.length), new Float64Array(4 * weights.length)];
   for (const [turn, level] of INNER_LEVELS.entries()) {
     const rows = range(Math.ceil((weights.length - turn) / turns)).map((i) => turn + i * turns);
-    const inner = view.interval(level, rows) as Band;
+    const inner = law.interval(level, rows) as Band;
     rows.forEach((i, own) => {
       ends[4 * i] = outer.lower[i];
       ends[4 * i + 1] = outer.upper[i];
@@ -66,18 +49,18 @@ function pooledBands(view: View, { weights, starts }: Companies): Band {
 }
 
 /** For each response, its line. The bands cost most, so each is worked out only when it is asked for. */
-function linesWith(link: CoordinateLink, z: Matrix, direction: number, at: number[], companies: Companies) {
-  const { indices, weights, starts } = companies;
+function linesWith(link: CoordinateLink, z: Matrix, direction: number, at: number[], neighbourhoods: Neighbourhoods) {
+  const { indices, weights, starts } = neighbourhoods;
   const rows = selectRows(z, indices);
   for (const [k, value] of at.entries()) {
     for (let i = starts[k]; i < starts[k + 1]; i++) rows.data[i * z.cols + direction] = value;
   }
   const averages = (values: Float64Array): number[] =>
     at.map((_, k) => dot(values.subarray(starts[k], starts[k + 1]), weights.subarray(starts[k], starts[k + 1])));
-  return link(rows).map((view) => ({
+  return link(rows).map((law) => ({
     at,
-    means: view.means().map(averages),
-    band: () => pooledBands(view, companies),
+    means: law.means().map(averages),
+    band: () => pooledBands(law, neighbourhoods),
   }));
 }
 
@@ -103,13 +86,13 @@ export function profilesAlong(
 ): Profile[] {
   const own = column(z, direction);
   const at = evenly(spanOf(own), z.cols === 1 ? 5 * PROFILE_POINTS : PROFILE_POINTS);
-  const along = (companies: Companies) => linesWith(link, z, direction, at, companies);
+  const along = (neighbourhoods: Neighbourhoods) => linesWith(link, z, direction, at, neighbourhoods);
   const overall = along(everywhere(z.rows, z.cols === 1 ? 1 : Math.min(z.rows, MOST_NEIGHBOURS), at.length));
   const [lower, upper] = quantiles(own, [0.25, 0.75]);
   const local = z.cols === 1 ? overall : along(nearby(own, at, 0.7 * (upper - lower)));
   return responses.map((y, r) => {
     const gain = z.rows * Math.log(squaredError(overall[r], own, y) / squaredError(local[r], own, y));
-    const { means, band } = (gain > LOCAL_PRICE ? local : overall)[r];
+    const { means, band } = (gain > LOCAL_PENALTY ? local : overall)[r];
     return { at, means, ...band() };
   });
 }
@@ -132,5 +115,5 @@ export function surfacesOver(link: CoordinateLink, z: Matrix): Surface[] {
     grid.data[2 * i] = xs[i % SURFACE_SIZE];
     grid.data[2 * i + 1] = ys[Math.floor(i / SURFACE_SIZE)];
   }
-  return link(grid).map((view) => ({ size: SURFACE_SIZE, across, up, means: view.means() }));
+  return link(grid).map((law) => ({ size: SURFACE_SIZE, across, up, means: law.means() }));
 }

@@ -1,10 +1,11 @@
-/** What several stories say about the table's columns. */
+/** What several reports say about the table's columns. */
+import { byImportance, heaviestColumns, type ScaledWeights } from "../stories/weights.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Reading } from "../../table/encode/schema.ts";
-import { byImportance, MOST_NAMED_COLUMNS, type ScaledWeights } from "../plots/weights.ts";
-import { thinningNote } from "../rows.ts";
-import type { DataTable, Fact, Section } from "../story.ts";
-import { shortened } from "../wording.ts";
+import { MOST_NAMED_COLUMNS } from "../plots/weights.ts";
+import { thinningNote } from "./rows.ts";
+import type { DataTable, Fact, Section } from "../stories/story.ts";
+import { shortened } from "../stories/wording.ts";
 
 const MOST_TABLE_ROWS = 300;
 
@@ -33,12 +34,12 @@ export function columnTable(
   head: readonly string[],
   cells: (column: number) => string[],
 ): DataTable {
-  const kept = byImportance(all).slice(0, MOST_TABLE_ROWS);
+  const kept = heaviestColumns(all, MOST_TABLE_ROWS);
   const which = kept.length < columns.length ? `, for the ${kept.length} heaviest columns` : "";
   return {
     folded: `Weights in the table's own units${which}`,
-    head: ["Column", ...head],
-    rows: kept.sort((a, b) => a - b).map((j) => [shortened(columns[j], 80), ...cells(j)]),
+    head: ["column", ...head],
+    rows: kept.map((j) => [shortened(columns[j], 80), ...cells(j)]),
   };
 }
 

@@ -1,24 +1,24 @@
 /** A ridge model's link, taking coordinates in place of the table's columns. */
-import { conditionalMeans, predictResponse, splitHeads } from "../model/laws.ts";
-import { evaluateLink, linkOf } from "../model/link.ts";
-import type { ModelFile } from "../model/model.ts";
-import { fromRows, identity, type Matrix, row, selectColumns } from "../numeric/matrix.ts";
-import { range } from "../numeric/vector.ts";
+import { conditionalMeans, predictResponse, splitHeads } from "../../model/laws.ts";
+import { evaluateLink, linkOf } from "../../model/link.ts";
+import type { ModelFile } from "../../model/model.ts";
+import { fromRows, identity, type Matrix, row, selectColumns } from "../../numeric/matrix.ts";
+import { range } from "../../numeric/vector.ts";
 
 export interface Band {
   readonly lower: number[];
   readonly upper: number[];
 }
 
-/** A model's view of one response at some rows of coordinates. */
-export interface View {
+/** The law of one response at some rows of coordinates. */
+export interface PredictiveLaw {
   /** One row; for classes, a row for each class. */
   means(): Float64Array[];
   /** The ends of the intervals at these rows, or at all. Null for classes. */
   interval(level: number, rows?: number[]): Band | null;
 }
 
-export type CoordinateLink = (z: Matrix) => View[];
+export type CoordinateLink = (z: Matrix) => PredictiveLaw[];
 
 export function coordinateLink({ ridge, responses }: Extract<ModelFile, { kind: "ridge" }>): CoordinateLink {
   const { directions, hidden, output, laws } = ridge;

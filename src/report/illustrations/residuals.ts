@@ -1,10 +1,11 @@
+import type { PageSection } from "./illustration.ts";
 import type { ClassPredictions } from "../../model/predictions.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Variable } from "../plots/frame.ts";
 import { residualPlots } from "../plots/residuals.ts";
-import type { PlottedRows } from "../rows.ts";
-import type { DataTable, Section } from "../story.ts";
-import { percent, shortened } from "../wording.ts";
+import type { PlottedRows } from "./rows.ts";
+import type { DataTable } from "../stories/story.ts";
+import { percent, shortened } from "../stories/wording.ts";
 
 const MOST_CONFUSED_CLASSES = 12;
 
@@ -22,7 +23,7 @@ function confusionTable({ name, values }: Variable, { classes, prediction }: Cla
   };
 }
 
-export function residualSection({ responses, predictions }: PlottedRows, most: number): Section {
+export function residualSection({ responses, predictions }: PlottedRows, most: number): PageSection {
   const drawn = predictions.slice(0, most);
   const figures = drawn.flatMap((own, r) =>
     own.kind === "number" ? residualPlots(responses[r], Float64Array.from(own.prediction)) : [],

@@ -1,5 +1,5 @@
 /** Claims that can fail. Every comparison is written so that NaN fails it. */
-import { mean, variance } from "../numeric/statistics.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
 import type { Claim } from "./experiment.ts";
 
 /** A true claim strays this far about once in 16,000 runs. */

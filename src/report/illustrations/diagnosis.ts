@@ -1,0 +1,85 @@
+import * as Plot from "@observablehq/plot";
+import type { DiagnoseResult, SpectrumTerm, Transform } from "../../diagnose/result.ts";
+import { range } from "../../numeric/vector.ts";
+import { MODEL } from "../plots/colours.ts";
+import { type Figure, xAxis, yAxis } from "../plots/frame.ts";
+import { scatter } from "../plots/scatter.ts";
+import { barPlot } from "../plots/sequences.ts";
+import { weightPlot } from "../plots/weights.ts";
+import { when } from "../stories/story.ts";
+import { scaledWeights } from "../stories/weights.ts";
+import { coordinateName, shortened } from "../stories/wording.ts";
+import { namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
+import type { Illustration, Illustrations, PageSection } from "./illustration.ts";
+
+const MOST_DIRECTIONS = 4;
+const FEW_LABELS = 20;
+
+function spectrumPlots({ spectrum, transform, response }: DiagnoseResult): Illustration {
+  const top = Math.max(
+    ...[...spectrum, ...(transform?.spectrum ?? [])].map((term) => term.size + 2 * term.standardError),
+  );
+  const plot = (title: string, terms: readonly SpectrumTerm[]): Figure =>
+    barPlot(
+      terms.map(({ order, size, significant, standardError }) => ({
+        x: order,
+        y: size,
+        marked: significant,
+        standardError,
+      })),
+      { title, x: "Hermite order", y: "root of the share of variance", yScale: { domain: [0, top] } },
+    );
+  return {
+    text:
+      "The part of the response that is a polynomial of each order in the directions. Orders that differ " +
+      "from 0 are in colour, and the lowest is the information exponent. Whiskers are two standard errors.",
+    figures: [
+      plot(`${shortened(response.name)} as it is`, spectrum),
+      ...(transform ? [plot("After the suggested transform", transform.spectrum)] : []),
+    ],
+  };
+}
+
+/** The points are quantiles of y. In a long tail the last lies so far out that a line to it would have the wrong shape. */
+function withoutLoneEnds(curve: Transform["curve"]): Transform["curve"] {
+  const last = curve.length - 1;
+  if (last < FEW_LABELS) return curve;
+  const isLone = (i: number): boolean => curve[i + 1][0] - curve[i][0] > (curve[last][0] - curve[0][0]) / 6;
+  return curve.slice(isLone(0) ? 1 : 0, isLone(last - 1) ? last : undefined);
+}
+
+function transformSection(name: string, { formula, curve }: Transform): PageSection {
+  const marks = [Plot.line(withoutLoneEnds(curve), { stroke: MODEL, strokeWidth: 2, curve: "monotone-x" })];
+  const plot = { height: 220, x: xAxis(name), y: yAxis("transformed response"), marks };
+  return { title: "The suggested transform", figures: [{ title: formula, plot }] };
+}
+
+function directionSection({ directions, deviations, columns, response, sample }: DiagnoseResult): PageSection {
+  const all = directions.slice(0, MOST_DIRECTIONS).map((weights) => scaledWeights(weights, deviations));
+  const { shown, remark } = namedColumns(all);
+  const y = { ...response, values: Float64Array.from(sample.y) };
+  // Classes come as indices, unless the diagnosis coded them otherwise.
+  const isIndexed = sample.y.every((label) => response.classes?.[label] !== undefined);
+  const figures = range(all.length).flatMap((l) => {
+    const name = coordinateName(l);
+    const z = { name: `${name}, standardised`, values: Float64Array.from(sample.z, (point) => point[l]) };
+    return [
+      scatter(z, isIndexed ? y : { ...y, classes: null }, { title: `${shortened(y.name)} along ${name}` }),
+      weightPlot(`Weights of ${name}`, columns, shown, all[l]),
+    ];
+  });
+  return { title: "The directions", text: SCALING + remark, figures };
+}
+
+export function diagnosisIllustrations(result: DiagnoseResult): Illustrations {
+  const { dimension, transform, response, reading, sample } = result;
+  return {
+    facts: [sizeFact(result)],
+    topics: { spectrum: () => spectrumPlots(result) },
+    after: [
+      ...(transform ? [transformSection(response.name, transform)] : []),
+      ...when(dimension > 0, () => directionSection(result)),
+      readingSection(reading, dimension > 0 ? sample.y.length : reading.rows),
+    ],
+  };
+}

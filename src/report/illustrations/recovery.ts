@@ -1,0 +1,86 @@
+import type { RecoverResult } from "../../recover/result.ts";
+import { logarithmicAxis } from "../plots/curve.ts";
+import { barPlot, pathPlot } from "../plots/sequences.ts";
+import { weightGrid } from "../plots/weights.ts";
+import { MOST_INPUTS } from "../stories/recovery.ts";
+import { when } from "../stories/story.ts";
+import { scaledWeights } from "../stories/weights.ts";
+import { figure, percent } from "../stories/wording.ts";
+import { columnTable, namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
+import type { Illustration, Illustrations, PageSection } from "./illustration.ts";
+import { residualSection } from "./residuals.ts";
+import { plottedRows } from "./rows.ts";
+
+const MOST_NEURONS = 32;
+
+function neuronPlots({ neurons, columns, deviations, activation, linear }: RecoverResult): Illustration {
+  const drawn = neurons.slice(0, MOST_NEURONS);
+  const all = drawn.map(({ weights }) => scaledWeights(weights, deviations));
+  const { shown, remark } = namedColumns(all);
+  const shares = neurons.map(({ share }, i) => ({ x: i + 1, y: share, marked: true }));
+  const formula = `The model adds up output × ${activation}(weights · x + bias) over the neurons`;
+  const rest = `${linear ? "a linear term and " : ""}the intercept`;
+  const cut = drawn.length < neurons.length ? ` Weights are drawn for the first ${drawn.length} neurons.` : "";
+  const head = [...drawn.map((_, i) => `neuron ${i + 1}`), ...when(linear, () => "linear")];
+  return {
+    text: `${formula}, plus ${rest}. ${SCALING}${remark}${cut}`,
+    figures: [
+      weightGrid("Weights, by the area of each square", columns, shown, all),
+      barPlot(shares, {
+        title: "Each neuron's share",
+        x: "neuron",
+        y: "share of variance",
+        yScale: { tickFormat: percent },
+      }),
+    ],
+    tables: when(columns.length > MOST_INPUTS, () =>
+      columnTable(columns, all, head, (j) =>
+        [...drawn.map(({ weights }) => weights), ...(linear ? [linear] : [])].map((weights) => figure(weights[j], 4)),
+      ),
+    ),
+  };
+}
+
+function searchSection({ path }: RecoverResult): PageSection {
+  const last = path.findLastIndex(({ accepted }) => accepted);
+  const floor = Math.min(...path.map(({ rmse }) => rmse).filter((rmse) => rmse > 0), 1e300);
+  const errors = path.map(({ rmse }, i) => ({ x: i + 1, y: Math.max(rmse, floor), marked: i === last }));
+  const widths = path.map(({ width }, i) => ({ x: i + 1, y: width, marked: i === last }));
+  const yScale = floor < 1e300 ? logarithmicAxis(errors.map(({ y }) => y)) : {};
+  const isPath = path.length > 1;
+  const whole = { zero: true, ticks: Math.min(5, Math.max(1, ...path.map(({ width }) => width))) };
+  return {
+    title: "The path over widths",
+    text: `Each round grows the network and prunes it again.${isPath ? " The ring marks the last one that was kept." : ""}`,
+    figures: !isPath
+      ? []
+      : [
+          pathPlot(errors, { title: "Error after each round", x: "round", y: "root mean squared error", yScale }),
+          pathPlot(widths, { title: "Width after each round", x: "round", y: "neurons", yScale: whole }),
+        ],
+    tables: [
+      {
+        folded: isPath ? "Each round" : undefined,
+        head: ["round", "grown to", "pruned to", "RMSE", "rows", "kept"],
+        rows: path.map(({ grownTo, width, rmse, rows, accepted }, i) => [
+          ...[i + 1, grownTo, width, rmse, rows].map((value) => figure(value)),
+          accepted ? "yes" : "no",
+        ]),
+      },
+    ],
+  };
+}
+
+export function recoveryIllustrations(result: RecoverResult): Illustrations {
+  const { status, width, activation, method, path } = result;
+  const rows = plottedRows(result);
+  return {
+    facts: [{ label: "Neurons", value: String(width), detail: `${activation}, method ${method}` }, sizeFact(result)],
+    topics: { neurons: () => neuronPlots(result) },
+    after: [
+      { ...residualSection(rows, 1), ...(status === "exact" && { text: "All that is left is rounding error." }) },
+      ...when(path.length > 0, () => searchSection(result)),
+      readingSection(result.reading, rows.z.rows),
+    ],
+  };
+}
