@@ -4,10 +4,10 @@ import { parseHTML } from "linkedom/worker";
 import { fitExample } from "../src/fit/example.ts";
 import { fit } from "../src/fit/fit.ts";
 import { column } from "../src/numeric/matrix.ts";
+import { illustratedStory } from "../src/report/illustrations/index.ts";
+import { plottedRows } from "../src/report/illustrations/rows.ts";
 import { drawPlot } from "../src/report/layout.ts";
 import { scatter } from "../src/report/plots/scatter.ts";
-import { plottedRows } from "../src/report/illustrations/rows.ts";
-import { illustratedStory } from "../src/report/illustrations/index.ts";
 import { PLOT_STYLE } from "../src/report/style.ts";
 
 const WIDTH = 320;

@@ -1,8 +1,8 @@
 /** Results go to standard output; progress, notes and warnings to standard error. */
 import type { Progress } from "../passes/task.ts";
+import { printable } from "../report/text.ts";
 import type { Reading } from "../table/encode/schema.ts";
 import type { ResultFlags } from "./options.ts";
-import { printable } from "../report/text.ts";
 
 const QUIET_MILLISECONDS = 1500;
 

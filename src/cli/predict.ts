@@ -2,6 +2,7 @@ import { DEFAULT_LEVEL, requireLevel } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
 import { rowRange } from "../numeric/matrix.ts";
 import type { Progress } from "../passes/task.ts";
+import { printable } from "../report/text.ts";
 import type { FormatOptions } from "../table/cells/options.ts";
 import { predictionWarnings } from "../table/encode/encoding.ts";
 import { emptyTally, type Tally } from "../table/encode/tally.ts";
@@ -12,7 +13,6 @@ import { checkOutputs, writeFileWhole } from "./files.ts";
 import { printWarnings, withProgress } from "./output.ts";
 import { jsonRecords, predictionColumns } from "./predict-columns.ts";
 import { readModel } from "./read-model.ts";
-import { printable } from "../report/text.ts";
 
 export interface PredictFlags extends FormatOptions {
   readonly level?: number;

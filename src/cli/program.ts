@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../numeric/errors.ts";
 import { prepareToExit } from "../passes/executors/exit.ts";
+import { printable } from "../report/text.ts";
 import { defineDiagnose } from "./commands/diagnose.ts";
 import { defineExport } from "./commands/export.ts";
 import { defineFit } from "./commands/fit.ts";
@@ -10,7 +11,6 @@ import { defineLab } from "./commands/lab.ts";
 import { definePredict } from "./commands/predict.ts";
 import { defineRecover } from "./commands/recover.ts";
 import { defineUi } from "./commands/ui.ts";
-import { printable } from "../report/text.ts";
 
 export const program = new Command("fewdim")
   .description("Learn shallow networks from data.")

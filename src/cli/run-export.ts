@@ -1,10 +1,10 @@
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { toOnnx } from "../report/public.ts";
+import { printable } from "../report/text.ts";
 import type { Input } from "../table/encode/encode.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { readModel } from "./read-model.ts";
-import { printable } from "../report/text.ts";
 
 const ENCODED: Partial<Record<Input["kind"], string>> = {
   category: "as indicators, 1 or 0 in each column named column=level",

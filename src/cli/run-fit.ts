@@ -1,8 +1,8 @@
 import { fitExample } from "../fit/example.ts";
 import { type FitOptions, fit } from "../fit/fit.ts";
 import { InputError } from "../numeric/errors.ts";
-import { expandPaths } from "../table/files/paths.ts";
 import { resultLines } from "../report/text.ts";
+import { expandPaths } from "../table/files/paths.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";
 import type { ResultFlags } from "./options.ts";

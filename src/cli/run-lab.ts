@@ -1,9 +1,9 @@
 import { listExperiments, runExperiment } from "../lab/run.ts";
 import { InputError } from "../numeric/errors.ts";
+import { catalogueLines, resultLines } from "../report/text.ts";
 import { checkOutputs } from "./files.ts";
 import type { ResultFlags } from "./options.ts";
 import { printResult, withProgress } from "./output.ts";
-import { catalogueLines, resultLines } from "../report/text.ts";
 import { writeReport } from "./write-report.ts";
 
 export function printCatalogue(flags: ResultFlags): void {

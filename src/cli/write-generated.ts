@@ -7,9 +7,9 @@ import type { GenerateOptions } from "../generate/options.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { Task } from "../passes/task.ts";
+import { printable } from "../report/text.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withProgress } from "./output.ts";
-import { printable } from "../report/text.ts";
 
 interface GenerateFlags extends GenerateOptions {
   readonly out?: string;

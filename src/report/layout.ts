@@ -1,10 +1,11 @@
 /** A story as elements, for a report's file and for the browser app alike. */
-import type { IllustratedStory, PageSection } from "./illustrations/illustration.ts";
-import { withMinus } from "./stories/wording.ts";
+
 import { plot } from "@observablehq/plot";
 import { type ElementMaker, elementMaker } from "./elements.ts";
+import type { IllustratedStory, PageSection } from "./illustrations/illustration.ts";
 import { type Figure, PANEL } from "./plots/frame.ts";
 import type { DataTable } from "./stories/story.ts";
+import { withMinus } from "./stories/wording.ts";
 
 export interface Canvas {
   readonly document: Document;
@@ -62,7 +63,13 @@ export function tableElement(data: DataTable, h: ElementMaker): HTMLElement {
       cells.map((cell, j) => h(tag, holdsWords(data, j) ? { class: "words" } : {}, cell)),
     );
   const body = rows.map((cells) => line("td", cells));
-  const table = h("table", {}, caption && h("caption", {}, caption), h("thead", {}, line("th", head)), h("tbody", {}, body));
+  const table = h(
+    "table",
+    {},
+    caption && h("caption", {}, caption),
+    h("thead", {}, line("th", head)),
+    h("tbody", {}, body),
+  );
   const scroller = h("div", { class: "scroller", tabindex: 0 }, table);
   return folded ? h("details", {}, h("summary", {}, folded), scroller) : scroller;
 }
@@ -78,7 +85,10 @@ function listElement(items: readonly string[], h: ElementMaker): HTMLElement | n
   return items.length > 0 ? h("ul", {}, entries) : null;
 }
 
-function sectionElement({ title, text, points = [], figures = [], tables = [] }: PageSection, canvas: Canvas): HTMLElement {
+function sectionElement(
+  { title, text, points = [], figures = [], tables = [] }: PageSection,
+  canvas: Canvas,
+): HTMLElement {
   const h = elementMaker(canvas.document);
   const panels = figures.map((figure) => figureElement(figure, canvas));
   return h(

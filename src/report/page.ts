@@ -1,6 +1,6 @@
 import { elementMaker } from "./elements.ts";
-import { storyElement } from "./layout.ts";
 import { illustratedStory } from "./illustrations/index.ts";
+import { storyElement } from "./layout.ts";
 import type { Reportable } from "./stories/index.ts";
 import { REPORT_STYLE } from "./style.ts";
 

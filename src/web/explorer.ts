@@ -3,11 +3,11 @@
 import type { FitResult } from "../fit/result.ts";
 import { column } from "../numeric/matrix.ts";
 import type { RecoverResult } from "../recover/result.ts";
+import { plottedRows } from "../report/illustrations/rows.ts";
 import { figureElement } from "../report/layout.ts";
 import type { Variable } from "../report/plots/frame.ts";
 import { residualsOf } from "../report/plots/residuals.ts";
 import { scatter } from "../report/plots/scatter.ts";
-import { plottedRows } from "../report/illustrations/rows.ts";
 import { shortened } from "../report/stories/wording.ts";
 import { field, h, select } from "./dom.ts";
 

@@ -1,6 +1,6 @@
+import { illustratedStory } from "../report/illustrations/index.ts";
 import { storyElement } from "../report/layout.ts";
 import { reportPage } from "../report/page.ts";
-import { illustratedStory } from "../report/illustrations/index.ts";
 import type { Reportable } from "../report/stories/index.ts";
 import { button, byId, download, h } from "./dom.ts";
 

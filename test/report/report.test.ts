@@ -11,11 +11,11 @@ import { exampleTable } from "../../src/recover/example.ts";
 import { recover } from "../../src/recover/recover.ts";
 import { coordinateLink } from "../../src/report/illustrations/coordinate-link.ts";
 import { meanAt, profilesAlong } from "../../src/report/illustrations/link-shape.ts";
+import { plottedRows } from "../../src/report/illustrations/rows.ts";
 import { rampOver } from "../../src/report/plots/colours.ts";
 import { spanOf } from "../../src/report/plots/frame.ts";
 import { weightPlot } from "../../src/report/plots/weights.ts";
 import { renderReport } from "../../src/report/public.ts";
-import { plottedRows } from "../../src/report/illustrations/rows.ts";
 import { numericEncoding } from "../../src/table/encode/encoding.ts";
 import { times } from "../table/helpers.ts";
 

@@ -1,11 +1,12 @@
 /** What several reports say about the table's columns. */
-import { byImportance, heaviestColumns, type ScaledWeights } from "../stories/weights.ts";
+
 import { counted } from "../../numeric/format.ts";
 import type { Reading } from "../../table/encode/schema.ts";
 import { MOST_NAMED_COLUMNS } from "../plots/weights.ts";
-import { thinningNote } from "./rows.ts";
 import type { DataTable, Fact, Section } from "../stories/story.ts";
+import { byImportance, heaviestColumns, type ScaledWeights } from "../stories/weights.ts";
 import { shortened } from "../stories/wording.ts";
+import { thinningNote } from "./rows.ts";
 
 const MOST_TABLE_ROWS = 300;
 

@@ -1,14 +1,14 @@
 /** A ridge model evaluated along its own coordinates. */
 
-import type { Profile, Surface } from "../plots/link.ts";
 import { DEFAULT_LEVEL } from "../../model/model.ts";
 import { column, type Matrix, matrix, selectRows } from "../../numeric/matrix.ts";
 import { selectQuantiles } from "../../numeric/selection.ts";
 import { quantiles } from "../../numeric/statistics.ts";
 import { dot, range, sum } from "../../numeric/vector.ts";
-import { type Neighbourhoods, everywhere, MOST_NEIGHBOURS, nearby } from "./neighbourhoods.ts";
-import type { Band, CoordinateLink, PredictiveLaw } from "./coordinate-link.ts";
 import { evenly, spanOf, type Variable } from "../plots/frame.ts";
+import type { Profile, Surface } from "../plots/link.ts";
+import type { Band, CoordinateLink, PredictiveLaw } from "./coordinate-link.ts";
+import { everywhere, MOST_NEIGHBOURS, type Neighbourhoods, nearby } from "./neighbourhoods.ts";
 
 type Line = Pick<Profile, "at" | "means">;
 

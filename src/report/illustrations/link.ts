@@ -1,16 +1,16 @@
 /** The sections of a fit's report that show the response along the directions. */
 
-import type { PageSection } from "./illustration.ts";
 import type { FitResult } from "../../fit/result.ts";
 import { range } from "../../numeric/vector.ts";
-import { coordinateLink } from "./coordinate-link.ts";
-import { meanAt, profilesAlong, surfacesOver } from "./link-shape.ts";
 import type { Figure, Variable } from "../plots/frame.ts";
-import { linkPlot, type Profile, type Surface, probabilityPlot, regionPlot, surfacePlot } from "../plots/link.ts";
+import { linkPlot, type Profile, probabilityPlot, regionPlot, type Surface, surfacePlot } from "../plots/link.ts";
 import { scatter } from "../plots/scatter.ts";
-import type { PlottedRows } from "./rows.ts";
 import { when } from "../stories/story.ts";
 import { shortened } from "../stories/wording.ts";
+import { coordinateLink } from "./coordinate-link.ts";
+import type { PageSection } from "./illustration.ts";
+import { meanAt, profilesAlong, surfacesOver } from "./link-shape.ts";
+import type { PlottedRows } from "./rows.ts";
 
 export const MOST_DIRECTIONS = 6;
 export const MOST_RESPONSES = 4;

@@ -1,11 +1,11 @@
-import type { PageSection } from "./illustration.ts";
 import type { ClassPredictions } from "../../model/predictions.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Variable } from "../plots/frame.ts";
 import { residualPlots } from "../plots/residuals.ts";
-import type { PlottedRows } from "./rows.ts";
 import type { DataTable } from "../stories/story.ts";
 import { percent, shortened } from "../stories/wording.ts";
+import type { PageSection } from "./illustration.ts";
+import type { PlottedRows } from "./rows.ts";
 
 const MOST_CONFUSED_CLASSES = 12;
 

@@ -1,8 +1,8 @@
 /** Plots name their colours by CSS variables, so that one drawing reads on light and dark pages. */
 import { quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
-import type { Swatch } from "./frame.ts";
 import { shortened } from "../stories/wording.ts";
+import type { Swatch } from "./frame.ts";
 
 /** The first six series are the Okabe-Ito colours. Ramps are viridis, less the end that would vanish on the page. */
 const LIGHT = {

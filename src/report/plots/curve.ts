@@ -1,10 +1,9 @@
-import { tick } from "./frame.ts";
 import * as Plot from "@observablehq/plot";
 import type { Curve, CurvePoint } from "../../lab/framework/experiment.ts";
-import type { Figure, Swatch } from "./frame.ts";
 import { figure } from "../stories/wording.ts";
 import { MUTED, seriesColour } from "./colours.ts";
-import { countingAxis, xAxis, yAxis } from "./frame.ts";
+import type { Figure, Swatch } from "./frame.ts";
+import { countingAxis, tick, xAxis, yAxis } from "./frame.ts";
 
 /** Round values over a logarithmic axis: powers of ten, with 2 and 5 between if there is room. A short range stays linear. */
 export function logarithmicAxis(values: readonly number[]): Plot.ScaleOptions {

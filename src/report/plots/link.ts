@@ -1,9 +1,9 @@
 /** The fitted link drawn with the rows: along one direction, and over the plane of two. */
 import * as Plot from "@observablehq/plot";
 import { range } from "../../numeric/vector.ts";
-import type { Figure } from "./frame.ts";
 import { percent } from "../stories/wording.ts";
 import { GREY_SERIES, MODEL, rampOver, seriesColour, seriesLegend } from "./colours.ts";
+import type { Figure } from "./frame.ts";
 import { type Span, spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
 import { scatter } from "./scatter.ts";
 

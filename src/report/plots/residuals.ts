@@ -2,10 +2,9 @@ import * as Plot from "@observablehq/plot";
 import { normalQuantile } from "../../numeric/special.ts";
 import { quantiles } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
-import type { Figure } from "./frame.ts";
 import { shortened } from "../stories/wording.ts";
 import { MODEL } from "./colours.ts";
-import type { Variable } from "./frame.ts";
+import type { Figure, Variable } from "./frame.ts";
 import { scatter } from "./scatter.ts";
 
 const MOST_QUANTILES = 400;

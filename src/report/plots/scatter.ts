@@ -1,12 +1,23 @@
 /** Rows as dots: one variable against another, perhaps coloured by a third. */
-import { tick } from "./frame.ts";
+
 import * as Plot from "@observablehq/plot";
 import { range } from "../../numeric/vector.ts";
-import type { Figure } from "./frame.ts";
 import { figure, shortened } from "../stories/wording.ts";
 import { DATA, type Ramp, rampOver, seriesColour, seriesLegend } from "./colours.ts";
 import { dotsAt } from "./dots.ts";
-import { edgeNote, LETTER_WIDTH, marginFor, PANEL, type Span, spanOf, type Variable, xAxis, yAxis } from "./frame.ts";
+import type { Figure } from "./frame.ts";
+import {
+  edgeNote,
+  LETTER_WIDTH,
+  marginFor,
+  PANEL,
+  type Span,
+  spanOf,
+  tick,
+  type Variable,
+  xAxis,
+  yAxis,
+} from "./frame.ts";
 
 export interface ScatterOptions {
   readonly title: string;

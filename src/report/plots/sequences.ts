@@ -1,8 +1,8 @@
 /** A few values in order: by dimension, by round, by neuron or by Hermite order. */
 import * as Plot from "@observablehq/plot";
-import type { Figure } from "./frame.ts";
 import { figure } from "../stories/wording.ts";
 import { DATA, GREY, MODEL, MUTED } from "./colours.ts";
+import type { Figure } from "./frame.ts";
 import { countingAxis, xAxis, yAxis } from "./frame.ts";
 
 export interface Step {

@@ -1,10 +1,11 @@
 /** Plots of the scaled weights of directions and neurons. */
-import { byImportance, type ScaledWeights } from "../stories/weights.ts";
+
 import * as Plot from "@observablehq/plot";
 import { largestMagnitude, range } from "../../numeric/vector.ts";
-import type { Figure } from "./frame.ts";
+import { byImportance, type ScaledWeights } from "../stories/weights.ts";
 import { figure, shortened } from "../stories/wording.ts";
 import { DATA, MODEL, MUTED } from "./colours.ts";
+import type { Figure } from "./frame.ts";
 import { LETTER_WIDTH, PANEL, xAxis, yAxis } from "./frame.ts";
 
 export const MOST_NAMED_COLUMNS = 20;

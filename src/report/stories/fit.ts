@@ -83,7 +83,10 @@ function weightSection(result: FitResult): Section {
     points: [
       ...when(hidden > 0, () => `${counted(hidden, "weaker column")} not shown; --json has them all.`),
       ...when(dropped.length > 0, () => `Weight 0: ${droppedNames}.`),
-      ...when(axesArbitrary, () => "Some directions are near in strength, so only their span has meaning, not each axis."),
+      ...when(
+        axesArbitrary,
+        () => "Some directions are near in strength, so only their span has meaning, not each axis.",
+      ),
     ],
   };
 }

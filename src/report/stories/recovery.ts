@@ -15,7 +15,8 @@ const rounded = (value: number, unit: number): string => significant(Math.abs(va
 function neuronTables(result: RecoverResult, inputs: readonly number[]): DataTable[] {
   const { neurons, linear, columns, deviations } = result;
   const unitOf = (weights: number[]): number => largestMagnitude(weights.map((weight, j) => weight * deviations[j]));
-  const cells = (weights: number[]): string[] => inputs.map((j) => rounded(weights[j], unitOf(weights) / deviations[j]));
+  const cells = (weights: number[]): string[] =>
+    inputs.map((j) => rounded(weights[j], unitOf(weights) / deviations[j]));
   const terms = neurons.map(({ weights, bias, output, share, angleError }, i) => [
     `neuron ${i + 1}`,
     ...cells(weights),

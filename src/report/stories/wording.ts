@@ -11,7 +11,8 @@ export function figure(value: number, digits = 3): string {
 export const fixed = (value: number, decimals: number): string => value.toFixed(decimals).replace(/^-(0\.0+)$/, "$1");
 
 /** An R² or an accuracy, with more decimals as it nears 1. */
-export const score = (value: number, decimals = 3): string => fixed(value, value > 0.9995 ? 5 : value > 0.99 ? 4 : decimals);
+export const score = (value: number, decimals = 3): string =>
+  fixed(value, value > 0.9995 ? 5 : value > 0.99 ? 4 : decimals);
 
 /** A page sets numbers with a true minus sign. A terminal keeps the hyphen, so that they paste into code. */
 export const withMinus = (number: string): string => number.replaceAll("-", "−");
