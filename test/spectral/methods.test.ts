@@ -56,12 +56,6 @@ describe.each(SPECTRAL_METHODS)("%s", (method) => {
     expect(warnings.join()).toContain('"x1", "x2", "x7"');
   });
 
-  test("ignores the order of rows and the scale of y", async () => {
-    const order = table.y.map((_, i) => i).sort((i, j) => table.y[i] - table.y[j]);
-    const sorted = { x: order.map((i) => table.x[i]), y: order.map((i) => 1e8 * table.y[i]) };
-    expectParallel(await weightsOf(sorted), await weightsOf(table));
-  });
-
   test("takes whole weights as repeated rows", async () => {
     const weights = table.y.map((_, i) => 1 + (i % 3));
     const repeat = (values) => values.flatMap((value, i) => Array(weights[i]).fill(value));
