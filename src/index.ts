@@ -1,11 +1,12 @@
+export { diagnose, fit, recover } from "./commands/library.ts";
 export * from "./diagnose/public.ts";
-export { type FitOptions, fit } from "./fit/fit.ts";
-export type { FitMethod } from "./fit/methods.ts";
+export type { FitMethod, FitOptions } from "./fit/options.ts";
 export type { FitResult } from "./fit/result.ts";
 export { loadModel } from "./model/load.ts";
 export type { ModelFile } from "./model/model.ts";
-export type { ClassPredictions, Model, NumberPredictions, Predictions, PredictOptions } from "./model/predictions.ts";
-export { InputError } from "./numeric/errors.ts";
+export type { PredictOptions } from "./model/options.ts";
+export type { ClassPredictions, Model, NumberPredictions, Predictions } from "./model/predictions.ts";
+export { type ErrorCode, InputError } from "./numeric/errors.ts";
 export type { Data } from "./passes/dataset.ts";
 export type { Progress, TaskOptions } from "./passes/task.ts";
 export * from "./recover/public.ts";

@@ -1,18 +1,19 @@
 /** Everything in "fewdim", with learners that also read files and use threads or Spark. */
-import { diagnose as diagnoseDataset } from "./diagnose/public.ts";
-import { fit as fitDataset } from "./fit/fit.ts";
-import type { Dataset } from "./passes/dataset.ts";
-import { type DataOrPaths, type ScaleOptions, withDataset } from "./passes/executors/open.ts";
-import { recover as recoverDataset } from "./recover/public.ts";
+import { learnAtScale } from "./commands/at-scale.ts";
+import { diagnoseLearner } from "./commands/diagnose.ts";
+import { fitLearner } from "./commands/fit.ts";
+import type { Learner } from "./commands/learner.ts";
+import { recoverLearner } from "./commands/recover.ts";
+import type { DataOrPaths, ScaleOptions } from "./passes/executors/open.ts";
 
 export * from "./index.ts";
 export type { DataOrPaths, ScaleOptions };
 
-function atScale<Options, Result>(learn: (dataset: Dataset, options?: Options) => Promise<Result>) {
-  return (data: DataOrPaths, options?: Options & ScaleOptions): Promise<Result> =>
-    withDataset(data, options ?? {}, (dataset) => learn(dataset, options));
+function atScale<Options, Result>(learner: Learner<Options, Result>) {
+  return (data: DataOrPaths, options = {} as Options & ScaleOptions): Promise<Result> =>
+    learnAtScale(learner, data, options);
 }
 
-export const fit = atScale(fitDataset);
-export const recover = atScale(recoverDataset);
-export const diagnose = atScale(diagnoseDataset);
+export const fit = atScale(fitLearner);
+export const recover = atScale(recoverLearner);
+export const diagnose = atScale(diagnoseLearner);

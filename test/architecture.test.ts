@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   ["kernel"],
   ["numeric"],
+  ["options"],
   ["table"],
   ["passes", "gaussian"],
   ["sample"],

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import writeWorkbook from "write-excel-file/node";
 import { diagnose, fit, readTable, recover, renderReport, toOnnx } from "../../dist/node.js";
 import { generate, generator, listExperiments, runExperiment } from "../../dist/theory.js";
-import { FIT_METHODS } from "../../src/fit/methods.ts";
+import { FIT_METHODS } from "../../src/fit/options.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { RECOVER_METHODS } from "../../src/recover/result.ts";
 import { FRESH_SEED } from "../fit/links.ts";

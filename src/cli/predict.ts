@@ -1,4 +1,4 @@
-import { DEFAULT_LEVEL, requireLevel } from "../model/model.ts";
+import { DEFAULT_LEVEL } from "../model/options.ts";
 import type { Model } from "../model/predictions.ts";
 import { rowRange } from "../numeric/matrix.ts";
 import type { Progress } from "../passes/task.ts";
@@ -50,8 +50,7 @@ async function* outputChunks(
 }
 
 export async function runPredict(modelPath: string, tables: readonly string[], flags: PredictFlags): Promise<void> {
-  const { level = DEFAULT_LEVEL, out } = flags;
-  requireLevel(level);
+  const { out } = flags;
   const model = readModel(modelPath);
   checkOutputs([out], [modelPath, ...expandPaths(tables)]);
   const found = { tally: emptyTally(), notes: new Set<string>() };

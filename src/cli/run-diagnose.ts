@@ -1,4 +1,5 @@
-import { type DiagnoseOptions, diagnose } from "../diagnose/diagnose.ts";
+import { diagnose } from "../diagnose/diagnose.ts";
+import type { DiagnoseOptions } from "../diagnose/options.ts";
 import { resultLines } from "../report/text.ts";
 import { checkOutputs } from "./files.ts";
 import { withTable } from "./open-table.ts";

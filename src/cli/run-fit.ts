@@ -1,5 +1,6 @@
 import { fitExample } from "../fit/example.ts";
-import { type FitOptions, fit } from "../fit/fit.ts";
+import { fit } from "../fit/fit.ts";
+import type { FitOptions } from "../fit/options.ts";
 import { InputError } from "../numeric/errors.ts";
 import { resultLines } from "../report/text.ts";
 import { expandPaths } from "../table/files/paths.ts";

@@ -1,6 +1,7 @@
 import { InputError } from "../numeric/errors.ts";
 import { EXAMPLE_DESCRIPTION, exampleTable } from "../recover/example.ts";
-import { type RecoverOptions, recover } from "../recover/recover.ts";
+import type { RecoverOptions } from "../recover/options.ts";
+import { recover } from "../recover/recover.ts";
 import { resultLines } from "../report/text.ts";
 import { checkOutputs, writeFileWhole } from "./files.ts";
 import { withTable } from "./open-table.ts";

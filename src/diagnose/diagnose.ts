@@ -1,27 +1,21 @@
 import { departuresFromNormal } from "../gaussian/normality.ts";
-import { InputError, listNames, requireInteger } from "../numeric/errors.ts";
+import { InputError, listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { type Matrix, rowRange, toRows } from "../numeric/matrix.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import { type Data, toDataset } from "../passes/dataset.ts";
 import { finishedResult } from "../passes/result.ts";
-import { Task, type TaskOptions } from "../passes/task.ts";
+import { Task } from "../passes/task.ts";
 import { type Sample, sampleOf, standardisedWeights } from "../sample/sample.ts";
 import type { Response, Schema } from "../table/encode/schema.ts";
-import type { TableOptions } from "../table/encode/table.ts";
-import { MOST_DIRECTIONS } from "./basis.ts";
 import { productDirections, significantProduct } from "./column-products.ts";
 import { heldOutCoordinates, standardised } from "./coordinates.ts";
 import { type Found, findDirections } from "./directions.ts";
 import { type Exponents, exponentsOf, UNDETERMINED } from "./exponents.ts";
 import { implicationsOf } from "./implications.ts";
 import { type Departures, normalityWarnings, restsOnNonNormalColumns } from "./inputs.ts";
+import type { DiagnoseOptions } from "./options.ts";
 import type { DiagnoseResult } from "./result.ts";
-
-export interface DiagnoseOptions extends TableOptions, TaskOptions {
-  /** The number of directions, at most 6. By default the data decides. */
-  readonly dims?: number;
-}
 
 /** The tests rest on normal approximations, which fewer rows do not support. */
 const LEAST_ROWS = 50;
@@ -100,9 +94,8 @@ async function measureProduct(study: Study, first: Measured): Promise<Measured |
   return keepsFirst ? { ...second, exponents: { ...second.exponents, generativeExponent, transform } } : second;
 }
 
-/** Tells whether gradient descent will stall on this table, and what would help. */
+/** Tells whether gradient descent will stall on this table, and what would help. `options` have been checked. */
 export async function diagnose(data: Data, options: DiagnoseOptions = {}): Promise<DiagnoseResult> {
-  if (options.dims !== undefined) requireInteger("dims", options.dims, 1, MOST_DIRECTIONS);
   options.signal?.throwIfAborted();
   const dataset = toDataset(data, options);
   const { columns } = dataset.schema;

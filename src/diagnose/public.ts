@@ -1,2 +1,2 @@
-export { type DiagnoseOptions, diagnose } from "./diagnose.ts";
+export type { DiagnoseOptions } from "./options.ts";
 export type { DiagnoseResult, SpectrumTerm, Transform } from "./result.ts";

@@ -2,7 +2,7 @@ import type { ModelFile } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
 import type { Block } from "../table/encode/block.ts";
 import type { Reading, Response } from "../table/encode/schema.ts";
-import type { FitMethod } from "./methods.ts";
+import type { FitMethod } from "./options.ts";
 
 /** Estimates for unseen rows. With several responses, the mean over them. */
 export interface Validation {

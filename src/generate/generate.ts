@@ -1,15 +1,17 @@
 /** Benchmark tables with a known ground truth. */
-import { requireOptions } from "../gaussian/inputs.ts";
-import { InputError, requireChoice, requireInteger } from "../numeric/errors.ts";
+
+import { InputError, optionError, requireChoice } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
 import { matrix, rowsOf, toRows } from "../numeric/matrix.ts";
-import { DEFAULT_SEED, Random } from "../numeric/random.ts";
+import { Random } from "../numeric/random.ts";
 import { requireBetween } from "../numeric/ranges.ts";
 import { range, sum } from "../numeric/vector.ts";
+import { checkOptions } from "../options/check.ts";
+import { withDefaults } from "../options/schema.ts";
 import { probabilisticConcept } from "../theory/families/concepts.ts";
 import { drawInputs, drawLabels, MOST_VALUES_IN_MEMORY, type Sample, type Target } from "../theory/targets/target.ts";
 import { columnName, type Details, MAKERS } from "./instances.ts";
-import { DEFAULTS, FAMILY_NAMES, type FamilyName, type GenerateOptions } from "./options.ts";
+import { COMMON_OPTIONS, FAMILY_NAMES, type FamilyName, GENERATE_OPTIONS, type GenerateOptions } from "./options.ts";
 
 export interface Truth extends Details {
   readonly family: FamilyName;
@@ -42,18 +44,16 @@ export interface GeneratedTable extends Pick<TableGenerator, "truth" | "target">
   readonly y: Float64Array;
 }
 
-const COMMON = ["rows", "columns", "seed", "rowSeed", "noise", "boolean", "decimals"];
-const MOST_COLUMNS = 100_000;
 const BLOCK_VALUES = 2 ** 14;
 
 function requireApplicable(family: FamilyName, options: GenerateOptions): void {
   const { takes } = MAKERS[family];
   for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || [...COMMON, ...takes].includes(name)) continue;
-    throw new InputError(`${family} has no option "${name}"; its own options are ${takes.join(", ")}`);
+    if (value === undefined || name in COMMON_OPTIONS || takes.some((own) => own === name)) continue;
+    const wording = `${family} has no option "${name}"; its own options are ${takes.join(", ")}`;
+    throw new InputError(wording, { code: "unknown-option", option: name });
   }
-  if (![undefined, true, false].includes(options.boolean)) throw new InputError("boolean must be true or false");
-  if (options.gain !== undefined && !options.boolean) throw new InputError("gain applies to Boolean labels only");
+  if (options.gain !== undefined && !options.boolean) throw optionError("gain", "applies to Boolean labels only");
 }
 
 function* drawBlocks(target: Target, { rows, rowSeed, decimals, noise }: Truth, blockRows: number): Iterable<Sample> {
@@ -78,13 +78,11 @@ function roundInPlace(values: Float64Array, decimals: number): void {
 /** A random target of the family and a stream of its rows, in memory that does not grow with `rows`. */
 export function generator(familyName: string, options: GenerateOptions = {}): TableGenerator {
   const family = requireChoice("the family", familyName, FAMILY_NAMES);
-  requireApplicable(family, requireOptions(options));
-  const { rows = DEFAULTS.rows, columns = DEFAULTS.columns, decimals = DEFAULTS.decimals } = options;
-  const { seed = DEFAULT_SEED, rowSeed = seed, noise = 0, gain = 1 } = options;
-  requireInteger("rows", rows, 1);
-  requireInteger("columns", columns, 1, MOST_COLUMNS);
-  requireInteger("decimals", decimals, 0, 12);
-  const instance = MAKERS[family].make({ ...options, columns }, new Random(requireInteger("seed", seed, 0)));
+  checkOptions("generate", GENERATE_OPTIONS, options);
+  requireApplicable(family, options);
+  const settings = withDefaults(GENERATE_OPTIONS, options);
+  const { rows, columns, decimals, seed, rowSeed = seed, noise, gain } = settings;
+  const instance = MAKERS[family].make(settings, new Random(seed));
   const isConcept = options.boolean && instance.target.labels === "real";
   const target = isConcept ? probabilisticConcept(instance.target, gain) : instance.target;
   if (target.labels === "real") requireBetween("noise", noise, 0, 1e100);
@@ -94,7 +92,7 @@ export function generator(familyName: string, options: GenerateOptions = {}): Ta
     rows,
     columns: range(columns).map(columnName),
     seed,
-    rowSeed: requireInteger("rowSeed", rowSeed, 0),
+    rowSeed,
     inputs: target.inputs,
     decimals: target.inputs === "signs" ? 0 : decimals,
     labels: target.labels,

@@ -2,13 +2,13 @@
 import { ACTIVATION_NAMES, type Activation, toActivation } from "../gaussian/activations.ts";
 import { hermite, hermiteNorm } from "../gaussian/hermite.ts";
 import type { RealFunction } from "../gaussian/quadrature.ts";
-import { InputError, requireInteger } from "../numeric/errors.ts";
+import { InputError } from "../numeric/errors.ts";
 import { type Matrix, matrix, toRows } from "../numeric/matrix.ts";
 import { apply } from "../numeric/products.ts";
 import type { Random } from "../numeric/random.ts";
-import { requireBetween } from "../numeric/ranges.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
 import { normalise } from "../numeric/vector.ts";
+import type { Defaulted } from "../options/schema.ts";
 import { randomSubset } from "../theory/families/family.ts";
 import { parity } from "../theory/families/parities.ts";
 import { randomPlane, ringNetwork, ringSquaredNorm } from "../theory/families/ring-family.ts";
@@ -16,7 +16,7 @@ import { signNetwork, signSquaredNorm } from "../theory/families/sign-family.ts"
 import { vanishes } from "../theory/families/spectrum.ts";
 import { forward } from "../theory/targets/layers.ts";
 import type { Target } from "../theory/targets/target.ts";
-import { DEFAULTS, type FamilyName, type GenerateOptions } from "./options.ts";
+import type { FamilyName, GENERATE_OPTIONS, GenerateOptions } from "./options.ts";
 import { randomTeacher } from "./teacher.ts";
 
 export interface Neuron {
@@ -45,7 +45,7 @@ interface Instance {
   readonly details: Details;
 }
 
-type Maker = (options: GenerateOptions & { columns: number }, random: Random) => Instance;
+type Maker = (options: GenerateOptions & Defaulted<typeof GENERATE_OPTIONS>, random: Random) => Instance;
 
 export const columnName = (index: number): string => `x${index + 1}`;
 
@@ -59,14 +59,12 @@ function neuronsOf(weights: Matrix, outputs: Float64Array, biases?: Float64Array
   return toRows(weights).map((unit, i) => ({ weights: unit, bias: biases?.[i] ?? 0, output: outputs[i] }));
 }
 
-const teacher: Maker = ({ columns, width = DEFAULTS.width, depth = 1, bias = 0, activation }, random) => {
-  requireInteger("width", width, 1, 1024);
-  requireInteger("depth", depth, 1, 16);
+const teacher: Maker = ({ columns, width, depth, bias, activation }, random) => {
   if (width * (columns + (depth - 1) * width) > MOST_WEIGHTS) {
     throw new InputError("a teacher can have at most 2^22 weights; lower the width, depth or columns");
   }
-  const sigma = toActivation(activation ?? DEFAULTS.activation);
-  const shape = { columns, width, depth, bias: requireBetween("bias", bias, 0, 100) };
+  const sigma = toActivation(activation);
+  const shape = { columns, width, depth, bias };
   const { layers, outputs } = randomTeacher(sigma, shape, random);
   const [first] = layers;
   return {
@@ -102,7 +100,7 @@ function toLink(text: string): { name: string; value: RealFunction } {
   throw new InputError(`link must be one of ${choices.join(", ")}; got "${text}"`);
 }
 
-const singleIndex: Maker = ({ columns, link = DEFAULTS.link }, random) => {
+const singleIndex: Maker = ({ columns, link }, random) => {
   const { name, value } = toLink(link);
   const direction = normalise(random.normals(columns));
   const values = (x: Matrix): Float64Array => apply(x, direction).map((z) => value(z));
@@ -110,7 +108,7 @@ const singleIndex: Maker = ({ columns, link = DEFAULTS.link }, random) => {
 };
 
 function supportOf(columns: number, order: number, random: Random): number[] {
-  if (requireInteger("order", order, 1) > columns) {
+  if (order > columns) {
     throw new InputError(`order ${order} needs at least ${order} columns, got ${columns}`);
   }
   if (order * columns > MOST_WEIGHTS) throw new InputError("order times columns can be at most 2^22");
@@ -127,7 +125,7 @@ function hardOrder(sigma: Activation): number {
   return [4, 3].find((order) => !vanishes(sigma, order)) ?? 2;
 }
 
-const signInstance: Maker = ({ columns, activation = DEFAULTS.activation, ...given }, random) => {
+const signInstance: Maker = ({ columns, activation, ...given }, random) => {
   const sigma = toActivation(activation);
   const order = given.order ?? hardOrder(sigma);
   const support = supportOf(columns, order, random);
@@ -142,7 +140,7 @@ const signInstance: Maker = ({ columns, activation = DEFAULTS.activation, ...giv
   };
 };
 
-const ringInstance: Maker = ({ columns, activation = DEFAULTS.activation, ...given }, random) => {
+const ringInstance: Maker = ({ columns, activation, ...given }, random) => {
   const sigma = toActivation(activation);
   const order = given.order ?? hardOrder(sigma);
   const target = ringNetwork({ plane: randomPlane(columns, random), order, activation: sigma });

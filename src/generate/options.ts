@@ -1,33 +1,52 @@
-/** What `generate` takes. This file is light, so that the command line can describe it without loading the rest. */
+import type { OptionSchema, Values } from "../options/schema.ts";
+import { TASK_OPTIONS } from "../passes/options.ts";
 
 export const FAMILY_NAMES = ["teacher", "single-index", "parity", "sign-family", "ring-family"] as const;
 export type FamilyName = (typeof FAMILY_NAMES)[number];
 
-export const DEFAULTS = { rows: 1000, columns: 10, decimals: 6, width: 4, activation: "relu", link: "tanh" } as const;
+/** What every family takes. */
+export const COMMON_OPTIONS = {
+  rows: { type: "integer", min: 1, default: 1000, description: "rows to write" },
+  columns: {
+    type: "integer",
+    min: 1,
+    max: 100_000,
+    default: 10,
+    description: "inputs; y is one more column",
+    placeholder: "d",
+  },
+  noise: {
+    type: "number",
+    min: 0,
+    default: 0,
+    description: "standard deviation added to y, or the chance of flipping a Boolean y",
+  },
+  boolean: { type: "boolean", description: "labels of -1 and 1, with mean tanh(gain f(x))" },
+  seed: { ...TASK_OPTIONS.seed, description: "seed for the target and the rows" },
+  rowSeed: { type: "integer", min: 0, description: "draw other rows for the same target, such as a test set" },
+  decimals: { type: "integer", min: 0, max: 12, default: 6, description: "places of x; y is exact for x as written" },
+} as const satisfies OptionSchema;
 
-export interface GenerateOptions {
-  readonly rows?: number;
-  readonly columns?: number;
-  /** Picks the target, and the rows unless `rowSeed` is given. */
-  readonly seed?: number;
-  /** Draws other rows for the same target, such as a test set. */
-  readonly rowSeed?: number;
-  /** The standard deviation added to a real label, or the chance that a Boolean label is flipped. */
-  readonly noise?: number;
-  /** Labels of -1 and 1, with mean tanh(gain f(x)). */
-  readonly boolean?: boolean;
-  readonly gain?: number;
-  /** x is rounded to this many places before y is computed. */
-  readonly decimals?: number;
-  readonly activation?: string;
-  /** Units in each hidden layer of a teacher. */
-  readonly width?: number;
-  /** Hidden layers of a teacher. */
-  readonly depth?: number;
-  /** The standard deviation of a teacher's biases. */
-  readonly bias?: number;
-  /** The function of the one index. */
-  readonly link?: string;
-  /** The k of a parity, sign network or ring network. */
-  readonly order?: number;
-}
+export const GENERATE_OPTIONS = {
+  ...COMMON_OPTIONS,
+  gain: { type: "number", default: 1, description: "how sharp the Boolean labels are", placeholder: "g" },
+  activation: {
+    type: "text",
+    also: ["function", "object"],
+    default: "relu",
+    description: "of a teacher, sign or ring network",
+  },
+  width: { type: "integer", min: 1, max: 1024, default: 4, description: "teacher: units in each hidden layer" },
+  depth: { type: "integer", min: 1, max: 16, default: 1, description: "teacher: hidden layers" },
+  bias: { type: "number", min: 0, max: 100, default: 0, description: "teacher: standard deviation of the biases" },
+  link: { type: "text", default: "tanh", description: "single-index: he3, cos, atan, an activation, ..." },
+  order: {
+    type: "integer",
+    min: 1,
+    description: "of a parity, sign or ring network",
+    placeholder: "k",
+    otherwise: "3 or 4",
+  },
+} as const satisfies OptionSchema;
+
+export type GenerateOptions = Values<typeof GENERATE_OPTIONS>;

@@ -3,15 +3,16 @@ import type { Activation } from "../gaussian/activations.ts";
 import { InputError } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
 import { toRows } from "../numeric/matrix.ts";
+import { checkOptions } from "../options/check.ts";
 import { inputEncoder } from "../table/encode/encoding.ts";
 import type { Schema } from "../table/encode/schema.ts";
 import { type NetworkParameters, networkPredictor } from "./network.ts";
+import { DEFAULT_LEVEL, PREDICT_OPTIONS } from "./options.ts";
 import type { Model } from "./predictions.ts";
 import { type RidgeParameters, ridgePredictor } from "./ridge.ts";
 
 export const MODEL_FORMAT = "fewdim-model";
 export const MODEL_VERSION = 1;
-export const DEFAULT_LEVEL = 0.9;
 
 export type ModelBody =
   | { readonly kind: "ridge"; readonly ridge: RidgeParameters }
@@ -19,11 +20,6 @@ export type ModelBody =
 
 export type ModelFile = { readonly format: typeof MODEL_FORMAT; readonly version: typeof MODEL_VERSION } & Schema &
   ModelBody;
-
-export function requireLevel(level: number): number {
-  if (level > 0 && level < 1) return level;
-  throw new InputError(`level must lie between 0 and 1, such as 0.9; got ${level}`);
-}
 
 /** A network with a caller's own `activation` predicts, but cannot be saved. */
 export function createModel(
@@ -52,9 +48,10 @@ export function createModel(
     responses,
     encoding,
     predictor,
-    predict(rows, { level = DEFAULT_LEVEL } = {}) {
+    predict(rows, options = {}) {
+      checkOptions("predict", PREDICT_OPTIONS, options);
       const { x, warnings, extrapolated } = encode(rows);
-      const { responses: each, coordinates } = predictor.evaluate(x, requireLevel(level));
+      const { responses: each, coordinates } = predictor.evaluate(x, options.level ?? DEFAULT_LEVEL);
       return Object.assign({ responses: each, coordinates: toRows(coordinates), extrapolated, warnings }, each[0]);
     },
     project: (rows) => toRows(predictor.project(encode(rows).x)),

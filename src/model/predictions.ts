@@ -1,11 +1,7 @@
 import type { Matrix } from "../numeric/matrix.ts";
 import type { InputRows } from "../table/encode/encoding.ts";
 import type { Response, Schema } from "../table/encode/schema.ts";
-
-export interface PredictOptions {
-  /** The probability that an interval holds a new response. The default is 0.9. */
-  readonly level?: number;
-}
+import type { PredictOptions } from "./options.ts";
 
 /** An entry for each row. */
 export interface NumberPredictions {

@@ -1,3 +1,6 @@
+import type { Values } from "../options/schema.ts";
+import type { TASK_OPTIONS } from "./options.ts";
+
 export interface Progress {
   /** What is being done, in a few words. */
   readonly stage: string;
@@ -5,14 +8,7 @@ export interface Progress {
   readonly fraction?: number;
 }
 
-/** What every long computation takes. */
-export interface TaskOptions {
-  readonly seed?: number;
-  /** The most threads to use, where there are any. The answer does not depend on it. */
-  readonly threads?: number;
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
-}
+export type TaskOptions = Values<typeof TASK_OPTIONS, { onProgress: (progress: Progress) => void }>;
 
 const MILLISECONDS_BETWEEN_YIELDS = 100;
 

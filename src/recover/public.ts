@@ -1,2 +1,2 @@
-export { type RecoverOptions, recover } from "./recover.ts";
+export type { RecoverOptions } from "./options.ts";
 export type { ActivationTrial, Neuron, RecoverMethod, RecoverResult, RecoverStatus, WidthStep } from "./result.ts";

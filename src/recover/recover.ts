@@ -1,56 +1,22 @@
-import { type ActivationLike, toActivation } from "../gaussian/activations.ts";
-import { InputError, listNames, requireChoice, requireInteger } from "../numeric/errors.ts";
+import { toActivation } from "../gaussian/activations.ts";
+import { InputError, listNames, mention, worded } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
-import { DEFAULT_SEED, Random } from "../numeric/random.ts";
+import { Random } from "../numeric/random.ts";
+import { withDefaults } from "../options/schema.ts";
 import { type Data, type Dataset, toDataset } from "../passes/dataset.ts";
-import { Task, type TaskOptions } from "../passes/task.ts";
+import { Task } from "../passes/task.ts";
 import { overshotWarnings } from "../sample/fences.ts";
-import type { TableOptions } from "../table/encode/table.ts";
 import { recoverAuto } from "./auto.ts";
 import { recoverPublished } from "./by-published-method.ts";
 import { RowSource } from "./objective/rows.ts";
 import { prepareRows } from "./objective/scaling.ts";
 import { createWorkshop } from "./objective/workshop.ts";
-import type { BaselineOptions } from "./published/index.ts";
-import { DEFAULT_MAX_WIDTH, RECOVER_METHODS, type RecoverMethod, type RecoverResult } from "./result.ts";
+import { RECOVER_OPTIONS, type RecoverOptions } from "./options.ts";
+import { DEFAULT_MAX_WIDTH, type RecoverResult } from "./result.ts";
 import { ROWS_PER_PARAMETER } from "./search/width-search.ts";
 import { summarise } from "./summary.ts";
 
-export interface RecoverOptions extends TableOptions, TaskOptions, BaselineOptions {
-  /** A name, or your own function. Without it `auto` tries the common ones, and the other methods assume ReLU. */
-  readonly activation?: ActivationLike;
-  /** The number of neurons. Without it, every method but `sgd` finds it. */
-  readonly width?: number;
-  /** Where the search of `auto` gives up. The default is 64. */
-  readonly maxWidth?: number;
-  readonly method?: RecoverMethod;
-}
-
-/** The curvature that `auto` factorises has up to (width + 1)² rows. */
-const WIDEST_AUTO = 128;
 const MOST_COLUMNS = 2000;
-
-const OWNERS = {
-  maxWidth: "auto",
-  assume: "landscape",
-  steps: "sgd",
-  stepSize: "sgd",
-  batchSize: "sgd",
-  noise: "sgd",
-} as const;
-
-function checkOptions(options: RecoverOptions): RecoverMethod {
-  const method = requireChoice("method", options.method ?? "auto", RECOVER_METHODS);
-  for (const [option, owner] of Object.entries(OWNERS)) {
-    if (options[option as keyof typeof OWNERS] !== undefined && method !== owner) {
-      throw new InputError(`${option} applies to the method ${owner} only, not to ${method}`);
-    }
-  }
-  requireInteger("width", options.width ?? 0, 0, method === "auto" ? WIDEST_AUTO / 2 : 1000);
-  requireInteger("the largest width", options.maxWidth ?? 1, 1, WIDEST_AUTO);
-  requireInteger("seed", options.seed ?? 0, 0);
-  return method;
-}
 
 function checkTable({ schema: { responses, columns } }: Dataset): void {
   if (responses.length > 1) {
@@ -59,7 +25,7 @@ function checkTable({ schema: { responses, columns } }: Dataset): void {
   }
   if (responses[0].classes) {
     throw new InputError(
-      `recover needs a numeric response, but "${responses[0].name}" holds classes; use fit, or --response number if they are numbers`,
+      worded`recover needs a numeric response, but "${responses[0].name}" holds classes; use fit, or ${mention("response", "number")} if they are numbers`,
     );
   }
   if (columns.length > MOST_COLUMNS) {
@@ -76,13 +42,9 @@ function checkRows({ count, cols }: RowSource, columns: number, width = 0): void
   );
 }
 
-/**
- * Finds the network y = Σ output σ(weights · x + bias) + intercept behind the data: its width, its neurons and, if none
- * is named, its activation. Read `status` before the neurons: data that come from no small network still get a fit.
- */
+/** Finds the network y = Σ output σ(weights · x + bias) + intercept behind the data. `options` have been checked. */
 export async function recover(data: Data, options: RecoverOptions = {}): Promise<RecoverResult> {
-  const method = checkOptions(options);
-  const { width, maxWidth = DEFAULT_MAX_WIDTH, seed = DEFAULT_SEED } = options;
+  const { method, width, maxWidth, seed } = withDefaults(RECOVER_OPTIONS, options);
   const activation = options.activation === undefined ? undefined : toActivation(options.activation);
   const dataset = toDataset(data, options);
   checkTable(dataset);

@@ -1,5 +1,6 @@
 export type { Cell, Rows, Table } from "./cells/data.ts";
+export type { ReadOptions } from "./cells/options.ts";
 export type { InputRows } from "./encode/encoding.ts";
 export type { Reading } from "./encode/schema.ts";
 export type { TableData, TableOptions } from "./encode/table.ts";
-export { type ReadOptions, readTable } from "./read/read.ts";
+export { readTable } from "./read/read.ts";

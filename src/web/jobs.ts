@@ -4,7 +4,7 @@ import { diagnose } from "../diagnose/diagnose.ts";
 import { fit } from "../fit/fit.ts";
 import { runExperiment } from "../lab/run.ts";
 import { loadModel } from "../model/load.ts";
-import { DEFAULT_LEVEL } from "../model/model.ts";
+import { DEFAULT_LEVEL } from "../model/options.ts";
 import { InputError } from "../numeric/errors.ts";
 import { rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
@@ -13,10 +13,11 @@ import { recover } from "../recover/recover.ts";
 import type { Table } from "../table/cells/data.ts";
 import { labelAt } from "../table/cells/grid.ts";
 import { MEGABYTE } from "../table/cells/limits.ts";
+import type { ReadOptions } from "../table/cells/options.ts";
 import { inputEncoder } from "../table/encode/encoding.ts";
 import { assignRoles } from "../table/encode/roles.ts";
 import { csvHeader, csvRows } from "../table/read/csv-write.ts";
-import { type ReadOptions, readTable } from "../table/read/read.ts";
+import { readTable } from "../table/read/read.ts";
 import { EXAMPLES, type ExampleName } from "./examples.ts";
 
 export interface Source {

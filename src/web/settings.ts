@@ -1,6 +1,6 @@
 /** The form that chooses the columns, the command and its options. */
 
-import { FIT_METHODS } from "../fit/methods.ts";
+import { FIT_METHODS } from "../fit/options.ts";
 import { ACTIVATION_NAMES } from "../gaussian/activations.ts";
 import { DEFAULT_SEED } from "../numeric/random.ts";
 import { RECOVER_METHODS } from "../recover/result.ts";

@@ -1,6 +1,6 @@
 /** The methods that face the battery: every one that the source lists. */
 import { expect } from "vitest";
-import { FIT_METHODS } from "../../src/fit/methods.ts";
+import { FIT_METHODS } from "../../src/fit/options.ts";
 import { RECOVER_METHODS } from "../../src/recover/result.ts";
 import { answerOf, expectSame, expectTruth, ITERATED, ROUNDING } from "./answers.ts";
 import { streamedResult } from "./checks.ts";

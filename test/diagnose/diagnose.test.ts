@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { significantProduct } from "../../src/diagnose/column-products.ts";
-import { diagnose } from "../../src/diagnose/public.ts";
 import { fit } from "../../src/fit/fit.ts";
 import { hermite } from "../../src/gaussian/public.ts";
+import { diagnose } from "../../src/index.ts";
 import { fromRows, toRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { subspaceError } from "../../src/numeric/subspace.ts";

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { loadModel } from "../../src/index.ts";
+import { loadModel, recover } from "../../src/index.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { erf } from "../../src/numeric/special.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
-import { recover } from "../../src/recover/public.ts";
 import { compareNeurons, teacher } from "./teachers.ts";
 
 const SMALL = { columns: 8, width: 3, rows: 1500 };

@@ -64,7 +64,6 @@ test.each([
   ["a negative weight", { x, y, weights: y.with(1, -1) }, {}, /row 2, column "weights": the weight -1 is negative/],
   ["no input", records, { ignore: ["a", "b"] }, /no input column/],
   ["a response that names rows", { x, y: y.map((value) => `r${value}`) }, {}, /too many for classes/],
-  ["a bad option", records, { response: "class" }, /response must be one of/],
 ])("%s is refused", (_, data, options, message) => {
   expect(() => encodeTable(data, options)).toThrow(message);
 });

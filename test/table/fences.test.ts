@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/fit/fit.ts";
+import { recover } from "../../src/index.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { recover } from "../../src/recover/public.ts";
 import { fencesOf, withinFences } from "../../src/sample/fences.ts";
 import { times } from "./helpers.ts";
 

@@ -114,7 +114,9 @@ test("a first row of gaps is data, not a header or a title", async () => {
 
 test("ambiguous dates and commas are named, and an option settles them", async () => {
   const dates = delimited([["day", "y"], ...times(6, (i) => [`0${i + 1}/02/2024`, i])]);
-  await expect(encodeFile(dates)).rejects.toThrow(/row 1 \(line 2\), column "day": "01\/02\/2024" may have.*--dates/);
+  await expect(encodeFile(dates)).rejects.toThrow(
+    /row 1 \(line 2\), column "day": "01\/02\/2024" may have.*option dates/,
+  );
   expect((await encodeFile(dates, { dates: "dmy" })).block.x.data[0]).toBe(19754);
   expect((await encodeFile(dates, { dates: "mdy" })).block.x.data[0]).toBe(19724);
   const commas = delimited([["a", "y"], ...times(6, (i) => [`1,23${i}`, i])], "\t");

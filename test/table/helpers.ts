@@ -16,7 +16,10 @@ export const cellsOf = (grid) => times(grid.rows, (i) => grid.columns.map((colum
 export const blockRows = ({ x, y }) => times(x.rows, (i) => [...row(x, i), ...row(y, i)]);
 
 export async function encodeFile(contents, options = {}) {
-  return encodeTable(await readTable(contents, { name: "t.csv", ...options }), options);
+  return encodeTable(
+    await readTable(contents, { name: options.name ?? "t.csv", sheet: options.sheet, decimal: options.decimal }),
+    options,
+  );
 }
 
 /** A folder that is removed after the test file, and a way to write into it. */

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { FIT_METHODS } from "../../fit/methods.ts";
+import { FIT_METHODS } from "../../fit/options.ts";
 import { addResultOptions, realNumber, wholeNumber } from "../options.ts";
 import { addScaleOptions } from "../scale-options.ts";
 import { addTableOptions } from "../table-options.ts";

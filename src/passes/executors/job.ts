@@ -1,7 +1,7 @@
 /** A pass as it travels to a thread or a machine, and what comes back. Nothing here knows any particular pass. */
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { InputError } from "../../numeric/errors.ts";
+import { InputError, type Refusal } from "../../numeric/errors.ts";
 import type { Scratch } from "../../table/cells/scratch.ts";
 import type { Block } from "../../table/encode/block.ts";
 import { emptyTally, mergeTallies, type Tally } from "../../table/encode/tally.ts";
@@ -29,7 +29,7 @@ export interface Subtotal {
 }
 
 /** Bad input travels as a value: its class would not survive the trip, and retrying would not mend it. */
-export type Outcome = Subtotal | { readonly refusal: string };
+export type Outcome = Subtotal | { readonly refusal: Refusal };
 
 export interface Executor {
   /** The sum over all the leaves, merged along a `MergeTree`. */
@@ -50,7 +50,7 @@ export async function sumLeaf(
       "x" in leaf ? { block: leaf, tally: emptyTally() } : await readBlock(plan as Plan, leaf, scratch);
     return { sum: block.x.rows > 0 ? pass.sumBlock(block, parameters) : null, tally };
   } catch (error) {
-    if (error instanceof InputError) return { refusal: error.message };
+    if (error instanceof InputError) return { refusal: error.refusal };
     throw error;
   }
 }
@@ -69,7 +69,7 @@ export function outcomeTree(pass: OpaquePass): MergeTree<Outcome> {
 }
 
 export function accepted(outcome: Outcome): Subtotal {
-  if ("refusal" in outcome) throw new InputError(outcome.refusal);
+  if ("refusal" in outcome) throw new InputError(outcome.refusal.wording, outcome.refusal);
   return outcome;
 }
 

@@ -1,19 +1,18 @@
 /** Joins a table, in memory or on disk, to the executor that runs its passes. */
 import { availableParallelism } from "node:os";
-import { InputError, requireInteger } from "../../numeric/errors.ts";
-import { NEW_CLASS } from "../../table/encode/responses.ts";
+import { InputError, optionError } from "../../numeric/errors.ts";
+import type { Values } from "../../options/schema.ts";
+import type { FormatOptions, TableOptions } from "../../table/cells/options.ts";
 import { encodeTable, readingOf, type TableData } from "../../table/encode/table.ts";
-import { cellsWithin, DEFAULT_MEMORY, openSource, type Source, type SourceOptions } from "../../table/files/source.ts";
+import { cellsWithin, DEFAULT_MEMORY, openSource, type Source } from "../../table/files/source.ts";
 import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
+import type { SCALE_OPTIONS } from "../options.ts";
 import type { Pass } from "../pass.ts";
 import { Task, type TaskOptions } from "../task.ts";
 import type { Executor, OpaquePass } from "./job.ts";
 import { Threads } from "./threads.ts";
 
-export interface ScaleOptions extends Omit<SourceOptions, "stream" | "isHopeful">, TaskOptions {
-  /** A Spark master, such as "spark://host:7077", to run the passes on. */
-  readonly spark?: string;
-}
+export type ScaleOptions = Values<typeof SCALE_OPTIONS> & TableOptions & FormatOptions & TaskOptions;
 
 /** Data in memory, or the path of a file or a folder of shards, or several. */
 export type DataOrPaths = Data | string | readonly string[];
@@ -21,7 +20,6 @@ export type DataOrPaths = Data | string | readonly string[];
 /** In megabytes: what this thread needs with its sample and search, and what each worker adds. */
 const OWN_MEMORY = 200;
 const WORKER_MEMORY = 64;
-const LEAST_MEMORY = 1;
 /** With this many blocks to parse, workers are sure to pay. */
 const MANY_BLOCKS = 16;
 
@@ -73,8 +71,8 @@ function pathsIn(data: DataOrPaths): readonly string[] | null {
 }
 
 async function connectSpark(master: string, options: ScaleOptions): Promise<Executor> {
-  if (typeof master !== "string" || !/^\w/.test(master)) {
-    throw new InputError(`spark must name a master, such as spark://host:7077 or local[2]; got "${master}"`);
+  if (!/^\w/.test(master)) {
+    throw optionError("spark", `must name a master, such as spark://host:7077 or local[2]; got "${master}"`);
   }
   const spark = new (await import("./spark.ts")).Spark(master);
   try {
@@ -92,6 +90,7 @@ async function executorFor(source: Source, options: ScaleOptions): Promise<Execu
     if (isStreamed && source.spooled && !/^local(\[|$)/.test(options.spark)) {
       throw new InputError(
         "Spark's workers cannot read standard input or a gzip file; unpack the table to shared storage.",
+        { option: "spark" },
       );
     }
     return connectSpark(options.spark, options);
@@ -120,7 +119,7 @@ async function withAllClasses<T>(
     first = { result: await work(dataset) };
     if (hasPassed) return first.result;
   } catch (error) {
-    if (!(error instanceof InputError && error.message.includes(NEW_CLASS))) throw error;
+    if (!(error instanceof InputError && error.code === "new-class")) throw error;
   }
   const checked = { ...source, ...(await source.recount()) };
   return first && checked.sample.x.rows === source.sample.x.rows ? first.result : work(open(checked));
@@ -133,8 +132,6 @@ export async function withDataset<T>(
   work: (dataset: Dataset) => Promise<T>,
 ): Promise<T> {
   if (isDataset(data)) return work(data);
-  if (options.threads !== undefined) requireInteger("threads", options.threads, 1);
-  if (options.memory !== undefined) requireInteger("memory", options.memory, LEAST_MEMORY);
   options.signal?.throwIfAborted();
   const paths = pathsIn(data);
   if (paths) options.onProgress?.({ stage: "Reading the table" });

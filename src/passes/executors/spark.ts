@@ -1,7 +1,7 @@
 /** Runs passes on Apache Spark, through one Python driver that lives as long as the table is open. */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { InputError } from "../../numeric/errors.ts";
+import { InputError, optionError } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Task } from "../task.ts";
 import {
@@ -66,12 +66,12 @@ export class Spark implements Executor {
   }
 
   private async reply(): Promise<string[]> {
-    const missing = `--spark needs pyspark, and "${this.python}" `;
-    if (this.driver.pid === undefined) throw new InputError(`${missing}could not be started. ${HOW_TO_INSTALL}`);
+    const missing = `needs pyspark, and "${this.python}" `;
+    if (this.driver.pid === undefined) throw optionError("spark", `${missing}could not be started. ${HOW_TO_INSTALL}`);
     for (let line = await this.lines.next(); !line.done; line = await this.lines.next()) {
       if (!line.value.startsWith(REPLY_MARK)) continue;
       const reply = JSON.parse(line.value.slice(REPLY_MARK.length));
-      if (reply.missing) throw new InputError(`${missing}does not have it. ${HOW_TO_INSTALL}`);
+      if (reply.missing) throw optionError("spark", `${missing}does not have it. ${HOW_TO_INSTALL}`);
       if (reply.error?.includes("JAVA_GATEWAY_EXITED")) {
         throw new InputError(`Spark could not start Java: ${causes(this.log)} ${HOW_TO_INSTALL}`);
       }
@@ -90,7 +90,7 @@ export class Spark implements Executor {
   }
 
   async run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal> {
-    if (pass.local) throw new InputError("A function of your own cannot be sent to Spark; leave out the spark option.");
+    if (pass.local) throw optionError("spark", "cannot be used with a function of your own, which cannot be sent");
     let size = 1;
     while (size < MOST_LEAVES_PER_TASK && leaves.length >= 2 * size * LEAST_TASKS && job.plan) size *= 2;
     const tasks = range(Math.ceil(leaves.length / size)).map((k) =>

@@ -1,6 +1,6 @@
 /** A ridge model evaluated along its own coordinates. */
 
-import { DEFAULT_LEVEL } from "../../model/model.ts";
+import { DEFAULT_LEVEL } from "../../model/options.ts";
 import { column, type Matrix, matrix, selectRows } from "../../numeric/matrix.ts";
 import { selectQuantiles } from "../../numeric/selection.ts";
 import { quantiles } from "../../numeric/statistics.ts";

@@ -1,7 +1,7 @@
 /** The rows that a result keeps for plots, as named variables. */
 
 import type { FitResult } from "../../fit/result.ts";
-import { DEFAULT_LEVEL } from "../../model/model.ts";
+import { DEFAULT_LEVEL } from "../../model/options.ts";
 import type { ResponsePredictions } from "../../model/predictions.ts";
 import { counted } from "../../numeric/format.ts";
 import { column, type Matrix, matrix } from "../../numeric/matrix.ts";

@@ -1,5 +1,5 @@
 /** What the text of one cell means. */
-import { InputError } from "../../numeric/errors.ts";
+import { InputError, mention, worded } from "../../numeric/errors.ts";
 import { quoted } from "./grid.ts";
 
 export type DecimalMark = "point" | "comma";
@@ -48,7 +48,8 @@ export const isNumeric = (text: string): boolean =>
 
 export function ambiguousMark(name: string, text: string): InputError {
   return new InputError(
-    `${name}: ${quoted(text)} may mark decimals or thousands; name the decimal mark with --decimal comma or --decimal point`,
+    worded`${name}: ${quoted(text)} may mark decimals or thousands; name the decimal mark with ${mention("decimal", "comma")} or ${mention("decimal", "point")}`,
+    { option: "decimal" },
   );
 }
 

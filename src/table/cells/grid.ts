@@ -1,6 +1,6 @@
 /** A table as it was read, before any column has a part to play. Every format and kind of data becomes one. */
 
-import { InputError } from "../../numeric/errors.ts";
+import { type Fault, InputError, type Wording, worded } from "../../numeric/errors.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { checkShape } from "./limits.ts";
 
@@ -65,8 +65,8 @@ export function rowPlace(name: string, first = 0): Grid["place"] {
 
 export const quoted = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 57)}...` : text}"`;
 
-export function cellError(grid: Grid, column: Column, row: number, fault: string): InputError {
-  return new InputError(`${grid.place(row)}, column ${quoted(column.name)}: ${fault}`);
+export function cellError(grid: Grid, column: Column, row: number, complaint: Wording, fault?: Fault): InputError {
+  return new InputError(worded`${grid.place(row)}, column ${quoted(column.name)}: ${complaint}`, fault);
 }
 
 export function selectGridRows(grid: Grid, rows: readonly number[]): Grid {

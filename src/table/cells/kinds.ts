@@ -1,4 +1,5 @@
 /** What a column holds. */
+import type { Wording } from "../../numeric/errors.ts";
 import { isGap, isNumeric, NESTED } from "./cells.ts";
 import { isDate } from "./dates.ts";
 import { type Column, type Grid, labelAt, numberAt } from "./grid.ts";
@@ -10,7 +11,7 @@ export type Kind = "number" | "date" | "text" | "nested";
 const FEW_NUMBERS = 10;
 
 /** Throws for words astray among numbers, which must not turn the column into categories unnoticed. */
-export function kindOf(grid: Grid, column: Column, remedy: string): Kind {
+export function kindOf(grid: Grid, column: Column, remedy: Wording): Kind {
   const { codes, labels } = column;
   if (!codes) return "number";
   const isWord = labels.map((label) => !isGap(label));

@@ -1,6 +1,6 @@
 /** Column names: making them unique, and finding the one that a user means. */
 import { distance } from "fastest-levenshtein";
-import { InputError, listNames } from "../../numeric/errors.ts";
+import { InputError, listNames, mention, worded } from "../../numeric/errors.ts";
 import { quoted } from "./grid.ts";
 
 export const madeUpNames = (count: number, stem = "x"): string[] =>
@@ -42,7 +42,8 @@ export function columnFinder(names: readonly string[]): (wanted: string) => numb
   };
 }
 
-export function noSuchColumn(table: string, wanted: string, role: string, names: readonly string[]): InputError {
+/** `option` named the column; without one, a model did. */
+export function noSuchColumn(table: string, wanted: string, names: readonly string[], option?: string): InputError {
   const short = (name: string): string => loose(name).slice(0, 100);
   const nearest = names
     .map((name) => ({ name, gap: distance(short(name), short(wanted)) }))
@@ -50,5 +51,7 @@ export function noSuchColumn(table: string, wanted: string, role: string, names:
     .slice(0, 3)
     .map(({ name }) => name);
   const hint = nearest.length > 0 ? `; the nearest names are ${listNames(nearest)}` : "";
-  return new InputError(`${table} has no column ${quoted(wanted)} (${role})${hint}`);
+  const role = option ? worded`given as ${mention(option)}` : "an input of the model";
+  const wording = worded`${table} has no column ${quoted(wanted)} (${role})${hint}`;
+  return new InputError(wording, { code: "no-such-column", option });
 }

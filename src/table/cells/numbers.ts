@@ -1,17 +1,18 @@
 /** Columns read as numbers. */
 
+import { mention, type Wording, worded } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import { isGap, isNumeric } from "./cells.ts";
 import { type DateOrder, findDateOrder, parseDate } from "./dates.ts";
 import { type Column, cellError, type Grid, numberAt, quoted, textAt } from "./grid.ts";
 import { LARGEST_VALUE } from "./limits.ts";
 
-export function notANumber(grid: Grid, column: Column, row: number, remedy = ""): Error {
+export function notANumber(grid: Grid, column: Column, row: number, remedy: Wording = ""): Error {
   const text = textAt(column, row) as string;
   const fault = isNumeric(text)
-    ? "has another decimal mark than the rest of the table; use one mark throughout, or set --decimal"
-    : `is not a number; correct it or leave the cell empty${remedy}`;
-  return cellError(grid, column, row, `${quoted(text)} ${fault}`);
+    ? worded`has another decimal mark than the rest of the table; use one mark throughout, or set ${mention("decimal")}`
+    : worded`is not a number; correct it or leave the cell empty${remedy}`;
+  return cellError(grid, column, row, worded`${quoted(text)} ${fault}`);
 }
 
 /** NaN if the cell is missing. Throws for a word or a value out of range. */
@@ -39,8 +40,8 @@ export function dateOrderOf(grid: Grid, column: Column): DateOrder | null {
   const { order, ambiguous } = findDateOrder(column.labels);
   if (ambiguous === undefined) return order ?? null;
   const row = range(grid.rows).findIndex((i) => textAt(column, i) === ambiguous);
-  const fault = `${quoted(ambiguous)} may have the day or the month first; say which with --dates dmy or --dates mdy`;
-  throw cellError(grid, column, Math.max(0, row), fault);
+  const fault = worded`${quoted(ambiguous)} may have the day or the month first; say which with ${mention("dates", "dmy")} or ${mention("dates", "mdy")}`;
+  throw cellError(grid, column, Math.max(0, row), fault, { option: "dates" });
 }
 
 /** A column of dates as a column of days. */
@@ -53,8 +54,8 @@ export function daysOf(grid: Grid, column: Column, known: DateOrder | null): Col
     if (!Number.isNaN(data[i])) continue;
     const text = textAt(column, i) ?? String(numberAt(column, i));
     if (isGap(text)) continue;
-    const hint = order ? ` with the ${order === "dmy" ? "day" : "month"} first (see --dates)` : "";
-    throw cellError(grid, column, i, `${quoted(text)} is not a date${hint}; write it like 2024-01-31`);
+    const hint = order ? worded` with the ${order === "dmy" ? "day" : "month"} first (see ${mention("dates")})` : "";
+    throw cellError(grid, column, i, worded`${quoted(text)} is not a date${hint}; write it like 2024-01-31`);
   }
   return { name: column.name, data, offset: 0, stride: 1, codes: null, labels: [] };
 }

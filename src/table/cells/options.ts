@@ -1,44 +1,75 @@
-import { InputError, requireChoice } from "../../numeric/errors.ts";
-import type { DecimalMark } from "./cells.ts";
-import { DATE_ORDERS, type DateOrder } from "./dates.ts";
+import type { OptionSchema, Values } from "../../options/schema.ts";
 
 /** How to read cells that could mean two things. */
-export interface CellOptions {
-  /** Whether 01/02/2024 has the day or the month first. */
-  readonly dates?: DateOrder;
-  /** The decimal mark, for text such as 1,234. */
-  readonly decimal?: DecimalMark;
-}
+const CELL_OPTIONS = {
+  dates: {
+    type: "choice",
+    choices: ["dmy", "mdy"],
+    description: "whether 01/02/2024 has the day or month first",
+    placeholder: "order",
+    label: "Dates",
+  },
+  decimal: {
+    type: "choice",
+    choices: ["point", "comma"],
+    description: "the decimal mark, if 1,234 is ambiguous",
+    placeholder: "mark",
+    label: "Decimal",
+  },
+} as const satisfies OptionSchema;
 
-export interface FormatOptions extends CellOptions {
-  /** A workbook's sheet, by name or by number from 1. The default is the first that holds a table. */
-  readonly sheet?: string | number;
-}
+export const FORMAT_OPTIONS = {
+  sheet: {
+    type: "text",
+    also: ["number"],
+    description: "the sheet of a workbook, by name or number",
+    otherwise: "the first table",
+    label: "Sheet",
+  },
+  ...CELL_OPTIONS,
+} as const satisfies OptionSchema;
+
+export const READ_OPTIONS = {
+  name: { type: "text", description: "the file's name, for messages" },
+  sheet: FORMAT_OPTIONS.sheet,
+  decimal: FORMAT_OPTIONS.decimal,
+} as const satisfies OptionSchema;
 
 /** Which columns play which part. */
-export interface TableOptions extends CellOptions {
-  /** The response, or several. The default is the last column. */
-  readonly target?: string | readonly string[];
-  /** The only inputs to use. */
-  readonly columns?: readonly string[];
-  readonly ignore?: readonly string[];
-  /** Inputs to treat as categories, whatever they hold. */
-  readonly categories?: readonly string[];
-  /** The column of row weights. */
-  readonly weights?: string;
-  readonly response?: "number" | "classes";
-}
+export const TABLE_OPTIONS = {
+  target: {
+    type: "columns",
+    description: "the response; repeat it for several",
+    placeholder: "column",
+    otherwise: "the last column",
+    label: "Target",
+  },
+  response: {
+    type: "choice",
+    choices: ["number", "classes"],
+    description: "how to treat the response",
+    placeholder: "kind",
+    label: "Response",
+  },
+  columns: { type: "columns", description: "use only these inputs" },
+  ignore: { type: "columns", description: "leave these columns out", label: "Inputs" },
+  categories: {
+    type: "columns",
+    description: "treat these inputs as categories, even if they are numbers",
+    label: "Numbers to treat as categories",
+  },
+  weights: {
+    type: "column",
+    advice: "give an array of weights with the data, as {x, y, weights}",
+    description: "row weights; a weight of 3 counts a row three times",
+    label: "Weights",
+  },
+  ...CELL_OPTIONS,
+} as const satisfies OptionSchema;
 
-export function checkTableOptions(options: TableOptions): void {
-  for (const option of ["target", "columns", "ignore", "categories"] as const) {
-    if (![options[option] ?? []].flat().every((name) => typeof name === "string")) {
-      throw new InputError(`${option} must be names of columns`);
-    }
-  }
-  if (options.weights !== undefined && typeof options.weights !== "string") {
-    throw new InputError("weights must name a column; give an array of weights with the data, as {x, y, weights}");
-  }
-  if (options.response !== undefined) requireChoice("response", options.response, ["number", "classes"]);
-  if (options.dates !== undefined) requireChoice("dates", options.dates, DATE_ORDERS);
-  if (options.decimal !== undefined) requireChoice("decimal", options.decimal, ["point", "comma"]);
-}
+type Sheet = { sheet: string | number };
+
+export type CellOptions = Values<typeof CELL_OPTIONS>;
+export type FormatOptions = Values<typeof FORMAT_OPTIONS, Sheet>;
+export type ReadOptions = Values<typeof READ_OPTIONS, Sheet>;
+export type TableOptions = Values<typeof TABLE_OPTIONS>;

@@ -69,7 +69,7 @@ export function matchColumns({ inputs, layout }: Encoding, grid: Grid): Column[]
     return inputs.map(({ name }) => {
       const column = grid.columns[find(name)];
       if (column && (column.name === name || !exact.has(column.name))) return column;
-      throw noSuchColumn(grid.name, name, "an input of the model", names);
+      throw noSuchColumn(grid.name, name, names);
     });
   }
   const columns = grid.given ? grid.columns.slice(0, grid.given.responses[0]) : grid.columns;

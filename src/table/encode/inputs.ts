@@ -1,5 +1,5 @@
 /** Decides how each input is encoded. Nothing here depends on the order of the rows, beyond rounding. */
-import { listNames } from "../../numeric/errors.ts";
+import { listNames, mention, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { selectQuantiles } from "../../numeric/selection.ts";
 import { totalWeight, type Weights } from "../../numeric/statistics.ts";
@@ -83,6 +83,8 @@ function describe(inputs: readonly Input[]): { notes: string[]; warnings: string
   return { notes, warnings };
 }
 
+const WORD_REMEDY = worded`, or name the column in ${mention("categories")} or leave it out with ${mention("ignore")}`;
+
 export interface InputOptions extends CellOptions {
   /** By position, baselines that were settled on more rows than these. */
   readonly baselines?: ReadonlyMap<number, string>;
@@ -100,7 +102,7 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
     const { name } = column;
     const forced = roles.categories.has(roles.inputs[j]);
     const named = forced || roles.chosen.has(roles.inputs[j]);
-    const kind = forced ? "text" : kindOf(grid, column, ", or name the column in --categories or --ignore");
+    const kind = forced ? "text" : kindOf(grid, column, WORD_REMEDY);
     if (kind === "nested") return "it holds lists or records";
     if (kind === "text") {
       const counts = countLabels(grid, column, weights);

@@ -1,5 +1,5 @@
 /** Responses and weights: which rows count, and what y is. */
-import { InputError } from "../../numeric/errors.ts";
+import { InputError, mention, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { pick } from "../../numeric/vector.ts";
@@ -20,11 +20,12 @@ export interface ResponseColumn {
 export function responseColumn(grid: Grid, position: number, kind: TableOptions["response"]): ResponseColumn {
   const column = grid.columns[position];
   if (kind === "classes") return { position, numeric: !column.codes };
-  const found = kind ?? kindOf(grid, column, ", or pass --response classes");
+  const found = kind ?? kindOf(grid, column, worded`, or set ${mention("response", "classes")}`);
   if (found === "date" || found === "nested") {
     const held = found === "date" ? "dates" : "lists or records";
     throw new InputError(
-      `${grid.name}: the response ${quoted(column.name)} holds ${held}; choose another with --target`,
+      worded`${grid.name}: the response ${quoted(column.name)} holds ${held}; choose another with ${mention("target")}`,
+      { option: "target" },
     );
   }
   return { position, numeric: found === "number" };
@@ -94,13 +95,14 @@ export function describeResponse(
   if (labels.size > most || labels.size === grid.rows) {
     const count = counted(countLabels(grid, column, null).size, "different value");
     throw new InputError(
-      `${subject} has ${count} in ${counted(grid.rows, "row")}, too many for classes (at most ${MOST_CLASSES}, and not one a row); choose another with --target`,
+      worded`${subject} has ${count} in ${counted(grid.rows, "row")}, too many for classes (at most ${MOST_CLASSES}, and not one a row); choose another with ${mention("target")}`,
+      { option: "target" },
     );
   }
   return { name, classes: [...labels].sort(compareLabels) };
 }
 
-export const NEW_CLASS = "a new class appeared; did the file change?";
+const NEW_CLASS = "a new class appeared; did the file change?";
 
 export function encodeResponses(
   grid: Grid,
@@ -115,7 +117,7 @@ export function encodeResponses(
     for (let i = 0; i < grid.rows; i++) {
       const cell = numeric ? checkedNumber(grid, column, i) : (labelAt(column, i) as string);
       const value = classes ? indices.get(cell) : (cell as number);
-      if (value === undefined) throw cellError(grid, column, i, NEW_CLASS);
+      if (value === undefined) throw cellError(grid, column, i, NEW_CLASS, { code: "new-class" });
       y.data[i * y.cols + j] = value;
     }
   }

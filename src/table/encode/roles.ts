@@ -1,5 +1,5 @@
 /** Which columns are responses, weights and candidate inputs. */
-import { InputError } from "../../numeric/errors.ts";
+import { InputError, mention, worded } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import { type Grid, labelAt, namesOf, quoted } from "../cells/grid.ts";
 import { columnFinder, isUnnamed, noSuchColumn } from "../cells/names.ts";
@@ -33,7 +33,7 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
       .flat()
       .flatMap((name) => (find(name) < 0 ? name.split(",").map((part) => part.trim()) : name));
     const absent = wanted.find((name) => find(name) < 0);
-    if (absent !== undefined) throw noSuchColumn(grid.name, absent, `given as --${option}`, names);
+    if (absent !== undefined) throw noSuchColumn(grid.name, absent, names, option);
     return [...new Set(wanted.map(find))];
   };
   const chosen = new Set(positions("columns"));
@@ -47,7 +47,9 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
   if (responses.length === 0 && grid.given) responses = grid.given.responses;
   if (responses.length === 0) {
     const last = free.findLast((j) => !chosen.has(j) && !names[j].startsWith("__index_level_"));
-    if (last === undefined) throw new InputError(`${grid.name} has no column left for the response; use --target`);
+    if (last === undefined) {
+      throw new InputError(worded`${grid.name} has no column left for the response; use ${mention("target")}`);
+    }
     responses = [last];
     const which = free.at(-1) === last && !ignored.has(names.length - 1) ? "last column" : "last unused column";
     notes.push(`The response is ${quoted(names[last])}, the ${which}; choose another with --target.`);

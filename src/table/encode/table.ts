@@ -4,7 +4,7 @@ import { counted } from "../../numeric/format.ts";
 import { gridOf, type Rows, type SplitData } from "../cells/data.ts";
 import { type Grid, quoted, sharedMatrix } from "../cells/grid.ts";
 import { checkShape, LEAST_ROWS } from "../cells/limits.ts";
-import { checkTableOptions, type TableOptions } from "../cells/options.ts";
+import type { TableOptions } from "../cells/options.ts";
 import type { Scratch } from "../cells/scratch.ts";
 import type { Block } from "./block.ts";
 import { encodeInputs } from "./encode.ts";
@@ -147,7 +147,6 @@ export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tall
 }
 
 export function encodeTable(data: TableData, options: TableOptions = {}): EncodedTable {
-  checkTableOptions(options);
   const tally = emptyTally();
   const grid = gridOf(data, { name: "the data", decimal: options.decimal });
   return learnRecipe(withoutTotals(grid, tally), options, tally).encode();

@@ -2,7 +2,7 @@
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Grid } from "../cells/grid.ts";
 import { columnFinder } from "../cells/names.ts";
-import { checkTableOptions, type FormatOptions } from "../cells/options.ts";
+import type { FormatOptions } from "../cells/options.ts";
 import { Scratch } from "../cells/scratch.ts";
 import { encodeInputs } from "../encode/encode.ts";
 import { type Encoding, encodedColumns, matchColumns } from "../encode/encoding.ts";
@@ -35,7 +35,6 @@ export async function* readInputs(
   options: FormatOptions,
   tally: Tally,
 ): AsyncIterable<EncodedInputs> {
-  checkTableOptions(options);
   const { files, close } = await openFiles(paths);
   const scratch = new Scratch();
   const request = { ...options, expected: encoding.inputs.map(({ name }) => name) };

@@ -3,7 +3,7 @@ import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { type Grid, namesOf, stackGrids } from "../cells/grid.ts";
 import { MEGABYTE } from "../cells/limits.ts";
-import { checkTableOptions, type FormatOptions, type TableOptions } from "../cells/options.ts";
+import type { FormatOptions, TableOptions } from "../cells/options.ts";
 import type { Block } from "../encode/block.ts";
 import type { Reading, Schema } from "../encode/schema.ts";
 import { type EncodedTable, learnRecipe, readingOf, withoutTotals } from "../encode/table.ts";
@@ -128,7 +128,6 @@ async function encodeWhole(
 
 /** `paths` are files, folders of shards, or - for standard input. Close the source when done. */
 export async function openSource(paths: readonly string[], options: SourceOptions = {}): Promise<Source> {
-  checkTableOptions(options);
   const { memory = DEFAULT_MEMORY } = options;
   if (!(memory > 0)) throw new InputError(`memory must be a positive number of megabytes, got ${memory}`);
   const mostCells = cellsWithin(memory);

@@ -1,18 +1,14 @@
 /** From the bytes of a file in any format to a table. A format's library loads only when it is needed. */
 import { InputError, listNames } from "../../numeric/errors.ts";
+import { checkOptions } from "../../options/check.ts";
 import { type Origin, Table } from "../cells/data.ts";
 import type { Grid } from "../cells/grid.ts";
 import { checkSize, MOST_DOCUMENT_BYTES, MOST_UNPACKED_BYTES } from "../cells/limits.ts";
-import { checkTableOptions, type FormatOptions } from "../cells/options.ts";
+import { type FormatOptions, READ_OPTIONS, type ReadOptions } from "../cells/options.ts";
 import { decodeCsv } from "./csv.ts";
 import { decodeJson } from "./json.ts";
 import { decodeNpy } from "./npy.ts";
 import { damaged } from "./text.ts";
-
-export interface ReadOptions extends Omit<FormatOptions, "dates"> {
-  /** The file's name, for messages. */
-  readonly name?: string;
-}
 
 export type Format = "gzip" | "zip" | "parquet" | "npy" | "json" | "csv";
 
@@ -101,7 +97,7 @@ export async function readTable(
   contents: Uint8Array | ArrayBuffer | string,
   options: ReadOptions = {},
 ): Promise<Table> {
-  checkTableOptions(options);
+  checkOptions("readTable", READ_OPTIONS, options);
   const text = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
   const bytes = text instanceof ArrayBuffer ? new Uint8Array(text) : text;
   if (!(bytes instanceof Uint8Array)) throw new InputError("readTable takes a file's contents, as bytes or text");

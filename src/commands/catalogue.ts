@@ -1,0 +1,34 @@
+/** The commands as plain data, from which each interface builds itself. Their jobs are in the files beside this one. */
+import { DIAGNOSE_OPTIONS } from "../diagnose/options.ts";
+import { FIT_OPTIONS } from "../fit/options.ts";
+import type { OptionSchema } from "../options/schema.ts";
+import { SCALE_OPTIONS } from "../passes/options.ts";
+import { RECOVER_OPTIONS } from "../recover/options.ts";
+import { FORMAT_OPTIONS } from "../table/cells/options.ts";
+
+export interface Command {
+  readonly name: string;
+  readonly summary: string;
+  readonly options: OptionSchema;
+}
+
+/** What a learner also takes where it can read files. */
+export const FILE_OPTIONS = { ...FORMAT_OPTIONS, ...SCALE_OPTIONS };
+
+export const FIT: Command = {
+  name: "fit",
+  summary: "find the few directions that a response depends on",
+  options: FIT_OPTIONS,
+};
+
+export const RECOVER: Command = {
+  name: "recover",
+  summary: "find the neurons of the one-hidden-layer network behind a table",
+  options: RECOVER_OPTIONS,
+};
+
+export const DIAGNOSE: Command = {
+  name: "diagnose",
+  summary: "tell whether gradient descent will stall on a table, and what helps",
+  options: DIAGNOSE_OPTIONS,
+};

@@ -1,0 +1,7 @@
+import { diagnose } from "../diagnose/diagnose.ts";
+import type { DiagnoseOptions } from "../diagnose/options.ts";
+import type { DiagnoseResult } from "../diagnose/result.ts";
+import { DIAGNOSE } from "./catalogue.ts";
+import type { Learner } from "./learner.ts";
+
+export const diagnoseLearner: Learner<DiagnoseOptions, DiagnoseResult> = { ...DIAGNOSE, run: diagnose };

@@ -1,0 +1,15 @@
+import { fit } from "../fit/fit.ts";
+import type { FitOptions } from "../fit/options.ts";
+import type { FitResult } from "../fit/result.ts";
+import { mention, optionError, worded } from "../numeric/errors.ts";
+import { FIT } from "./catalogue.ts";
+import type { Learner } from "./learner.ts";
+
+export const fitLearner: Learner<FitOptions, FitResult> = {
+  ...FIT,
+  checkTogether({ threshold, filter }) {
+    if (threshold === undefined || filter === undefined) return;
+    throw optionError("threshold", worded`sets the filter, so leave out ${mention("filter")}`);
+  },
+  run: fit,
+};

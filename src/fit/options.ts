@@ -1,0 +1,63 @@
+import type { OptionSchema, Values } from "../options/schema.ts";
+import { TASK_OPTIONS } from "../passes/options.ts";
+import type { TaskOptions } from "../passes/task.ts";
+import type { Filter } from "../spectral/estimate.ts";
+import { TABLE_OPTIONS } from "../table/cells/options.ts";
+
+const SPECTRAL = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
+export const FIT_METHODS = ["auto", ...SPECTRAL] as const;
+export type FitMethod = (typeof FIT_METHODS)[number];
+
+export const FIT_OPTIONS = {
+  method: {
+    type: "choice",
+    choices: FIT_METHODS,
+    default: "auto",
+    description: "how to estimate the directions",
+    label: "Method",
+    prominent: true,
+  },
+  dims: {
+    type: "integer",
+    min: 0,
+    description: "the number of directions",
+    placeholder: "k",
+    otherwise: "the data decides",
+    label: "Directions",
+    prominent: true,
+  },
+  slices: {
+    type: "integer",
+    min: 2,
+    max: 1000,
+    methods: ["filtered-pca", "sir", "save", "directional"],
+    description: "slices of the response",
+  },
+  threshold: {
+    type: "number",
+    min: 0,
+    exclusive: true,
+    methods: ["filtered-pca"],
+    description: "use the filter |y| >= t in place of learned ones",
+    placeholder: "t",
+  },
+  filter: {
+    type: "choice",
+    choices: ["learned"],
+    also: ["function", "object"],
+    methods: SPECTRAL,
+    description: "learned filters, { threshold }, or your own function of y",
+    libraryOnly: true,
+  },
+  sparse: { type: "boolean", default: true, description: "for auto: let columns that look irrelevant drop out" },
+  link: {
+    type: "boolean",
+    default: false,
+    description: "make a spectral method go on to fit a link, so that it has a model",
+    libraryOnly: true,
+  },
+  ...TABLE_OPTIONS,
+  ...TASK_OPTIONS,
+} as const satisfies OptionSchema;
+
+export type FitOptions = Values<typeof FIT_OPTIONS, TaskOptions & { filter: Filter }>;

@@ -1,0 +1,17 @@
+import type { OptionSchema, Values } from "../options/schema.ts";
+
+export const DEFAULT_LEVEL = 0.9;
+
+export const PREDICT_OPTIONS = {
+  level: {
+    type: "number",
+    min: 0,
+    max: 1,
+    exclusive: true,
+    default: DEFAULT_LEVEL,
+    description: "the probability that an interval holds the response",
+    placeholder: "p",
+  },
+} as const satisfies OptionSchema;
+
+export type PredictOptions = Values<typeof PREDICT_OPTIONS>;

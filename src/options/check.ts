@@ -1,0 +1,79 @@
+import { closest } from "fastest-levenshtein";
+import { InputError, mention, optionError, worded } from "../numeric/errors.ts";
+import { boundsOf, type NumberOption, type Option, type OptionSchema } from "./schema.ts";
+
+const isText = (value: unknown): value is string => typeof value === "string";
+
+function shown(value: unknown): string {
+  if (isText(value)) return `"${value}"`;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return "an array";
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
+  return Object(value) === value ? "an object" : String(value);
+}
+
+function isNumberFor({ type, min = -Infinity, max = Infinity, exclusive }: NumberOption, value: unknown): boolean {
+  if (typeof value !== "number" || !(type === "integer" ? Number.isSafeInteger : Number.isFinite)(value)) return false;
+  return exclusive ? value > min && value < max : value >= min && value <= max;
+}
+
+/** What the value should have been, or false if it is good. */
+function unmetNeed(option: Option, value: unknown): string | false {
+  switch (option.type) {
+    case "integer":
+    case "number": {
+      const kind = option.type === "integer" ? "a whole number" : "a number";
+      return !isNumberFor(option, value) && `${kind} ${boundsOf(option)}`.trimEnd();
+    }
+    case "boolean":
+      return typeof value !== "boolean" && "true or false";
+    case "choice":
+      return !(isText(value) && option.choices.includes(value)) && `one of ${option.choices.join(", ")}`;
+    case "text":
+      return !isText(value) && "text";
+    case "column":
+      return !isText(value) && "the name of a column";
+    case "columns":
+      return ![value].flat().every(isText) && "names of columns";
+    case "output":
+      return !(isText(value) && value !== "") && "the name of a file";
+    case "function":
+      return typeof value !== "function" && "a function";
+    case "signal":
+      return typeof (value as AbortSignal | null)?.throwIfAborted !== "function" && "an AbortSignal";
+  }
+}
+
+function checkValue(name: string, option: Option, value: unknown): void {
+  const need = unmetNeed(option, value);
+  const others = option.also ?? [];
+  if (!need || (value !== null && others.some((type) => typeof value === type))) return;
+  const needs = [need, ...others.map((type) => (type === "object" ? "an object" : `a ${type}`))];
+  throw optionError(
+    name,
+    `must be ${needs.join(" or ")}, got ${shown(value)}${option.advice ? `; ${option.advice}` : ""}`,
+  );
+}
+
+/** Throws unless `options` is an object that `schema` allows. An undefined value counts as absent. */
+export function checkOptions(owner: string, schema: OptionSchema, options: unknown): void {
+  if (typeof options !== "object" || options === null || Symbol.iterator in options) {
+    throw new InputError(`the options of ${owner} must be an object, got ${shown(options)}`, { code: "bad-option" });
+  }
+  const values = options as Readonly<Record<string, unknown>>;
+  const unknown = Object.keys(values).find((name) => values[name] !== undefined && !Object.hasOwn(schema, name));
+  if (unknown !== undefined) {
+    const nearest = mention(closest(unknown, Object.keys(schema)));
+    const wording = worded`${owner} has no option "${unknown}"; the nearest is ${nearest}`;
+    throw new InputError(wording, { code: "unknown-option", option: unknown });
+  }
+  const given = Object.keys(schema).filter((name) => values[name] !== undefined);
+  for (const name of given) checkValue(name, schema[name], values[name]);
+  const method = String(values.method ?? schema.method?.default);
+  for (const name of given) {
+    const { methods } = schema[name];
+    if (!methods || methods.includes(method)) continue;
+    const owners = `the method${methods.length > 1 ? "s" : ""} ${methods.join(", ")}`;
+    throw optionError(name, `applies to ${owners} only, not to ${method}`);
+  }
+}
