@@ -2,16 +2,21 @@
 import { withWorkspace } from "../kernel/workspace.ts";
 import { column, type Matrix, matrix, row } from "../numeric/matrix.ts";
 import { addScaled, range, sum } from "../numeric/vector.ts";
-import type { Fences } from "../sample/fences.ts";
 import { type Block, thinBlock } from "../table/encode/block.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Pass } from "./pass.ts";
 import type { Task } from "./task.ts";
 
+/** A row with an input outside these is left out. */
+export interface Bounds {
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+}
+
 export interface MomentParameters {
   /** Subtracted from each row first, so that an offset costs no digits. As long as x, or as x and y together. */
   readonly centre: Float64Array;
-  readonly fences?: Fences;
+  readonly fences?: Bounds;
   /** Multiplies inputs by inputs in single precision, which is twice as fast and wrong by about 1e-7. */
   readonly single?: boolean;
 }
@@ -166,7 +171,7 @@ export function totalMoments({ rows, leftOut, weights, sums, squares }: MomentSu
 }
 
 /** The inputs' mean and covariance, in one pass. */
-export async function columnMoments(dataset: Dataset, task: Task, fences?: Fences): Promise<Moments> {
+export async function columnMoments(dataset: Dataset, task: Task, fences?: Bounds): Promise<Moments> {
   const centre = typicalValues(dataset.sample, ["x"]);
   return totalMoments(await dataset.run(momentsPass, { centre, fences }, task), centre);
 }

@@ -1,5 +1,5 @@
 import type { AnyPass } from "../passes/pass.ts";
+import { poolPasses } from "../sample/pool.ts";
 import { errorPass } from "./objective/error-pass.ts";
-import { surveyPass } from "./objective/survey-pass.ts";
 
-export const networkPasses: readonly AnyPass[] = [errorPass, surveyPass];
+export const networkPasses: readonly AnyPass[] = [errorPass, ...poolPasses];

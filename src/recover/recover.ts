@@ -46,14 +46,14 @@ function checkRows({ count, cols }: RowSource, columns: number, width = 0): void
 export async function recover(data: Data, options: RecoverOptions = {}): Promise<RecoverResult> {
   const { method, width, maxWidth, seed } = withDefaults(RECOVER_OPTIONS, options);
   const activation = options.activation === undefined ? undefined : toActivation(options.activation);
-  const dataset = toDataset(data, options);
-  checkTable(dataset);
+  const table = toDataset(data, options);
+  checkTable(table);
 
   const workshop = createWorkshop(new Task(options), new Random(seed));
   workshop.task.begin("Whitening the inputs");
   await workshop.task.checkpoint();
-  const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (dataset.schema.columns.length + 2);
-  const { scaling, pool, fences } = await prepareRows(dataset, workshop.task, wanted);
+  const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (table.schema.columns.length + 2);
+  const { scaling, pool, fences, dataset } = await prepareRows(table, workshop.task, wanted);
   const source = new RowSource(pool, scaling, workshop.random);
   checkRows(source, scaling.centre.length - scaling.constant.length, method === "auto" ? width : 0);
   const findings =

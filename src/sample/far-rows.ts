@@ -6,8 +6,8 @@ import { column, fromRows, type Matrix, rowsOf, selectRows } from "../numeric/ma
 import { log } from "../numeric/portable.ts";
 import { multiplyTransposed } from "../numeric/products.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
-import { mean, variance } from "../numeric/statistics.ts";
 import { dot, range, sum } from "../numeric/vector.ts";
+import { standardise, standardiseLike } from "./standardise.ts";
 
 export interface FarRow {
   readonly row: number;
@@ -80,30 +80,24 @@ const MOST_ANCHORS = 100;
  */
 export function realResponseReach(far: FarRow[], x: Matrix, usual: Matrix): number {
   if (far.length < LEAST_ROWS) return 0;
-  const columns = range(x.cols).map((j) => column(usual, j));
-  const centre = columns.map((values) => mean(values));
-  const deviations = columns.map((values) => Math.sqrt(variance(values)) || 1);
-  const standardised = (rows: Matrix): Matrix => ({
-    ...rows,
-    data: rows.data.map((value, at) => (value - centre[at % x.cols]) / deviations[at % x.cols]),
-  });
+  const units = standardise({ x: usual, weights: null });
   const own = selectRows(
     x,
     far.map(({ row }) => row),
   );
-  const anchors = standardised(selectRows(own, range(Math.min(MOST_ANCHORS, own.rows))));
-  const witnesses = (rows: Matrix): Matrix => {
-    const products = rowsOf(multiplyTransposed(standardised(rows), anchors));
+  const anchors = standardiseLike(selectRows(own, range(Math.min(MOST_ANCHORS, own.rows))), units);
+  const witnesses = (rows: Matrix, holdsAnchors: boolean): Matrix => {
+    const products = rowsOf(multiplyTransposed(standardiseLike(rows, units), anchors));
     return fromRows(
       rowsOf(rows).map((inputs, i) => {
-        const others = products[i].filter((_, k) => rows !== own || k !== i);
+        const others = products[i].filter((_, k) => !holdsAnchors || k !== i);
         return [...inputs, sum(others) / others.length, dot(others, others) / others.length];
       }),
     );
   };
   return realReach(
     far.map((one, row) => ({ ...one, row })),
-    witnesses(own),
-    witnesses(usual),
+    witnesses(own, true),
+    witnesses(usual, false),
   );
 }

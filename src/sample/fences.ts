@@ -1,15 +1,14 @@
-/** Bounds that tell a gross error in an input, such as a misplaced decimal point, from a long tail or a second regime. */
+/** Bounds that tell a gross error in an input or a response, such as a misplaced decimal point, from a long tail or a second regime. */
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { column, type Matrix, row } from "../numeric/matrix.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
 import { sum } from "../numeric/vector.ts";
+import type { Bounds } from "../passes/moments.ts";
 import { type Block, filterBlock, thinBlock } from "../table/encode/block.ts";
-import { type FarRow, realReach } from "./far-rows.ts";
+import { type FarRow, realReach, realResponseReach } from "./far-rows.ts";
 
-export interface Fences {
-  readonly low: Float64Array;
-  readonly high: Float64Array;
+export interface Fences extends Bounds {
   /** Columns with values that seem real, and yet lie outside. */
   readonly overshot?: readonly number[];
 }
@@ -64,6 +63,22 @@ export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach
   return { low, high, overshot: [...overshot] };
 }
 
+/**
+ * Least squares would follow a gross error in y, so such rows are left out.
+ * Far responses that their inputs show to be real are kept, up to `furthest` ranges out.
+ */
+export function responseFences(
+  sample: Block,
+  classes: readonly number[] = [],
+  furthest = Number.POSITIVE_INFINITY,
+): Fences {
+  const { low, high } = fencesOf({ ...sample, x: sample.y, y: sample.x }, furthest, realResponseReach);
+  return {
+    low: low.map((value, j) => (classes[j] ? -1 : value)),
+    high: high.map((value, j) => classes[j] || value),
+  };
+}
+
 function isInside({ cols, data }: Matrix, index: number, { low, high }: Fences): boolean {
   let j = 0;
   while (j < cols && data[index * cols + j] >= low[j] && data[index * cols + j] <= high[j]) j++;
@@ -73,6 +88,10 @@ function isInside({ cols, data }: Matrix, index: number, { low, high }: Fences):
 /** The rows inside every fence. */
 export function withinFences(block: Block, fences: Fences): Block {
   return filterBlock(block, (i) => isInside(block.x, i, fences));
+}
+
+export function withinResponseFences(block: Block, fences: Fences): Block {
+  return filterBlock(block, (i) => isInside(block.y, i, fences));
 }
 
 export function beyondFences(block: Block, fences: Fences): Block {
@@ -93,5 +112,12 @@ export function fenceWarnings(leftOut: number): string[] {
   const subject = counted(leftOut, "row has", "rows have");
   return [
     `${subject} an input far beyond all the others in its column, and took no part in the fit. If such values are real, take logarithms of the column.`,
+  ];
+}
+
+export function responseFenceWarnings(leftOut: number): string[] {
+  if (leftOut === 0) return [];
+  return [
+    `Left out ${counted(leftOut, "row")} whose response is far beyond all the others. If such values are real, take logarithms of the response.`,
   ];
 }

@@ -2,15 +2,16 @@ import { column } from "../numeric/matrix.ts";
 import { log } from "../numeric/portable.ts";
 import { apply, combineRows } from "../numeric/products.ts";
 import { midRanks } from "../numeric/statistics.ts";
-import { addScaled, orderOf, pick, scale, sum } from "../numeric/vector.ts";
+import { addScaled, orderOf, pick, sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows, weightsOf } from "../table/encode/block.ts";
-import type { Worth } from "./repeats.ts";
+import type { WeightUnit } from "../table/encode/weights.ts";
+import { inObservations, mergeRepeats, withWeights } from "./repeats.ts";
 
 /**
- * A hash of each row's content, and of its inputs alone. It is a rapidly wrapping linear function,
+ * A hash of each row's content. It is a rapidly wrapping linear function,
  * so rounding barely moves it, and its coefficients follow each column's correlation with y, not its place.
  */
-function contentKeys(block: Block): { keys: Float64Array; inputKeys: Float64Array } {
+function contentKeys(block: Block): Float64Array {
   const { x, y, weights } = block;
   const ranks = new Float64Array(x.rows);
   for (let q = 0; q < y.cols; q++) addScaled(ranks, midRanks(column(y, q), weights), Math.sqrt(q + 2));
@@ -22,9 +23,8 @@ function contentKeys(block: Block): { keys: Float64Array; inputKeys: Float64Arra
   orderOf(covariances.map((value) => -Math.abs(value))).forEach((j, rank) => {
     coefficients[j] = (covariances[j] < 0 ? -100 : 100) * Math.sqrt(log(rank + 2.5));
   });
-  const inputKeys = apply(x, coefficients);
   const wrap = (value: number): number => value - Math.floor(value);
-  return { inputKeys, keys: inputKeys.map((key, i) => wrap(key + 317.1 * ranks[i])) };
+  return apply(x, coefficients).map((key, i) => wrap(key + 317.1 * ranks[i]));
 }
 
 export const FOLDS = 5;
@@ -33,19 +33,6 @@ export const FOLDS = 5;
 interface Picks {
   readonly indices: ArrayLike<number>;
   readonly totals: Float64Array;
-}
-
-function distinctRows(block: Block, keys: Float64Array, inputKeys: Float64Array): Picks {
-  const given = weightsOf(block);
-  const indices = new Int32Array(keys.length);
-  const totals = new Float64Array(keys.length);
-  let count = 0;
-  for (const index of orderOf(keys)) {
-    const last = indices[Math.max(0, count - 1)];
-    if (count === 0 || keys[last] !== keys[index] || inputKeys[last] !== inputKeys[index]) indices[count++] = index;
-    totals[count - 1] += given[index];
-  }
-  return { indices: indices.subarray(0, count), totals: totals.slice(0, count) };
 }
 
 function dealtOverFolds({ indices, totals }: Picks, keys: Float64Array): Picks {
@@ -61,17 +48,16 @@ function dealtOverFolds({ indices, totals }: Picks, keys: Float64Array): Picks {
   return { indices: order.map((i) => rows[i]), totals: pick(shares, order) };
 }
 
-/** Merges equal rows and sorts by key. A row worth several observations is dealt out over the folds. */
-export function shuffleAndMerge(block: Block, { unit, most }: Worth): Block {
-  const { keys, inputKeys } = contentKeys(block);
-  const distinct = distinctRows(block, keys, inputKeys);
-  // The link could bend to a few rows of great weight, and would find directions in doing so.
-  const counts = distinct.totals.map((total) => (total > most ? unit : total));
+/** Merges equal rows and sorts by key. A row that stands for several observations is dealt out over the folds. */
+export function shuffleAndMerge(block: Block, weightUnit: WeightUnit): Block {
+  const distinct = mergeRepeats(block);
+  const keys = contentKeys(distinct);
+  const order = orderOf(keys);
+  const counts = pick(inObservations(distinct.weights, weightUnit), order);
   // Copies must stay together, or a fold would be scored on rows that it was fitted on.
-  const areObservations = unit === 1 && counts.length < 0.8 * sum(counts) && weightsOf(block).every(Number.isInteger);
-  const picks = { ...distinct, totals: counts };
+  const areObservations =
+    weightUnit.unit === 1 && counts.length < 0.8 * sum(counts) && weightsOf(block).every(Number.isInteger);
+  const picks = { indices: order, totals: counts };
   const { indices, totals } = areObservations ? dealtOverFolds(picks, keys) : picks;
-  const weights = scale(totals, 1 / unit);
-  const merged = selectBlockRows({ ...block, weights: null }, indices);
-  return weights.every((weight) => weight === 1) ? merged : { ...merged, weights };
+  return withWeights(selectBlockRows(distinct, indices), totals);
 }

@@ -4,13 +4,14 @@ import { InputError, requireChoice, requireInteger } from "../numeric/errors.ts"
 import { counted } from "../numeric/format.ts";
 import { type Matrix, rowRange } from "../numeric/matrix.ts";
 import { DEFAULT_SEED } from "../numeric/random.ts";
-import { totalWeight } from "../numeric/statistics.ts";
 import { rankWarnings } from "../numeric/whitening.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
+import { withoutCrowdedPoints } from "../sample/crowded-points.ts";
+import type { EffectiveSize } from "../sample/effective-size.ts";
 import { fencesOf, fenceWarnings, overshotWarnings, REACH } from "../sample/fences.ts";
-import { withoutCrowdedPoints } from "./crowded-points.ts";
+import { isConstantResponse } from "../table/encode/block.ts";
 import { fewRows } from "./few-rows.ts";
 import { fixedFilter } from "./filtered/fixed-filter.ts";
 import { learnedFilters } from "./filtered/learned-method.ts";
@@ -24,7 +25,6 @@ import {
   MOST_DIRECTIONS,
   type Problem,
 } from "./moments/problem.ts";
-import { isConstantResponse } from "./moments/targets.ts";
 import { peeling } from "./peeling/peeling.ts";
 import { secondOrder, sir } from "./sliced/sliced-methods.ts";
 
@@ -85,12 +85,12 @@ function checkTable({ sample: { y }, schema, isWhole }: Dataset): void {
 }
 
 function pose(
-  { dataset, unit }: Pick<Problem, "dataset" | "unit">,
+  dataset: Dataset,
+  { unit, size }: EffectiveSize,
   { dims, seed = DEFAULT_SEED }: SpectralOptions,
   task: Task,
 ): Problem {
   const { sample, schema, isWhole } = dataset;
-  const { y, weights } = sample;
   // Even a real far group would dominate the moments.
   const fences = fencesOf(sample, REACH);
   const centre = typicalValues(sample, ["x", "y"]);
@@ -103,7 +103,7 @@ function pose(
     centre,
     columns: effectiveColumns(sample, centre, fences),
     unit,
-    rows: (totalWeight(y.rows, weights) / unit) * (isWhole ? 1 : dataset.reading.rows / y.rows),
+    rows: size * (isWhole ? 1 : dataset.reading.rows / sample.x.rows),
     classes: schema.responses.map(({ classes }) => classes?.length ?? 0),
   };
 }
@@ -135,8 +135,8 @@ export async function estimateSubspace(
   checkOptions(options);
   checkTable(dataset);
   task.begin(`Finding directions by ${options.method}`);
-  const { warnings: crowding, ...kept } = withoutCrowdedPoints(dataset);
-  const problem = pose(kept, options, task);
+  const { dataset: kept, effective, warnings: crowding } = withoutCrowdedPoints(dataset);
+  const problem = pose(kept, effective, options, task);
   const finding = await runMethod(problem, options);
   const { frame, tests = null, warnings = [] } = finding;
   // No spectral estimate improves on a line that fits exactly.

@@ -4,7 +4,7 @@
  */
 import { cholesky, invertLower } from "../numeric/cholesky.ts";
 import { counted } from "../numeric/format.ts";
-import { fromRows, type Matrix, matrix, row, rowsOf, transpose } from "../numeric/matrix.ts";
+import { fromRows, type Matrix, rowsOf, transpose } from "../numeric/matrix.ts";
 import { combineRows, gram, multiply, multiplyTransposed } from "../numeric/products.ts";
 import { Random } from "../numeric/random.ts";
 import { normalQuantile } from "../numeric/special.ts";
@@ -12,8 +12,9 @@ import { mean, midRanks, totalWeight, variance, type Weights } from "../numeric/
 import { projectOff } from "../numeric/subspace.ts";
 import { extendBasis, topEigen } from "../numeric/top-eigen.ts";
 import { dot, pick, range, scale } from "../numeric/vector.ts";
-import { isConstant } from "../numeric/whitening.ts";
 import { withinFences } from "../sample/fences.ts";
+import { perDeviation } from "../sample/sample.ts";
+import { standardise } from "../sample/standardise.ts";
 import type { Block } from "../table/encode/block.ts";
 import { type FixedFilter, filterValues } from "./moments/filtered-pass.ts";
 import {
@@ -92,28 +93,13 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
   // With many columns most rows may hold some extreme value, and then that is no sign of an error.
   const inside = withinFences(dataset.sample, fences);
   const block = inside.x.rows >= 0.9 * dataset.sample.x.rows ? inside : dataset.sample;
-  const { x, weights } = block;
-  const columns = columnsOf(x);
-  const means = columns.map((values) => mean(values, weights));
-  const deviations = Float64Array.from(columns, (values) => Math.sqrt(variance(values, weights)));
-  const constant = range(x.cols).filter((j) =>
-    columns[j].every((value) => isConstant(columns[j][0], Math.abs(value - columns[j][0]))),
-  );
-  const factors = deviations.map((deviation) => 1 / deviation);
-  for (const j of constant) factors[j] = 0;
+  const { weights } = block;
+  const { x, deviations } = standardise(block);
+  const constant = range(x.cols).filter((j) => deviations[j] === 0);
   const varying = x.cols - constant.length;
   const rank = Math.min(x.rows - 1, varying);
   requireDirections(problem, rank);
-  const standard = matrix(
-    x.rows,
-    x.cols,
-    x.data.map((value, at) => (value - means[at % x.cols]) * factors[at % x.cols]),
-  );
-  const { scores, toColumns } = shrunkScores(
-    standard,
-    weights,
-    (varying * problem.unit) / totalWeight(x.rows, weights),
-  );
+  const { scores, toColumns } = shrunkScores(x, weights, (varying * problem.unit) / totalWeight(x.rows, weights));
 
   const filters: Filter[] = filter
     ? filterValues(block, filter).map((values) => ({ values, order: 2 }))
@@ -148,8 +134,7 @@ export async function fewRows(problem: Problem, filter: FixedFilter | null): Pro
   const last = filters[filters.length - 1];
   const rest = spectrum(scores, weights, last, found.slice(0, significant), eigenCount(problem, rank));
   extendBasis(found, rowsOf(rest.vectors));
-  const axes = toColumns(fromRows(found));
-  for (let k = 0; k < axes.rows; k++) row(axes, k).set(row(axes, k).map((value, j) => value * factors[j]));
+  const axes = perDeviation(toColumns(fromRows(found)), deviations);
   const source = dataset.isWhole ? counted(x.rows, "row") : `a sample of ${counted(x.rows, "row")}`;
   return {
     frame: { deviations, constant, collinear: [], leftOut: dataset.sample.x.rows - x.rows, exactLine: null },

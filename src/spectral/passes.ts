@@ -1,6 +1,6 @@
 import { momentsPass } from "../passes/moments.ts";
 import type { AnyPass } from "../passes/pass.ts";
-import { skippingPoints } from "./crowded-points.ts";
+import { skippingPoints } from "../sample/crowded-points.ts";
 import { filteredMomentsPass } from "./moments/filtered-pass.ts";
 import { slicedMomentsPass } from "./moments/slices.ts";
 import { polishPass } from "./peeling/pass.ts";

@@ -9,7 +9,7 @@ import { withDataset } from "../../src/passes/executors/open.ts";
 import { fromLine, toLine } from "../../src/passes/executors/spark-pipe.ts";
 import { Threads } from "../../src/passes/executors/threads.ts";
 import { Task } from "../../src/passes/task.ts";
-import { survey } from "../../src/recover/objective/survey-pass.ts";
+import { survey } from "../../src/sample/survey-pass.ts";
 import { estimateSubspace, SPECTRAL_METHODS } from "../../src/spectral/estimate.ts";
 import { thinBlock } from "../../src/table/encode/block.ts";
 import { datasetOf, firstAxes, planted } from "../spectral/tables.ts";

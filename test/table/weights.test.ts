@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/fit/fit.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { worthOf } from "../../src/sample/repeats.ts";
+import { effectiveSizeOf } from "../../src/sample/effective-size.ts";
 import { encodeTable } from "../../src/table/encode/table.ts";
 import { times } from "./helpers.ts";
 
@@ -14,7 +14,7 @@ const survey = (effect, weigh) =>
     return { age: "abcd"[age], sex: "fm"[sex], vote, weight: weigh() };
   });
 const options = { target: "vote", weights: "weight" };
-const worth = (rows, more) => worthOf(encodeTable(rows, { ...options, ...more }).block).unit;
+const unitOf = (rows, more) => effectiveSizeOf(encodeTable(rows, { ...options, ...more }).block).unit;
 const kish = (rows) =>
   rows.reduce((total, { weight }) => total + weight ** 2, 0) / rows.reduce((total, { weight }) => total + weight, 0);
 
@@ -23,12 +23,12 @@ test.each([
   ["small whole numbers", () => 1 + level(5)],
   ["fractions", () => 0.2 + random.uniform()],
 ])("respondents with weights of %s are worth their effective number", (_, weigh) => {
-  for (const rows of [survey(0, weigh), survey(0.1, weigh)]) expect(worth(rows)).toBeCloseTo(kish(rows), 9);
+  for (const rows of [survey(0, weigh), survey(0.1, weigh)]) expect(unitOf(rows)).toBeCloseTo(kish(rows), 9);
 });
 
 test("whole weights beside a finely measured response are no counts", () => {
   const rows = survey(0, () => 1 + level(50)).map((row) => ({ ...row, vote: random.normal() }));
-  expect(worth(rows)).toBeCloseTo(kish(rows), 9);
+  expect(unitOf(rows)).toBeCloseTo(kish(rows), 9);
 });
 
 test("survey weights neither invent a direction nor hide one", async () => {
@@ -48,5 +48,5 @@ test("a frequency table counts in full, with any column left out and no rows for
     vote: "ny"[i >> 4],
     weight,
   }));
-  expect([[], ["deck"], ["sex"], ["age"]].map((ignore) => worth(rows, { ignore }))).toEqual([1, 1, 1, 1]);
+  expect([[], ["deck"], ["sex"], ["age"]].map((ignore) => unitOf(rows, { ignore }))).toEqual([1, 1, 1, 1]);
 });

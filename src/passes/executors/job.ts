@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { InputError, type Refusal } from "../../numeric/errors.ts";
 import type { Scratch } from "../../table/cells/scratch.ts";
-import type { Block } from "../../table/encode/block.ts";
+import { type Block, copyBlock } from "../../table/encode/block.ts";
 import { emptyTally, mergeTallies, type Tally } from "../../table/encode/tally.ts";
 import { type BlockDescriptor, type Plan, readBlock } from "../../table/files/blocks.ts";
 import type { Pass } from "../pass.ts";
@@ -76,8 +76,8 @@ export function accepted(outcome: Outcome): Subtotal {
 /** A view would take all of its table along, so rows are copied first. */
 export function portable(leaf: Leaf): { leaf: Leaf; buffers: ArrayBuffer[] } {
   if (!("x" in leaf)) return { leaf, buffers: [] };
-  const [x, y] = [leaf.x, leaf.y].map((part) => ({ ...part, data: part.data.slice() }));
-  return { leaf: { x, y, weights: leaf.weights?.slice() ?? null }, buffers: [x.data.buffer, y.data.buffer] };
+  const copy = copyBlock(leaf);
+  return { leaf: copy, buffers: [copy.x.data.buffer, copy.y.data.buffer] as ArrayBuffer[] };
 }
 
 /** The built worker, which lies beside this module. Null when run from source or from another bundle. */

@@ -7,11 +7,10 @@ import { mean, variance } from "../../numeric/statistics.ts";
 import { isConstant, type Whitening, whitening } from "../../numeric/whitening.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Task } from "../../passes/task.ts";
-import { type Fences, fencesOf, withinFences } from "../../sample/fences.ts";
-import { isConstantResponse, responseFences, withinResponseFences } from "../../spectral/moments/targets.ts";
-import { type Block, thinBlock } from "../../table/encode/block.ts";
+import type { Fences } from "../../sample/fences.ts";
+import { poolOf } from "../../sample/pool.ts";
+import { type Block, isConstantResponse } from "../../table/encode/block.ts";
 import { hasLinear, type Network, weightsOf } from "./network.ts";
-import { survey } from "./survey-pass.ts";
 
 export interface Scaling extends Whitening {
   readonly deviations: Float64Array;
@@ -26,21 +25,14 @@ export type TableNetwork = Omit<NetworkParameters, "errors">;
 export const searchRows = (columns: number): number =>
   Math.max(20 * columns, Math.min(100_000, Math.floor(1.5e7 / columns)));
 
-/**
- * The scaling, and the rows to search: a fair sample without gross errors in the inputs or the response.
- * A streamed table is asked for `wanted` rows if its own sample has fewer.
- */
+/** The rows to search, their scaling, and the table for the passes that follow. See `poolOf`. */
 export async function prepareRows(
-  dataset: Dataset,
+  table: Dataset,
   task: Task,
   wanted: number,
-): Promise<{ scaling: Scaling; pool: Block; fences: Fences }> {
-  const most = searchRows(dataset.schema.columns.length);
-  const fences = fencesOf(dataset.sample);
-  const { moments, sample: drawn } = await survey(dataset, task, fences, Math.min(wanted, most));
-  const sample = thinBlock(drawn, most);
-  const inside = moments.leftOut > 0 ? withinFences(sample, fences) : sample;
-  const pool = withinResponseFences(inside, responseFences(dataset.sample));
+): Promise<{ scaling: Scaling; pool: Block; fences: Fences; dataset: Dataset }> {
+  const most = searchRows(table.schema.columns.length);
+  const { block: pool, moments, fences, dataset } = await poolOf(table, task, wanted, most);
   const responseCentre = mean(pool.y.data, pool.weights);
   const responseScale = Math.sqrt(variance(pool.y.data, pool.weights));
   if (isConstantResponse(pool.y) || isConstant(responseCentre, responseScale)) {
@@ -51,7 +43,7 @@ export async function prepareRows(
   const whitened = whitening(moments.mean, moments.covariance);
   if (whitened.transform.rows === 0) throw new InputError("every input column is constant");
   const deviations = diagonal(moments.covariance).map(Math.sqrt);
-  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool, fences };
+  return { scaling: { ...whitened, deviations, responseCentre, responseScale }, pool, fences, dataset };
 }
 
 export function inTableUnits(network: Network, scaling: Scaling): TableNetwork {

@@ -5,13 +5,19 @@ import { combineRows, gram, multiplyTransposed } from "../../numeric/products.ts
 import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
 import { addScaled, dot, sum } from "../../numeric/vector.ts";
 import { type MomentSums, sumMoments, totalMoments, typicalValues } from "../../passes/moments.ts";
-import { REACH, withinFences } from "../../sample/fences.ts";
+import {
+  REACH,
+  responseFences,
+  responseFenceWarnings,
+  withinFences,
+  withinResponseFences,
+} from "../../sample/fences.ts";
 import type { Block } from "../../table/encode/block.ts";
 import { filteredMomentsPass, filterValues, type Residual } from "../moments/filtered-pass.ts";
 import { conclude, whitened } from "../moments/filtered-spectrum.ts";
 import { chiSquareTests } from "../moments/noise.ts";
 import { asRow, type Finding, type Frame, frameOf, type Problem, slopesFrom } from "../moments/problem.ts";
-import { responseFences, targetsOf, wildResponseWarnings, withinResponseFences } from "../moments/targets.ts";
+import { targetsOf } from "../moments/targets.ts";
 
 /** The least-squares lines of the targets, from the moments of (x, targets). */
 function lines(problem: Problem, sums: MomentSums, centre: Float64Array, frame: Frame): Residual {
@@ -73,5 +79,5 @@ export async function phd(problem: Problem): Promise<Finding> {
     ((rank - k) * (rank - k + 1)) / 2,
   ]);
   const testable = matrices.length === 1 && !frame.exactLine && spread > 0;
-  return { ...finding, tests: testable ? tests : undefined, warnings: wildResponseWarnings(wild) };
+  return { ...finding, tests: testable ? tests : undefined, warnings: responseFenceWarnings(wild) };
 }

@@ -7,8 +7,9 @@ import { addScaled, dot } from "../../numeric/vector.ts";
 import { type MomentParameters, type MomentSums, mergeMoments, sumMoments } from "../../passes/moments.ts";
 import type { Pass } from "../../passes/pass.ts";
 import type { Fences } from "../../sample/fences.ts";
+import { withinResponseFences } from "../../sample/fences.ts";
 import type { Block } from "../../table/encode/block.ts";
-import { columnsOf, targetsOf, withinResponseFences } from "./targets.ts";
+import { columnsOf, targetsOf } from "./targets.ts";
 
 /** 1 where |y| reaches the threshold and 0 elsewhere, or any function of y. */
 export type FixedFilter = { readonly threshold: number } | ((y: number) => number);

@@ -21,7 +21,7 @@ export interface Problem {
   readonly centre: Float64Array;
   /** The weight that counts as one row. */
   readonly unit: number;
-  /** Effective rows; an estimate if the table is a stream. */
+  /** The effective sample size; an estimate if the table is a stream. */
   readonly rows: number;
   /** Inputs that count: see `effectiveColumns`. */
   readonly columns: number;

@@ -5,8 +5,8 @@ import { addScaled } from "../../numeric/vector.ts";
 import { coordinates } from "../../numeric/whitening.ts";
 import { type MomentSums, mergeMoments, sumMoments } from "../../passes/moments.ts";
 import type { Pass } from "../../passes/pass.ts";
-import { type Fences, withinFences } from "../../sample/fences.ts";
-import { targetsOf, withinResponseFences } from "../moments/targets.ts";
+import { type Fences, withinFences, withinResponseFences } from "../../sample/fences.ts";
+import { targetsOf } from "../moments/targets.ts";
 import { type Link, linkErrors } from "./link.ts";
 
 export interface Standardiser {

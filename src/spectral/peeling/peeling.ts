@@ -12,7 +12,7 @@ import { orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { addScaled, dot, scale, sum } from "../../numeric/vector.ts";
 import { coordinates } from "../../numeric/whitening.ts";
 import { sumMoments } from "../../passes/moments.ts";
-import { withinFences } from "../../sample/fences.ts";
+import { responseFences, responseFenceWarnings, withinFences, withinResponseFences } from "../../sample/fences.ts";
 import {
   asRow,
   type Finding,
@@ -22,13 +22,7 @@ import {
   type Problem,
   slopesFrom,
 } from "../moments/problem.ts";
-import {
-  columnsOf,
-  responseFences,
-  targetsOf,
-  wildResponseWarnings,
-  withinResponseFences,
-} from "../moments/targets.ts";
+import { columnsOf, targetsOf } from "../moments/targets.ts";
 import { candidates, LEAST_SCORE, type Rows } from "./candidates.ts";
 import { fitLink, type Link, type LinkErrors, linkErrors, randomUnits, type Units } from "./link.ts";
 import { type PolishParameters, polishPass, standardTargets } from "./pass.ts";
@@ -141,5 +135,5 @@ export async function peeling(problem: Problem): Promise<Finding> {
   const { wild, ...ending } = dataset.isWhole
     ? { frame, axes, wild: dataset.sample.x.rows - tame.x.rows }
     : await finishOnStream(problem, parameters);
-  return { ...ending, significant, eigenvalues, warnings: wildResponseWarnings(wild) };
+  return { ...ending, significant, eigenvalues, warnings: responseFenceWarnings(wild) };
 }

@@ -1,9 +1,12 @@
-import { type Matrix, rowRange, selectRows } from "../../numeric/matrix.ts";
-import { pick } from "../../numeric/vector.ts";
+import { type Matrix, matrix, rowRange, selectRows } from "../../numeric/matrix.ts";
+import { pick, sum } from "../../numeric/vector.ts";
 
 /** What is known of each row besides its inputs, responses and weight. Whatever moves rows moves these with them. */
 export interface RowExtras {
-  /** The row's place among the rows of the user's table, from 0. */
+  /**
+   * The row's place among the data rows of the user's table, from 0. A whole table that lost no row has no need of it
+   * until its rows move: see `withSourceRows`. The rows of a streamed table have none.
+   */
   readonly sourceRow?: Float64Array;
   /** Equal for rows that belong together, such as the readings of one subject. */
   readonly group?: Float64Array;
@@ -47,6 +50,43 @@ export function selectBlockRows(block: Block, indices: ArrayLike<number>): Block
   );
 }
 
+export function copyBlock(block: Block): Block {
+  return mapRows(
+    block,
+    (rows) => ({ ...rows, data: rows.data.slice() }),
+    (values) => values.slice(),
+  );
+}
+
+function joined(parts: readonly Float64Array[]): Float64Array {
+  const all = new Float64Array(sum(parts.map(({ length }) => length)));
+  let start = 0;
+  for (const part of parts) {
+    all.set(part, start);
+    start += part.length;
+  }
+  return all;
+}
+
+/** A copy of the rows of several blocks of one table. */
+export function stackBlocks(parts: readonly Block[]): Block {
+  const rows = sum(parts.map(({ x }) => x.rows));
+  const [x, y] = (["x", "y"] as const).map((side) =>
+    matrix(rows, parts[0][side].cols, joined(parts.map((part) => part[side].data))),
+  );
+  const weights = parts.some((part) => part.weights) ? joined(parts.map(weightsOf)) : null;
+  if (!parts[0].extras) return { x, y, weights };
+  const names = Object.keys(parts[0].extras) as (keyof RowExtras)[];
+  const extras = names.map((name) => [name, joined(parts.map((part) => part.extras?.[name] as Float64Array))]);
+  return { x, y, weights, extras: Object.fromEntries(extras) };
+}
+
+/** Numbers the rows of a whole table, unless they have their numbers already. */
+export function withSourceRows(block: Block): Block {
+  if (block.extras?.sourceRow) return block;
+  return { ...block, extras: { ...block.extras, sourceRow: new Float64Array(block.x.rows).map((_, i) => i) } };
+}
+
 /** The rows that pass, which are copied only if some row fails. */
 export function filterBlock(block: Block, passes: (index: number) => boolean): Block {
   const kept: number[] = [];
@@ -68,6 +108,10 @@ export function thinBlock(block: Block, most: number): Block {
   );
 }
 
-export function weightsOf({ x, weights }: Block): Float64Array {
+export function weightsOf({ x, weights }: Pick<Block, "x" | "weights">): Float64Array {
   return weights ?? new Float64Array(x.rows).fill(1);
+}
+
+export function isConstantResponse({ cols, data }: Matrix): boolean {
+  return data.every((value, at) => value === data[at % cols]);
 }

@@ -38,13 +38,13 @@ export function endsWithTotals({ rows, columns }: Grid): boolean {
   return first.codes?.indexOf(first.codes[rows - 1]) === rows - 1;
 }
 
-/** The rows that have every response and a positive weight. The others are counted in `tally`. */
+/** The rows that have every response and a positive weight. Any others are counted in `tally`, and then `kept` lists these. */
 export function usableRows(
   grid: Grid,
   responses: readonly ResponseColumn[],
   weightsAt: number | null,
   tally: Tally,
-): { grid: Grid; weights: Float64Array | null } {
+): { grid: Grid; weights: Float64Array | null; kept?: readonly number[] } {
   const weights = weightsAt === null ? null : checkedNumbers(grid, grid.columns[weightsAt]);
   const lacking = new Uint8Array(grid.rows);
   for (const { position, numeric } of responses) {
@@ -68,7 +68,7 @@ export function usableRows(
     }
   }
   if (kept.length === grid.rows) return { grid, weights };
-  return { grid: selectGridRows(grid, kept), weights: weights && pick(weights, kept) };
+  return { grid: selectGridRows(grid, kept), weights: weights && pick(weights, kept), kept };
 }
 
 const classAt = (grid: Grid, column: Column, row: number, numeric: boolean): string =>

@@ -64,16 +64,16 @@ function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally)
   throw new InputError(`${name} has ${found}${which || " of data"}; at least ${LEAST_ROWS} are needed`);
 }
 
-/** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. */
+/** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. A sample's rows get no numbers. */
 export function learnRecipe(
   read: Grid,
-  options: TableOptions & InputOptions,
+  options: TableOptions & InputOptions & { readonly isSample?: boolean },
   tally: Tally,
 ): { recipe: Recipe; encode(): EncodedTable } {
   checkRows(read, tally);
   const roles = assignRoles(read, options);
   const responseColumns = roles.responses.map((position) => responseColumn(read, position, options.response));
-  const { grid, weights } = usableRows(read, responseColumns, roles.weights, tally);
+  const { grid, weights, kept } = usableRows(read, responseColumns, roles.weights, tally);
   checkRows(grid, tally);
   const responses = responseColumns.map((column) => describeResponse(grid, column, options.response));
   const { inputs, positions, complete, notes, warnings } = chooseInputs(grid, roles, weights, options);
@@ -110,7 +110,8 @@ export function learnRecipe(
     if (shared) tally.rows += grid.rows;
     const x = shared ?? encodeInputs(grid, columns, inputs, tally);
     const block = { x, y: encodeResponses(grid, responseColumns, responses), weights };
-    return { schema: recipe.schema, reading: readingOf(recipe, tally), block };
+    const numbered = kept && !options.isSample ? { ...block, extras: { sourceRow: Float64Array.from(kept) } } : block;
+    return { schema: recipe.schema, reading: readingOf(recipe, tally), block: numbered };
   };
   return { recipe, encode };
 }

@@ -1,12 +1,12 @@
 /** Gives a streamed table the baselines that it would have if it were read whole. */
 
-import { effectiveWorth } from "../../sample/repeats.ts";
 import type { Grid } from "../cells/grid.ts";
 import { countLabels } from "../cells/kinds.ts";
 import { baselineOf, isCloseCall } from "../encode/levels.ts";
 import { usableRows } from "../encode/responses.ts";
 import type { Recipe } from "../encode/table.ts";
 import { emptyTally } from "../encode/tally.ts";
+import { kishUnit } from "../encode/weights.ts";
 import { readEveryRow } from "./blocks.ts";
 import type { Shard } from "./shards.ts";
 
@@ -25,7 +25,7 @@ export async function countBaselines(
   const categories = recipe.inputs.filter((_, j) => recipe.schema.encoding.inputs[j].kind === "category");
   if (categories.length === 0) return new Map();
   const { counts, weights } = countsIn(sample, categories);
-  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], weights ? effectiveWorth(weights).unit : 1));
+  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], weights ? kishUnit(weights).unit : 1));
   if (doubtful.length === 0) return new Map();
   const totals = doubtful.map(
     (position) => new Map([...counts[categories.indexOf(position)].keys()].map((label) => [label, 0])),

@@ -77,20 +77,21 @@ async function streamShards(
   const cuts: number[][] = [];
   for (const shard of shards) cuts.push(await cutShard(shard, signal));
   const rows = rowsIn(shards);
+  const ofSample = { ...options, isSample: true };
   const learn = async (width: number) => {
     // A sixteenth of the table keeps sampling cheap beside a pass; a wide table needs more rows than that.
     const wanted = Math.max(LEAST_SAMPLE_CELLS, (rows * width) / 16, 40 * width * width);
     const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
     const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
     const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, isHopeful, signal);
-    return { share, ...sample, ...learnRecipe(sample.grid, options, emptyTally()) };
+    return { share, ...sample, ...learnRecipe(sample.grid, ofSample, emptyTally()) };
   };
   const read = shards[0].names.length;
   let learnt = await learn(read);
   // Indicators can make the encoded rows much wider than those read.
   if (learnt.recipe.schema.columns.length > 2 * read) learnt = await learn(learnt.recipe.schema.columns.length);
   const baselines = await countBaselines(learnt.grid, learnt.recipe, shards, cuts, signal);
-  if (baselines.size > 0) learnt = { ...learnt, ...learnRecipe(learnt.grid, { ...options, baselines }, emptyTally()) };
+  if (baselines.size > 0) learnt = { ...learnt, ...learnRecipe(learnt.grid, { ...ofSample, baselines }, emptyTally()) };
   const { share, unchecked, encode } = learnt;
   const { warnings } = learnt.recipe;
   const caveat =

@@ -10,9 +10,8 @@ import { quantiles, totalWeight } from "../numeric/statistics.ts";
 import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Pass } from "../passes/pass.ts";
-import { worthOf } from "../sample/repeats.ts";
-import { type Block, selectBlockRows, thinBlock } from "../table/encode/block.ts";
-import { isConstantResponse } from "./moments/targets.ts";
+import { type Block, filterBlock, isConstantResponse, thinBlock } from "../table/encode/block.ts";
+import { type EffectiveSize, effectiveSizeOf } from "./effective-size.ts";
 
 const SCREENED_ROWS = 2000;
 /** A crowded point has this many times the weight of a usual one. */
@@ -26,8 +25,7 @@ function isAt({ x: { cols, data } }: Block, index: number, point: Float64Array):
 }
 
 function withoutPoints(block: Block, points: readonly Float64Array[]): Block {
-  const kept = range(block.x.rows).filter((i) => !points.some((point) => isAt(block, i, point)));
-  return kept.length === block.x.rows ? block : selectBlockRows(block, kept);
+  return filterBlock(block, (i) => !points.some((point) => isAt(block, i, point)));
 }
 
 /** A row at each distinct point, and the point's weight. Equal projections stand for equal rows. */
@@ -53,7 +51,7 @@ function standsAlone(block: Block, point: Float64Array, weight: number): boolean
   return isOnePoint && rows > 2 * cols + LEAST_OTHERS && range(cols).filter(isOwn).length >= Math.max(2, cols / 2);
 }
 
-/** `rows` is the table's effective number. A share under 1 / sqrt(rows) is lost in the noise. */
+/** `rows` is the table's effective sample size. A share under 1 / sqrt(rows) is lost in the noise. */
 function crowdedPoints(sample: Block, rows: number): Float64Array[] {
   // One row may carry a whole point's weight.
   const block = sample.weights ? sample : thinBlock(sample, SCREENED_ROWS);
@@ -79,13 +77,13 @@ export function skippingPoints<Parameters, Sum>(
   };
 }
 
-/** The table without its crowded points, and the weight that counts as one row in it. */
-export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; unit: number; warnings: string[] } {
-  const unit = worthOf(all.sample).unit;
+/** The table without its crowded points, and the effective size of what is left of its sample. */
+export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; effective: EffectiveSize; warnings: string[] } {
+  const effective = effectiveSizeOf(all.sample);
   const rowsPerSampled = all.reading.rows / all.sample.x.rows;
-  const points = crowdedPoints(all.sample, (rowsPerSampled * weightOf(all.sample)) / unit);
-  const sample = points.length > 0 ? withoutPoints(all.sample, points) : all.sample;
-  if (sample === all.sample || isConstantResponse(sample.y)) return { dataset: all, unit, warnings: [] };
+  const points = crowdedPoints(all.sample, rowsPerSampled * effective.size);
+  const sample = points.length > 0 ? withoutPoints(all.sample, points) : null;
+  if (!sample || isConstantResponse(sample.y)) return { dataset: all, effective, warnings: [] };
   const dataset: Dataset = {
     ...all,
     sample,
@@ -95,5 +93,5 @@ export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; unit: nu
   const percent = Math.round(100 * (1 - weightOf(sample) / weightOf(all.sample))) || 1;
   const crowd = `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}`;
   const warnings = [`${crowd}, and took no part in finding the directions.`];
-  return { dataset, unit: worthOf(sample).unit, warnings };
+  return { dataset, effective: effectiveSizeOf(sample), warnings };
 }

@@ -4,7 +4,7 @@ import { recover } from "../../src/index.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { fencesOf, withinFences } from "../../src/sample/fences.ts";
-import { times } from "./helpers.ts";
+import { times } from "../table/helpers.ts";
 
 /** Rows of [x1, x2, y] with y = x1 + x2 + noise, of which every hundredth is changed. */
 function table(change, rows = 1000) {

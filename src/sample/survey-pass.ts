@@ -1,6 +1,5 @@
 /** The first pass over a table whose sample is too small to search: its moments, and more of its rows. */
-import { matrix } from "../../numeric/matrix.ts";
-import type { Dataset } from "../../passes/dataset.ts";
+import type { Dataset } from "../passes/dataset.ts";
 import {
   columnMoments,
   type MomentParameters,
@@ -10,11 +9,11 @@ import {
   sumMoments,
   totalMoments,
   typicalValues,
-} from "../../passes/moments.ts";
-import type { Pass } from "../../passes/pass.ts";
-import type { Task } from "../../passes/task.ts";
-import type { Fences } from "../../sample/fences.ts";
-import { type Block, thinBlock } from "../../table/encode/block.ts";
+} from "../passes/moments.ts";
+import type { Pass } from "../passes/pass.ts";
+import type { Task } from "../passes/task.ts";
+import { type Block, copyBlock, stackBlocks, thinBlock } from "../table/encode/block.ts";
+import type { Fences } from "./fences.ts";
 
 /** A search holds each value as it was read, and whitened as a double and as a float. */
 const BYTES_PER_CELL = 20;
@@ -24,27 +23,12 @@ interface Survey {
   readonly parts: Block[];
 }
 
-/** A copy. */
-function stackBlocks(parts: readonly Block[]): Block {
-  const rows = parts.reduce((total, { x }) => total + x.rows, 0);
-  const [x, y] = [matrix(rows, parts[0].x.cols), matrix(rows, parts[0].y.cols)];
-  const weights = parts.some((part) => part.weights) ? new Float64Array(rows).fill(1) : null;
-  let start = 0;
-  for (const part of parts) {
-    x.data.set(part.x.data, start * x.cols);
-    y.data.set(part.y.data, start * y.cols);
-    if (part.weights) weights?.set(part.weights, start);
-    start += part.x.rows;
-  }
-  return { x, y, weights };
-}
-
 export const surveyPass: Pass<MomentParameters & { readonly share: number }, Survey> = {
-  name: "network-survey",
+  name: "survey",
   sumBlock(block, parameters) {
     const kept = thinBlock(block, Math.ceil(parameters.share * block.x.rows));
     // A reader may use the block's memory again.
-    return { moments: sumMoments(block, parameters), parts: [kept === block ? stackBlocks([block]) : kept] };
+    return { moments: sumMoments(block, parameters), parts: [kept.x.rows < block.x.rows ? kept : copyBlock(block)] };
   },
   merge: (earlier, later) => ({
     moments: mergeMoments(earlier.moments, later.moments),

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { effectiveSizeOf } from "../../src/sample/effective-size.ts";
+import { datasetOf, planted } from "../spectral/tables.ts";
+
+const unitOf = (table) => effectiveSizeOf(datasetOf(table).sample).unit;
+const corners = Array.from({ length: 8 }, (_, i) => [i & 1, (i >> 1) & 1, i >> 2]);
+
+test("tallies count in full", () => {
+  const x = [...corners, ...corners];
+  expect(unitOf({ x, y: x.map((_, i) => i >> 3), weights: x.map((_, i) => 40 + i) })).toBe(1);
+  expect(unitOf({ x: corners, y: corners.map(([a, b]) => a * b), weights: corners.map(() => 30) })).toBe(1);
+});
+
+test("weights on a finely measured response are no tallies, even if inputs recur", () => {
+  const { y } = planted((_, noise) => noise, { rows: 200 });
+  expect(unitOf({ x: y.map((_, i) => corners[i % 8]), y, weights: y.map(() => 500) })).toBe(500);
+});
+
+test("a large table written twice is worth one", () => {
+  const { x, y } = planted((_, noise) => noise, { rows: 6000, columns: 2 });
+  expect([unitOf({ x, y }), unitOf({ x: [...x, ...x], y: [...y, ...y] })]).toEqual([1, 2]);
+});
+
+test("one row that recurs very often does not cheapen the others", () => {
+  const { x, y } = planted((_, noise) => noise, { rows: 200 });
+  expect(unitOf({ x, y, weights: y.map((_, i) => (i === 0 ? 100 : 1)) })).toBe(1);
+});
