@@ -16,7 +16,7 @@ test("weights on a finely measured response are no tallies, even if inputs recur
   expect(unitOf({ x: y.map((_, i) => corners[i % 8]), y, weights: y.map(() => 500) })).toBe(500);
 });
 
-test("a large table written twice is worth one", () => {
+test("a large table written twice counts once", () => {
   const { x, y } = planted((_, noise) => noise, { rows: 6000, columns: 2 });
   expect([unitOf({ x, y }), unitOf({ x: [...x, ...x], y: [...y, ...y] })]).toEqual([1, 2]);
 });

@@ -3,7 +3,7 @@ import { fit } from "../../src/fit/fit.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { effectiveSizeOf } from "../../src/sample/effective-size.ts";
 import { encodeTable } from "../../src/table/encode/table.ts";
-import { times } from "./helpers.ts";
+import { times } from "../table/helpers.ts";
 
 const random = new Random(11);
 const level = (count) => Math.floor(count * random.uniform());
