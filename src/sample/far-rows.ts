@@ -22,7 +22,7 @@ const LEAST_ROWS = 3;
 /** Errors are often a little related to the response, and enough rows would make any relation significant. */
 const LEAST_ODDS_RATIO = 10;
 /** Minus the log of a bound on the chance that errors pass. */
-const LEAST_SURPRISE = 6.5;
+const LEAST_MINUS_LOG_P = 6.5;
 /** A row this many times as far out as the one before starts another group. */
 const GAP = 5;
 
@@ -31,7 +31,7 @@ const isCode = (value: number): boolean =>
   /^(?:9{2,}[0-8]?(?:\.9+)?|3276[78]|65535|214748364[78]|4294967295)$/.test(String(Math.abs(value)));
 
 /** By Chernoff's bound on the binomial tail; 0 unless the hits are far more common than `chance`. */
-function surprise(hits: number, count: number, chance: number): number {
+function minusLogPValue(hits: number, count: number, chance: number): number {
   const misses = count - hits;
   if (hits < LEAST_ROWS || hits * (1 - chance) < LEAST_ODDS_RATIO * chance * misses) return 0;
   const term = (found: number, share: number): number => (found > 0 ? found * log(found / count / share) : 0);
@@ -55,7 +55,7 @@ function showsInResponse(group: readonly FarRow[], y: Matrix, usual: Matrix): bo
     ];
     return events.some((event) => {
       const chance = (others.filter(event).length + 1) / (others.length + 2);
-      return surprise(own.filter(event).length, group.length, chance) > LEAST_SURPRISE + log(y.cols);
+      return minusLogPValue(own.filter(event).length, group.length, chance) > LEAST_MINUS_LOG_P + log(y.cols);
     });
   });
 }
@@ -76,7 +76,7 @@ const MOST_ANCHORS = 100;
 
 /**
  * The same for far responses, which are real if their rows' inputs `x` stand out. They may do so along any direction,
- * so the witnesses are the columns and each row's likeness to the other far rows, with and without its sign.
+ * so the features are the columns and each row's likeness to the other far rows, with and without its sign.
  */
 export function realResponseReach(far: FarRow[], x: Matrix, usual: Matrix): number {
   if (far.length < LEAST_ROWS) return 0;
@@ -86,7 +86,7 @@ export function realResponseReach(far: FarRow[], x: Matrix, usual: Matrix): numb
     far.map(({ row }) => row),
   );
   const anchors = standardiseLike(selectRows(own, range(Math.min(MOST_ANCHORS, own.rows))), units);
-  const witnesses = (rows: Matrix, holdsAnchors: boolean): Matrix => {
+  const features = (rows: Matrix, holdsAnchors: boolean): Matrix => {
     const products = rowsOf(multiplyTransposed(standardiseLike(rows, units), anchors));
     return fromRows(
       rowsOf(rows).map((inputs, i) => {
@@ -97,7 +97,7 @@ export function realResponseReach(far: FarRow[], x: Matrix, usual: Matrix): numb
   };
   return realReach(
     far.map((one, row) => ({ ...one, row })),
-    witnesses(own, true),
-    witnesses(usual, false),
+    features(own, true),
+    features(usual, false),
   );
 }

@@ -10,7 +10,7 @@ import { type FarRow, realReach, realResponseReach } from "./far-rows.ts";
 
 export interface Fences extends Bounds {
   /** Columns with values that seem real, and yet lie outside. */
-  readonly overshot?: readonly number[];
+  readonly withRealOutliers?: readonly number[];
 }
 
 /** In units of the range between the 2% and 98% quantiles; about 18 deviations from a normal mean. */
@@ -40,7 +40,7 @@ export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach
   const { x, y, weights } = thinBlock(sample, MOST_ROWS);
   const low = new Float64Array(x.cols).fill(Number.NEGATIVE_INFINITY);
   const high = new Float64Array(x.cols).fill(Number.POSITIVE_INFINITY);
-  const overshot = new Set<number>();
+  const withRealOutliers = new Set<number>();
   for (let j = 0; j < x.cols; j++) {
     const [least, bottom, lowerQuartile, upperQuartile, top, most] = selectQuantiles(
       column(x, j),
@@ -54,13 +54,13 @@ export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach
       if (side * (extreme - edge) <= usual) return usual;
       const real = reachOf(rowsBeyond(sample, j, edge, side * usual), sample.y, y);
       const limit = furthest * (top - bottom);
-      if (real > limit) overshot.add(j);
+      if (real > limit) withRealOutliers.add(j);
       return Math.max(usual, Math.min(limit, MARGIN * real));
     };
     low[j] = bottom - reach(bottom, least, -1);
     high[j] = top + reach(top, most, 1);
   }
-  return { low, high, overshot: [...overshot] };
+  return { low, high, withRealOutliers: [...withRealOutliers] };
 }
 
 /**
@@ -99,9 +99,9 @@ export function beyondFences(block: Block, fences: Fences): Block {
 }
 
 /** Names the columns whose far values seem real. */
-export function overshotWarnings({ overshot = [] }: Fences, columns: readonly string[]): string[] {
-  if (overshot.length === 0) return [];
-  const names = listNames(overshot.map((j) => columns[j]));
+export function overshotWarnings({ withRealOutliers = [] }: Fences, columns: readonly string[]): string[] {
+  if (withRealOutliers.length === 0) return [];
+  const names = listNames(withRealOutliers.map((j) => columns[j]));
   return [
     `The far values of ${names} seem real, since the response differs there, but would spoil this method's fit of the other rows. Fit those rows apart, or transform the column.`,
   ];

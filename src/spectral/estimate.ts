@@ -84,7 +84,7 @@ function checkTable({ sample: { y }, schema, isWhole }: Dataset): void {
   }
 }
 
-function pose(
+function problemOf(
   dataset: Dataset,
   { unit, size }: EffectiveSize,
   { dims, seed = DEFAULT_SEED }: SpectralOptions,
@@ -136,7 +136,7 @@ export async function estimateSubspace(
   checkTable(dataset);
   task.begin(`Finding directions by ${options.method}`);
   const { dataset: kept, effective, warnings: crowding } = withoutCrowdedPoints(dataset);
-  const problem = pose(kept, effective, options, task);
+  const problem = problemOf(kept, effective, options, task);
   const finding = await runMethod(problem, options);
   const { frame, tests = null, warnings = [] } = finding;
   // No spectral estimate improves on a line that fits exactly.

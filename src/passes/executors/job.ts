@@ -87,7 +87,7 @@ export function workerPath(): string | null {
 }
 
 /** Awaits `work`, while `task` can still report progress and be cancelled. */
-export async function attending<T>(work: Promise<T>, task: Task, fraction?: number): Promise<T> {
+export async function awaitWithCheckpoints<T>(work: Promise<T>, task: Task, fraction?: number): Promise<T> {
   const finished = work.then((value) => ({ value }));
   for (;;) {
     let timer: ReturnType<typeof setTimeout> | number | undefined;

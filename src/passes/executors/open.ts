@@ -136,7 +136,7 @@ export async function withDataset<T>(
   const paths = pathsIn(data);
   if (paths) options.onProgress?.({ stage: "Reading the table" });
   const source: Source = paths
-    ? await openSource(paths, { ...options, isHopeful: true })
+    ? await openSource(paths, { ...options, trustsSampleClasses: true })
     : { kind: "whole", table: encodeTable(data as TableData, options), close() {} };
   try {
     const executor = await executorFor(source, options);

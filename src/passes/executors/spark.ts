@@ -6,7 +6,7 @@ import { range } from "../../numeric/vector.ts";
 import type { Task } from "../task.ts";
 import {
   accepted,
-  attending,
+  awaitWithCheckpoints,
   type Executor,
   type Job,
   type Leaf,
@@ -86,7 +86,7 @@ export class Spark implements Executor {
   /** Await once, before the first pass. */
   async connect(task: Task): Promise<void> {
     task.begin("Connecting to Spark");
-    await attending(this.reply(), task);
+    await awaitWithCheckpoints(this.reply(), task);
   }
 
   async run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal> {
@@ -98,7 +98,7 @@ export class Spark implements Executor {
     );
     this.isIdle = false;
     this.driver.stdin.write(`${JSON.stringify({ job: toLine(job), tasks })}\n`);
-    return accepted(mergeLines(pass, await attending(this.reply(), task)));
+    return accepted(mergeLines(pass, await awaitWithCheckpoints(this.reply(), task)));
   }
 
   async close(): Promise<void> {

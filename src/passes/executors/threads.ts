@@ -5,7 +5,7 @@ import { Scratch } from "../../table/cells/scratch.ts";
 import type { Task } from "../task.ts";
 import {
   accepted,
-  attending,
+  awaitWithCheckpoints,
   type Executor,
   type Job,
   type Leaf,
@@ -112,7 +112,7 @@ export class Threads implements Executor {
         shared ||= isLong && spent > LEAST_MILLISECONDS_PER_CELL * cells && (!!this.pool || leaves.length - next > 2);
         if (pool) await setImmediate();
       } else if (!ready.has(merged)) {
-        await attending(Promise.race(away), task, merged / leaves.length);
+        await awaitWithCheckpoints(Promise.race(away), task, merged / leaves.length);
       }
       for (let result = ready.get(merged); result; result = ready.get(merged)) {
         ready.delete(merged++);

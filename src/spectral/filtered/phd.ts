@@ -54,16 +54,16 @@ export async function phd(problem: Problem): Promise<Finding> {
   const { dataset, fences, classes, task } = problem;
   // Even real far responses would dominate a matrix that weighs each row by its residual.
   const limits = responseFences(dataset.sample, classes, REACH);
-  const tame = withinResponseFences(dataset.sample, limits);
-  const regression = { ...tame, y: targetsOf(tame.y, classes) };
-  const centre = Float64Array.of(...problem.centre.subarray(0, tame.x.cols), ...typicalValues(regression, ["y"]));
+  const inside = withinResponseFences(dataset.sample, limits);
+  const regression = { ...inside, y: targetsOf(inside.y, classes) };
+  const centre = Float64Array.of(...problem.centre.subarray(0, inside.x.cols), ...typicalValues(regression, ["y"]));
   const sampleSums = sumMoments(regression, { centre, fences });
   const sampleFrame = frameOf({ ...problem, centre }, sampleSums);
   const filter = lines(problem, sampleSums, centre, sampleFrame);
 
   const parameters = { centre: problem.centre, fences, filter, responseFences: limits, plain: !dataset.isWhole };
-  const { moments, wild } = await dataset.run(filteredMomentsPass, parameters, task);
-  const sample = sampleSums.leftOut > 0 ? withinFences(tame, fences) : tame;
+  const { moments, farResponses } = await dataset.run(filteredMomentsPass, parameters, task);
+  const sample = sampleSums.leftOut > 0 ? withinFences(inside, fences) : inside;
   const values = filterValues(sample, filter);
   const frame = dataset.isWhole ? sampleFrame : frameOf(problem, moments[values.length]);
   const matrices = values.map((_, j) => whitened(problem, frame, moments[j]));
@@ -79,5 +79,5 @@ export async function phd(problem: Problem): Promise<Finding> {
     ((rank - k) * (rank - k + 1)) / 2,
   ]);
   const testable = matrices.length === 1 && !frame.exactLine && spread > 0;
-  return { ...finding, tests: testable ? tests : undefined, warnings: responseFenceWarnings(wild) };
+  return { ...finding, tests: testable ? tests : undefined, warnings: responseFenceWarnings(farResponses) };
 }

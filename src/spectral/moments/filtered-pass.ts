@@ -53,7 +53,7 @@ export interface FilterSums {
   /** For each filter, two slices: its positive and its negative part. Then the plain moments, if asked for. */
   readonly moments: MomentSums[];
   /** Rows outside the response's fences. */
-  wild: number;
+  farResponses: number;
 }
 
 export function signedMoments(block: Block, values: Float64Array, parameters: MomentParameters): MomentSums {
@@ -94,11 +94,11 @@ export const filteredMomentsPass: Pass<FilterParameters, FilterSums> = {
     const inputs = { centre: centre.subarray(0, block.x.cols), fences };
     const moments = filterValues(block, filter).map((values) => signedMoments(block, values, inputs));
     if (plain) moments.push(sumMoments(block, { centre, fences }));
-    return { moments, wild: all.x.rows - block.x.rows };
+    return { moments, farResponses: all.x.rows - block.x.rows };
   },
   merge(earlier, later) {
     for (const [index, sums] of earlier.moments.entries()) mergeMoments(sums, later.moments[index]);
-    earlier.wild += later.wild;
+    earlier.farResponses += later.farResponses;
     return earlier;
   },
 };

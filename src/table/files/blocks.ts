@@ -4,7 +4,7 @@ import { type Economy, Scratch } from "../cells/scratch.ts";
 import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../encode/table.ts";
 import { emptyTally, type Tally } from "../encode/tally.ts";
 import { alignGrid } from "./align.ts";
-import { breathe } from "./bytes.ts";
+import { yieldToEvents } from "./bytes.ts";
 import { readShard, type Shard } from "./shards.ts";
 
 /** All that reading a block takes, besides its descriptor. It survives structured cloning. */
@@ -73,7 +73,7 @@ export async function* readEveryRow(
   const scratch = new Scratch();
   for (const { shard, start, end } of describeBlocks(shards, cuts, shards[0].names.length)) {
     yield readRows(shards, shard, [[start, end]], emptyTally(), { scratch });
-    await breathe(signal);
+    await yieldToEvents(signal);
   }
 }
 

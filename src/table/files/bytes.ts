@@ -42,7 +42,7 @@ export function readBytes(file: TableFile, start: number, end: number, scratch?:
 }
 
 /** Lets signals be handled during a long read, and throws if it was cancelled. */
-export async function breathe(signal?: AbortSignal): Promise<void> {
+export async function yieldToEvents(signal?: AbortSignal): Promise<void> {
   await new Promise(setImmediate);
   signal?.throwIfAborted();
 }

@@ -8,7 +8,7 @@ import { encodeInputs } from "../encode/encode.ts";
 import { type Encoding, encodedColumns, matchColumns } from "../encode/encoding.ts";
 import type { Tally } from "../encode/tally.ts";
 import { blockSpans } from "./blocks.ts";
-import { breathe } from "./bytes.ts";
+import { yieldToEvents } from "./bytes.ts";
 import { openFiles } from "./paths.ts";
 import { cutShard, openShard, readShard, readWhole, type Shard } from "./shards.ts";
 
@@ -54,7 +54,7 @@ export async function* readInputs(
       const unused = unusedColumns(shard, encoding);
       for (const [index, span] of spans.entries()) {
         yield encode(await readShard(shard, [span], { scratch, unused }), k + (index + 1) / spans.length);
-        await breathe();
+        await yieldToEvents();
       }
     }
   } finally {

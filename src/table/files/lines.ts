@@ -4,7 +4,7 @@ import type { Span } from "../cells/grid.ts";
 import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../cells/limits.ts";
 import { Scratch } from "../cells/scratch.ts";
 import { rowTooLong } from "../read/csv-dialect.ts";
-import { breathe, readBytes, type TableFile } from "./bytes.ts";
+import { readBytes, type TableFile, yieldToEvents } from "./bytes.ts";
 
 const [TAB, LINE_FEED, RETURN, SPACE, QUOTE] = [9, 10, 13, 32, 34];
 const PIECE_BYTES = 2 ** 15;
@@ -65,7 +65,7 @@ export async function cutLines(
     }
     size = reached === 0 ? 2 * size : MEGABYTE;
     from += reached;
-    if (round % 32 === 0) await breathe(signal);
+    if (round % 32 === 0) await yieldToEvents(signal);
   }
   return end > start ? [...cuts, end] : cuts;
 }

@@ -6,7 +6,7 @@ import { responseColumn, usableRows } from "../encode/responses.ts";
 import { assignRoles } from "../encode/roles.ts";
 import { emptyTally } from "../encode/tally.ts";
 import { readEveryRow, readRows } from "./blocks.ts";
-import { breathe } from "./bytes.ts";
+import { yieldToEvents } from "./bytes.ts";
 import type { Shard } from "./shards.ts";
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
@@ -37,7 +37,7 @@ export async function sampleEvenly(
   const grids: Grid[] = [];
   for (const [shard, chosen] of spans.entries()) {
     if (chosen.length > 0) grids.push(await readRows(shards, shard, chosen, emptyTally()));
-    await breathe(signal);
+    await yieldToEvents(signal);
   }
   const length = (parts: readonly Span[], shard: number): number =>
     parts.reduce((total, [start, end]) => total + (end - start) * shards[shard].density, 0);
@@ -50,7 +50,7 @@ export async function sampleEvenly(
 
 /**
  * No sample can show that it has every class, or that a response has only two values. For such responses
- * this reads the whole table, and adds some rows of each value that the sample lacks. If `isHopeful`, it
+ * this reads the whole table, and adds some rows of each value that the sample lacks. If `trustsSampleClasses`, it
  * reads nothing when all the classes in the sample are common, and says that they are `unchecked`.
  */
 export async function withEveryClass(
@@ -58,7 +58,7 @@ export async function withEveryClass(
   shards: readonly Shard[],
   cuts: readonly number[][],
   options: TableOptions,
-  isHopeful: boolean,
+  trustsSampleClasses: boolean,
   signal?: AbortSignal,
 ): Promise<{ grid: Grid; unchecked: boolean }> {
   const roles = assignRoles(sample, options);
@@ -76,7 +76,7 @@ export async function withEveryClass(
     return { position, most, looksComplete, room: new Map([...counts.keys()].map((label) => [label, 0])) };
   });
   const open = () => censuses.filter(({ room, most }) => room.size <= most);
-  if (open().every(({ looksComplete }) => isHopeful && looksComplete)) {
+  if (open().every(({ looksComplete }) => trustsSampleClasses && looksComplete)) {
     return { grid: sample, unchecked: open().length > 0 };
   }
   const extras: Grid[] = [];

@@ -27,7 +27,7 @@ export interface SourceOptions extends TableOptions, FormatOptions {
   /** Gives blocks even for a small table, if its format allows. */
   readonly stream?: boolean;
   /** Saves a read by taking the sample's classes for all, where that is likely. See `recount`. */
-  readonly isHopeful?: boolean;
+  readonly trustsSampleClasses?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -73,7 +73,7 @@ async function streamShards(
   mostCells: number,
   options: SourceOptions,
 ): Promise<Layout> {
-  const { signal, isHopeful = false } = options;
+  const { signal, trustsSampleClasses = false } = options;
   const cuts: number[][] = [];
   for (const shard of shards) cuts.push(await cutShard(shard, signal));
   const rows = rowsIn(shards);
@@ -83,7 +83,7 @@ async function streamShards(
     const wanted = Math.max(LEAST_SAMPLE_CELLS, (rows * width) / 16, 40 * width * width);
     const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
     const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
-    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, isHopeful, signal);
+    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, trustsSampleClasses, signal);
     return { share, ...sample, ...learnRecipe(sample.grid, ofSample, emptyTally()) };
   };
   const read = shards[0].names.length;
@@ -104,7 +104,7 @@ async function streamShards(
     sample: block,
     plan: { shards, recipe },
     blocks: describeBlocks(shards, cuts, Math.max(read, schema.columns.length)),
-    recount: unchecked ? () => streamShards(shards, name, mostCells, { ...options, isHopeful: false }) : null,
+    recount: unchecked ? () => streamShards(shards, name, mostCells, { ...options, trustsSampleClasses: false }) : null,
   };
 }
 
