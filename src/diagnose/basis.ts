@@ -14,7 +14,7 @@ export interface Projected {
 }
 
 /** Each row's share of the weight. */
-export function sharesOf({ y, weights }: Projected): Float64Array {
+export function normalisedWeights({ y, weights }: Projected): Float64Array {
   const shares = weights?.slice() ?? new Float64Array(y.length).fill(1);
   return scale(shares, 1 / sum(shares));
 }

@@ -5,14 +5,14 @@ import { effectiveRows } from "../gaussian/normality.ts";
 import { diagonal, selectColumns, selectRows } from "../numeric/matrix.ts";
 import { combineRows, gram } from "../numeric/products.ts";
 import { addScaled, dot, pick, range, scale, sum } from "../numeric/vector.ts";
-import { evaluateBasis, hermiteBasis, type Projected, sharesOf, termsOfOrder } from "./basis.ts";
+import { evaluateBasis, hermiteBasis, normalisedWeights, type Projected, termsOfOrder } from "./basis.ts";
 import type { SpectrumTerm } from "./result.ts";
 import { SIGNIFICANCE, squaredLengthTail } from "./significance.ts";
 import { leadingOrder } from "./spectrum.ts";
 
 const MOST_SLICES = 24;
 /** A lower order with a p-value below this leaves an exponent in doubt. */
-const SUSPICION = 0.02;
+const WEAK_EVIDENCE = 0.02;
 
 function slicesOf({ y, weights }: Projected): number[][] {
   const count = Math.max(2, Math.min(MOST_SLICES, Math.round(Math.sqrt(effectiveRows(y.length, weights)) / 2)));
@@ -26,7 +26,7 @@ function slicesOf({ y, weights }: Projected): number[][] {
 /** For each order from 1, the p-value of the hypothesis that no function of y has a term of that order. */
 export function labelPValues(projected: Projected): number[] {
   const { z } = projected;
-  const shares = sharesOf(projected);
+  const shares = normalisedWeights(projected);
   const slices = slicesOf(projected);
   const basis = hermiteBasis(z.cols);
   const allTerms = evaluateBasis(basis, z);
@@ -69,11 +69,11 @@ export function generativeOrder(
   const shown = ordersShown(pValues, spectrum);
   if (shown.length === 0) return null;
   const [order] = shown;
-  const isSuspect = pValues.slice(0, order - 1).some((pValue) => pValue <= SUSPICION);
-  if (order > 2) return pValues[order - 1] < SIGNIFICANCE && !isSuspect ? order : null;
+  const mayBeLower = pValues.slice(0, order - 1).some((pValue) => pValue <= WEAK_EVIDENCE);
+  if (order > 2) return pValues[order - 1] < SIGNIFICANCE && !mayBeLower ? order : null;
   const hasOddTerm = spectrum.some((term) => term.significant && term.order % 2 === 1);
   if (order === 1 || !hasOddTerm) return order;
   // A link of one direction that is not even has E[z | y] = 0 only by coincidence, so noise has hidden order 1.
   // With more directions it is no coincidence: the product of three has the exponents 3 and 2.
-  return dimension === 1 || isSuspect ? null : order;
+  return dimension === 1 || mayBeLower ? null : order;
 }

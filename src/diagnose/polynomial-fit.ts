@@ -75,8 +75,8 @@ function nestedResiduals(
 function polynomialFits(terms: Terms, y: Float64Array, mostTerms: number): PolynomialFit[] {
   const { basis, values, shares } = terms;
   const full = orthonormaliser(values, shares);
-  const isPinned = (end: number): boolean => Math.max(...diagonal(full).subarray(0, end)) < MOST_INFLATION;
-  const ends = basis.ends.filter((end) => end === 1 || (end <= mostTerms && isPinned(end)));
+  const isIdentifiable = (end: number): boolean => Math.max(...diagonal(full).subarray(0, end)) < MOST_INFLATION;
+  const ends = basis.ends.filter((end) => end === 1 || (end <= mostTerms && isIdentifiable(end)));
   const inverse = rowRange(full, 0, ends[ends.length - 1]);
   const loadings = apply(
     inverse,
@@ -116,7 +116,7 @@ export function chooseFits(
   terms: Terms,
   y: Float64Array,
   mostTerms: number,
-): { fit: PolynomialFit; rival: PolynomialFit } {
+): { fit: PolynomialFit; best: PolynomialFit } {
   const fits = polynomialFits(terms, y, mostTerms);
   const importance = importanceOf(terms);
   const errors = fits.map(({ heldOut }) =>
@@ -126,6 +126,6 @@ export function chooseFits(
     ),
   );
   const least = Math.min(...errors) + 1e-12 * errors[0];
-  const [fit, rival] = [REQUIRED_GAIN, 1].map((slack) => fits[errors.findIndex((error) => error <= slack * least)]);
-  return { fit, rival };
+  const [fit, best] = [REQUIRED_GAIN, 1].map((slack) => fits[errors.findIndex((error) => error <= slack * least)]);
+  return { fit, best };
 }

@@ -25,8 +25,8 @@ import {
   derivativeAlong,
   evaluateBasis,
   hermiteBasis,
+  normalisedWeights,
   type Projected,
-  sharesOf,
   termsOfOrder,
 } from "./basis.ts";
 import { chooseFits, orthonormaliser } from "./polynomial-fit.ts";
@@ -66,14 +66,14 @@ export function hermiteSpectrum(projected: Projected): SpectrumTerm[] {
   const { z, y: response, weights, isNotNormal } = projected;
   const [centre, unit] = [mean(response, weights), Math.sqrt(variance(response, weights))];
   const y = response.map((value) => (value - centre) / unit);
-  const shares = sharesOf(projected);
+  const shares = normalisedWeights(projected);
   const rows = effectiveRows(y.length, weights);
   const basis = hermiteBasis(z.cols);
   // Where z is not normal, the polynomials of its own distribution still split the variance by order.
   const isNormal = !isNotNormal && !departuresFromNormal(z, weights).some(Boolean);
   const plain = evaluateBasis(basis, z);
   const terms = isNormal ? plain : multiplyTransposed(plain, orthonormaliser(plain, shares));
-  const { fit, rival } = chooseFits({ basis, values: terms, shares }, y, isNormal ? rows / ROWS_PER_TERM : 0);
+  const { fit, best } = chooseFits({ basis, values: terms, shares }, y, isNormal ? rows / ROWS_PER_TERM : 0);
 
   const coefficients = addScaled(
     combineRows(
@@ -95,9 +95,9 @@ export function hermiteSpectrum(projected: Projected): SpectrumTerm[] {
       const covariance = selectSquare(order <= fit.degree ? ofFit : ofMeans, indices);
       addScaled(covariance.data, gram(selectColumns(shifts, indices)).data, 1 / rows);
       if (order <= fit.degree) {
-        // A term that the rival fit does not confirm must not be significant.
-        const doubt = addScaled(pick(rival.coefficients, indices), pick(fit.coefficients, indices), -1);
-        addScaled(covariance.data, gram(matrix(1, indices.length, doubt)).data, 1 / 9);
+        // A term that the best fit does not confirm must not be significant.
+        const discrepancy = addScaled(pick(best.coefficients, indices), pick(fit.coefficients, indices), -1);
+        addScaled(covariance.data, gram(matrix(1, indices.length, discrepancy)).data, 1 / 9);
       }
       // The fit says nothing of z beyond the rows seen. So no error is taken to be below that of a plain mean of
       // independent noise, which is also the least that a learner could make use of.

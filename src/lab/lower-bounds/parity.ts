@@ -58,7 +58,7 @@ export async function run(lab: ParityLab): Promise<Findings> {
   const largest = await measure(lab, columns);
   results.push(largest);
   // A bound of 1 says nothing.
-  const bounded = results.filter((result) => result.bound < 1 || result === largest);
+  const bounded = results.filter(({ bound }, i) => bound < 1 || i === results.length - 1);
   return {
     claims: [
       ...bounded.map(({ size, bound, parities }) =>

@@ -13,7 +13,7 @@ import { gaussianGrid, meanProduct } from "../../theory/targets/grid.ts";
 import { drawLabels } from "../../theory/targets/target.ts";
 import { claim, estimateClaim, estimateMean, exactClaim, rateClaim } from "../framework/claims.ts";
 import type { Findings, Lab } from "../framework/experiment.ts";
-import { duel, duelClaims, duelCurve, toleranceForFour } from "./duel.ts";
+import { gameClaims, gameCurve, playAdversary, toleranceForFour } from "./adversary-game.ts";
 import { gaussianProducts } from "./sampling.ts";
 
 export const methods = { conceptFamily, booleanReduction };
@@ -84,8 +84,8 @@ async function onGrid({ parameters, methods, task }: ConceptLab) {
   const adversary = familyAdversary(family, { tolerance, grid });
   const oracle = methods.booleanReduction(adversary, { grid });
   const bound = queryBound({ size: family.size, squaredNorm, correlationBound: 0 }, tolerance);
-  const fight = await duel(adversary, bound, task, (live) => oracle.ask(agreesWith(live[0], live[1])));
-  return { direct, reduced, fight };
+  const game = await playAdversary(adversary, bound, task, (live) => oracle.ask(agreesWith(live[0], live[1])));
+  return { direct, reduced, game };
 }
 
 export async function run(lab: ConceptLab): Promise<Findings> {
@@ -102,7 +102,7 @@ export async function run(lab: ConceptLab): Promise<Findings> {
   const real = await filterRuns(lab, networks);
   task.begin("filtering Boolean labels");
   const boolean = await filterRuns(lab, concepts);
-  const { direct, reduced, fight } = await onGrid(lab);
+  const { direct, reduced, game } = await onGrid(lab);
   const bound = queryBound(concepts, TOLERANCE);
   return {
     claims: [
@@ -121,7 +121,7 @@ export async function run(lab: ConceptLab): Promise<Findings> {
         "at most",
       ),
       exactClaim("One correlational query answers a statistical query exactly", direct, reduced),
-      ...duelClaims(fight),
+      ...gameClaims(game),
     ],
     curves: [
       {
@@ -133,7 +133,7 @@ export async function run(lab: ConceptLab): Promise<Findings> {
           { label: "Boolean labels", points: boolean.points.map((point) => ({ ...point, predicted: 0 })) },
         ],
       },
-      duelCurve({ "agreement with two members": fight }),
+      gameCurve({ "agreement with two members": game }),
     ],
     notes: [
       `At tolerance ${TOLERANCE}, any learner of these ${counted(concepts.size, "concept")} needs ` +

@@ -11,7 +11,7 @@ import { cubeGrid } from "../../theory/targets/grid.ts";
 import type { BatchFunction, InputFunction } from "../../theory/targets/target.ts";
 import { claim, exactClaim, rateClaim } from "../framework/claims.ts";
 import type { Findings, Lab } from "../framework/experiment.ts";
-import { duel, duelCurve, largestDrop } from "./duel.ts";
+import { gameCurve, largestDrop, playAdversary } from "./adversary-game.ts";
 
 export const methods = { familyAdversary, queryBound };
 type BoundLab = Lab<"columns" | "tolerance" | "trials", typeof methods>;
@@ -63,11 +63,11 @@ export async function run(lab: BoundLab): Promise<Findings> {
 
   task.begin("asking the adversary");
   const first = methods.familyAdversary(family, { tolerance });
-  const best = await duel(first, bound, task, (live) => first.ask(mixture(size, live.slice(0, perQuery))));
+  const best = await playAdversary(first, bound, task, (live) => first.ask(mixture(size, live.slice(0, perQuery))));
 
   const second = methods.familyAdversary(family, { tolerance });
   const transcript: { query: InputFunction; answer: number }[] = [];
-  const uneven = await duel(second, bound, task, (live) => {
+  const uneven = await playAdversary(second, bound, task, (live) => {
     const members = live.slice(0, 1 + random.integer(2 * perQuery));
     const query = mixture(size, members, () => random.normal());
     const answer = second.ask(query);
@@ -115,7 +115,7 @@ export async function run(lab: BoundLab): Promise<Findings> {
         },
       ),
     ],
-    curves: [duelCurve({ "sums of K parities": best, "random mixtures": uneven, "gradient descent": descent })],
+    curves: [gameCurve({ "sums of K parities": best, "random mixtures": uneven, "gradient descent": descent })],
     notes: [`There are l = ${size} parities, and K = ${perQuery}. To learn is to reach a squared error below 1 - τ².`],
   };
 }

@@ -10,7 +10,7 @@ import type { Task } from "../../passes/task.ts";
 import { overlap, type RingFamily, ringFamily, ringNetwork } from "../../theory/families/ring-family.ts";
 import { claim, estimateClaim, exactClaim, STANDARD_ERRORS } from "../framework/claims.ts";
 import type { Claim, Findings, Lab } from "../framework/experiment.ts";
-import { duelClaims, duelCurve, networkDuel } from "./duel.ts";
+import { gameClaims, gameCurve, networkGame } from "./adversary-game.ts";
 import { activationFor, gaussianProducts } from "./sampling.ts";
 
 export const methods = { ringFamily, ringNetwork };
@@ -97,7 +97,7 @@ export async function run(lab: RingLab): Promise<Findings> {
   const family = lab.methods.ringFamily({ columns, order, size, activation: activationFor(order), seed: lab.seed });
   const planar = await planarClaims(lab, family.squaredNorm);
   const pairs = (await everyPair(family, lab.task)).map((pair) => ({ ...pair, predicted: pair.x ** order }));
-  const fight = await networkDuel(family, lab.task);
+  const game = await networkGame(family, lab.task);
   const shown = pairs.filter((_, i) => (pairs.length - 1 - i) % Math.ceil(pairs.length / 200) === 0);
   return {
     claims: [
@@ -113,7 +113,7 @@ export async function run(lab: RingLab): Promise<Findings> {
         relation: "at most",
         basis: `a bound that fails with chance ${FAILURE}`,
       }),
-      ...duelClaims(fight),
+      ...gameClaims(game),
     ],
     curves: [
       {
@@ -122,7 +122,7 @@ export async function run(lab: RingLab): Promise<Findings> {
         yLabel: "correlation",
         series: [{ label: "pairs", points: shown }],
       },
-      duelCurve({ "sums of four members": fight }),
+      gameCurve({ "sums of four members": game }),
     ],
     notes: [
       `The largest correlation of two members, γ/β, is ${significant(family.correlationBound / family.squaredNorm)}.`,

@@ -9,7 +9,7 @@ import { unitsProduct } from "../../theory/targets/kernel-products.ts";
 import { networkTarget } from "../../theory/targets/layers.ts";
 import { claim, estimateClaim, exactClaim } from "../framework/claims.ts";
 import type { Findings, Lab } from "../framework/experiment.ts";
-import { duelClaims, duelCurve, networkDuel, toleranceForFour } from "./duel.ts";
+import { gameClaims, gameCurve, networkGame, toleranceForFour } from "./adversary-game.ts";
 import { activationFor, gaussianProducts } from "./sampling.ts";
 
 export const methods = { signFamily };
@@ -53,9 +53,9 @@ export async function run(lab: Lab<"columns" | "order" | "rows", typeof methods>
     const values = g.values(rows);
     return [values, neighbour.values(rows)].map((other) => [values, other] as const);
   });
-  // A duel takes (members x units)² kernel values, so it is fought over the first members only.
+  // A game takes (members x units)² kernel values, so it is played over the first members only.
   const size = Math.min(family.size, Math.max(16, 2 ** (11 - order)));
-  const fight = await networkDuel({ ...family, size }, task);
+  const game = await networkGame({ ...family, size }, task);
   const tolerance = toleranceForFour(beta);
   return {
     claims: [
@@ -79,9 +79,9 @@ export async function run(lab: Lab<"columns" | "order" | "rows", typeof methods>
         0,
         largestMagnitude(vanished),
       ),
-      ...duelClaims(fight),
+      ...gameClaims(game),
     ],
-    curves: [duelCurve({ "sums of four members": fight })],
+    curves: [gameCurve({ "sums of four members": game })],
     notes: [
       `The family has ${counted(family.size, "network")} of ${2 ** order} ${activation} units. At tolerance ` +
         `${significant(tolerance)}, learning it takes ${counted(queryBound(family, tolerance).queries, "query", "queries")}.`,

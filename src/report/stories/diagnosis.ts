@@ -37,7 +37,7 @@ function spectrumSection({ spectrum, transform }: DiagnoseResult): Section {
 
 export function diagnosisStory(result: DiagnoseResult): Story {
   const { dimension, informationExponent, generativeExponent, implications, spectrum } = result;
-  const exponent = (value: number | null): string => String(value ?? "unknown");
+  const exponent = (value: number | null): string => String(value ?? "undetermined");
   return {
     command: "diagnose",
     finding: finding(result),

@@ -10,19 +10,19 @@ import { type NetworkTarget, networkTarget } from "../../theory/targets/layers.t
 import { claim } from "../framework/claims.ts";
 import type { Claim, Curve } from "../framework/experiment.ts";
 
-export interface Duel {
+export interface AdversaryGame {
   readonly bound: QueryBound;
   /** The number of live members before each query, and after the last. */
   readonly live: readonly number[];
 }
 
 /** Asks until one hypothesis could suit every live member, or until there has been a query for each member. */
-export async function duel(
+export async function playAdversary(
   adversary: Adversary,
   bound: QueryBound,
   task: Task,
   ask: (live: readonly number[]) => void,
-): Promise<Duel> {
+): Promise<AdversaryGame> {
   const live = [adversary.live.length];
   while (adversary.live.length > bound.perQuery && live.length <= live[0]) {
     await task.checkpoint(1 - adversary.live.length / live[0]);
@@ -38,11 +38,11 @@ export function toleranceForFour(squaredNorm: number): number {
 }
 
 /** The learner asks for the normalised sum of four live members, itself a network, so that every mean is exact. */
-export function networkDuel(family: Family<NetworkTarget>, task: Task): Promise<Duel> {
+export function networkGame(family: Family<NetworkTarget>, task: Task): Promise<AdversaryGame> {
   task.begin("asking the adversary");
   const tolerance = toleranceForFour(family.squaredNorm);
   const adversary = familyAdversary(family, { tolerance });
-  return duel(adversary, queryBound(family, tolerance), task, (live) => {
+  return playAdversary(adversary, queryBound(family, tolerance), task, (live) => {
     const parts = live.slice(0, 4).map((index) => family.member(index).units());
     const sum = {
       activation: parts[0].activation,
@@ -58,7 +58,7 @@ export function largestDrop(live: readonly number[]): number {
   return live.slice(1).reduce((largest, after, i) => Math.max(largest, live[i] - after), 0);
 }
 
-export function duelClaims({ bound, live }: Duel): Claim[] {
+export function gameClaims({ bound, live }: AdversaryGame): Claim[] {
   return [
     claim(`No query rules out more than K of ${live[0]} members`, {
       predicted: bound.perQuery,
@@ -75,8 +75,8 @@ export function duelClaims({ bound, live }: Duel): Claim[] {
   ];
 }
 
-export function duelCurve(duels: Readonly<Record<string, Duel>>): Curve {
-  const series = Object.entries(duels).map(([label, { bound, live }]) => ({
+export function gameCurve(games: Readonly<Record<string, AdversaryGame>>): Curve {
+  const series = Object.entries(games).map(([label, { bound, live }]) => ({
     label,
     points: live
       .map((measured, x) => ({ x, measured, predicted: Math.max(1, live[0] - x * bound.perQuery) }))
