@@ -1,15 +1,36 @@
 /** Class labels, by a softmax over a head for each class. */
 
-import { type ClassesLaw, classProbabilities } from "../model/laws.ts";
-import { matrix, rowsOf } from "../numeric/matrix.ts";
-import { log } from "../numeric/portable.ts";
+import * as v from "valibot";
+import { type Matrix, matrix, rowsOf } from "../numeric/matrix.ts";
+import { exp, log } from "../numeric/portable.ts";
 import { range } from "../numeric/vector.ts";
 import type { Family } from "./family.ts";
 
 const TINY = 1e-300;
 
-export const classes: Family<ClassesLaw> = {
-  priors: ({ count }) => range(count).map(() => ({ weights: 0.5, intercept: 0.1 })),
+const schema = v.object({ kind: v.literal("classes"), count: v.pipe(v.number(), v.integer(), v.minValue(2)) });
+export type ClassesLaw = v.InferOutput<typeof schema>;
+
+/** The softmax of each column of `heads`. */
+export function classProbabilities({ rows, cols, data }: Matrix): Matrix {
+  const result = new Float64Array(data.length);
+  for (let i = 0; i < cols; i++) {
+    let largest = Number.NEGATIVE_INFINITY;
+    let total = 0;
+    for (let c = 0; c < rows; c++) largest = Math.max(largest, data[c * cols + i]);
+    for (let c = 0; c < rows; c++) {
+      result[c * cols + i] = exp(data[c * cols + i] - largest);
+      total += result[c * cols + i];
+    }
+    for (let c = 0; c < rows; c++) result[c * cols + i] /= total;
+  }
+  return matrix(rows, cols, result);
+}
+
+export const classes: Family<ClassesLaw, ClassesLaw> = {
+  offer: ({ classes: labels }) => (labels ? [{ kind: "classes", count: labels.length }] : []),
+  describe: ({ count }) => `${count} classes`,
+  heads: ({ count }) => range(count).map((c) => ({ role: `class ${c}`, weights: 0.5, intercept: 0.1 })),
   // Factor c is the choice between class c and the classes after it.
   factors: ({ count }) => range(count - 1).map((first) => ({ first, span: count - first })),
 
@@ -40,4 +61,11 @@ export const classes: Family<ClassesLaw> = {
     rowsOf(classProbabilities(heads))
       .slice(law.count === 2 ? 1 : 0)
       .map((shares, c) => shares.map((share, i) => Number(y[i] === (law.count === 2 ? 1 : c)) - share)),
+  sharpness: () => 1,
+  saved: ({ kind, count }) => ({ kind, count }),
+
+  schema,
+  headCount: ({ count }) => count,
+  means: (_, heads) => classProbabilities(heads),
+  graphMeans: (graph, { count }, heads) => graph.apply("Softmax", heads(0, count)),
 };

@@ -1,20 +1,81 @@
 /** Negative binomial counts with a log link. */
 
-import type { CountLaw } from "../model/laws.ts";
+import * as v from "valibot";
+import { type Matrix, matrix } from "../numeric/matrix.ts";
 import { exp, log, log1p } from "../numeric/portable.ts";
-import { logGamma } from "../numeric/special.ts";
+import { finite, positive } from "../numeric/schemas.ts";
+import { logGamma, normalQuantile } from "../numeric/special.ts";
+import { mean } from "../numeric/statistics.ts";
+import { distinctValues } from "./distinct-values.ts";
+import { boundedExp, graphBoundedExp } from "./exponential.ts";
 import type { Family } from "./family.ts";
 
+/** y / unit is negative binomial, with mean exp(logMean + head) and variance mean + dispersion mean². */
+const schema = v.object({
+  kind: v.literal("count"),
+  unit: positive,
+  logMean: finite,
+  dispersion: v.pipe(finite, v.minValue(1e-9)),
+});
+export type CountLaw = v.InferOutput<typeof schema>;
+
 /** Small enough to be Poisson, large enough for the normaliser's log gammas to keep their digits. */
-export const LEAST_DISPERSION = 1e-6;
+const LEAST_DISPERSION = 1e-6;
 
 const meanAt = ({ logMean }: CountLaw, head: number): number => exp(Math.max(-100, Math.min(100, logMean + head)));
 
 /** The law was chosen on a sample, and a later row need not be a count. */
 const countOf = ({ unit }: CountLaw, y: number): number => Math.max(0, Math.round(y / unit));
 
-export const count: Family<CountLaw> = {
-  priors: () => [{ weights: 1, intercept: 0.03 }],
+/** The step of values that rise from near zero in whole steps, with repeats; otherwise null. */
+function countUnit(y: Float64Array, weights: Float64Array): number | null {
+  const { values } = distinctValues(y, weights);
+  const unit = values.reduce(
+    (least, value, i) => (i > 0 ? Math.min(least, value - values[i - 1]) : least),
+    Number.POSITIVE_INFINITY,
+  );
+  const isWhole = (value: number): boolean =>
+    value < 1e9 * unit && Math.abs(value / unit - Math.round(value / unit)) < 1e-6;
+  return values[0] < 5.5 * unit && values.length < 0.8 * y.length && values.every(isWhole) ? unit : null;
+}
+
+const LARGEST_EXACT_MEAN = 200;
+const MOST_TERMS = 100_000;
+
+/** The least count whose cumulative negative binomial probability reaches `probability`. */
+export function countQuantile(mean: number, dispersion: number, probability: number): number {
+  if (mean > LARGEST_EXACT_MEAN) {
+    // Wilson and Hilferty's cube root of the gamma law with the same mean and variance.
+    const ninth = (1 / mean + dispersion) / 9;
+    return Math.round(mean * Math.max(0, 1 - ninth + normalQuantile(probability) * Math.sqrt(ninth)) ** 3);
+  }
+  const ratio = mean / (1 + dispersion * mean);
+  let term = Math.exp(-Math.log1p(dispersion * mean) / dispersion);
+  let cumulative = term;
+  let count = 0;
+  while (cumulative < probability && count < MOST_TERMS) {
+    term *= (ratio * (1 + dispersion * count)) / (count + 1);
+    cumulative += term;
+    count++;
+  }
+  return count;
+}
+
+function means({ unit, logMean }: CountLaw, heads: Matrix): Matrix {
+  return matrix(
+    1,
+    heads.cols,
+    heads.data.map((head) => unit * boundedExp(logMean + head)),
+  );
+}
+
+export const count: Family<CountLaw, CountLaw> = {
+  offer({ classes }, y, weights) {
+    const unit = !classes && y.every((value) => value >= 0) && countUnit(y, weights);
+    return unit ? [{ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION }] : [];
+  },
+  describe: ({ dispersion }) => (dispersion < 1e-3 ? "Poisson counts" : "overdispersed counts"),
+  heads: () => [{ role: "log mean", weights: 1, intercept: 0.03 }],
   factors: () => [{ first: 0, span: 1 }],
 
   loss(law, { count: rows, y, weights, heads, slopes, factors }) {
@@ -63,4 +124,17 @@ export const count: Family<CountLaw> = {
       return (countOf(law, value) - mean) / Math.sqrt(mean * (1 + law.dispersion * mean));
     }),
   ],
+  sharpness: ({ logMean }) => exp(logMean),
+  saved: ({ kind, unit, logMean, dispersion }) => ({ kind, unit, logMean, dispersion }),
+
+  schema,
+  headCount: () => 1,
+  means,
+  graphMeans: (graph, { logMean, unit }, heads) =>
+    graph.apply("Mul", graphBoundedExp(graph, graph.apply("Add", heads(0), logMean)), unit),
+  quantiles: (law, heads, probability) =>
+    Array.from(
+      means(law, heads).data,
+      (mean) => law.unit * countQuantile(mean / law.unit, law.dispersion, probability),
+    ),
 };

@@ -1,7 +1,6 @@
 /** The default method: the likelihood fit, with everything that is reported about it. */
 
-import { baselineLaws, lawChoices } from "../families/choices.ts";
-import { describeLaw } from "../families/law.ts";
+import { baselineLaws, describeLaw, lawChoices } from "../families/law.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { toRows } from "../numeric/matrix.ts";

@@ -1,7 +1,6 @@
 /** The spectral methods as `fit` reports them, with a link along their directions if one is wanted. */
 
-import { lawChoices } from "../families/choices.ts";
-import { describeLaw } from "../families/law.ts";
+import { describeLaw, lawChoices } from "../families/law.ts";
 import { type Matrix, toRows } from "../numeric/matrix.ts";
 import { Random } from "../numeric/random.ts";
 import type { Dataset } from "../passes/dataset.ts";

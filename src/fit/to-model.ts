@@ -1,4 +1,4 @@
-import type { PredictiveLaw } from "../model/laws.ts";
+import type { SavedLaw } from "../families/law.ts";
 import { partsOf } from "../model/link.ts";
 import { createModel, type ModelFile } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
@@ -16,7 +16,7 @@ export function toModel(
   schema: Schema,
   sample: Sample,
   fit: Fit,
-  laws: PredictiveLaw[],
+  laws: SavedLaw[],
   directions: Matrix,
 ): Model<ModelFile> {
   const link = shrunkenLink(fit);

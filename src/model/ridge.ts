@@ -1,21 +1,29 @@
 /** A ridge model as it is saved: a few directions, a link along them, and a law for each response. */
-import * as v from "valibot";
-import { fromRows } from "../numeric/matrix.ts";
-import type { Response } from "../table/encode/schema.ts";
-import { finite, headCount, lawSchema, predictResponse, splitHeads } from "./laws.ts";
-import { evaluateLink, type Link, linkOf } from "./link.ts";
-import type { Predictor } from "./predictions.ts";
 
-const rows = v.array(v.array(finite));
+import * as v from "valibot";
+import {
+  conditionalMeans,
+  familyOf,
+  headCount,
+  isForClasses,
+  lawSchema,
+  type SavedLaw,
+  splitHeads,
+} from "../families/law.ts";
+import { fromRows, type Matrix, toRows, transpose } from "../numeric/matrix.ts";
+import { numberRows, numbers } from "../numeric/schemas.ts";
+import type { Response } from "../table/encode/schema.ts";
+import { evaluateLink, type Link, linkOf } from "./link.ts";
+import type { Predictor, ResponsePredictions } from "./predictions.ts";
 
 export const ridgeSchema = v.object({
   /** z = directions (x - centre), in the table's own units. */
-  centre: v.array(finite),
-  directions: rows,
+  centre: numbers,
+  directions: numberRows,
   /** For each tanh unit, its weights on z and then its bias. */
-  hidden: rows,
+  hidden: numberRows,
   /** For each head, its weights on the units, on z, and its intercept. */
-  output: rows,
+  output: numberRows,
   laws: v.array(lawSchema),
 });
 
@@ -37,7 +45,7 @@ export function ridgeFault(
   if (output.length !== heads || !hasWidth(output, features))
     return `ridge.output needs ${heads} rows of ${features} numbers`;
   const matches = laws.every(
-    (law, i) => (law.kind === "classes" ? law.count : undefined) === responses[i]?.classes?.length,
+    (law, i) => (isForClasses(law) ? headCount(law) : undefined) === responses[i]?.classes?.length,
   );
   return laws.length === responses.length && matches ? null : "ridge.laws do not match the responses";
 }
@@ -48,6 +56,24 @@ function linkFrom({ centre, directions, hidden, output }: RidgeParameters): Link
     hidden: fromRows(hidden, directions.length + 1),
     output: fromRows(output),
   });
+}
+
+export function predictResponse(
+  { name, classes }: Response,
+  law: SavedLaw,
+  heads: Matrix,
+  level: number,
+): ResponsePredictions {
+  const means = conditionalMeans(law, heads);
+  const { quantiles } = familyOf(law);
+  if (quantiles) {
+    const [lower, upper] = [1 - level, 1 + level].map((twice) => quantiles(law, heads, twice / 2));
+    return { kind: "number", name, prediction: Array.from(means.data), lower, upper };
+  }
+  const labels = classes ?? [];
+  const probabilities = toRows(transpose(means));
+  const prediction = probabilities.map((shares) => labels[shares.indexOf(Math.max(...shares))]);
+  return { kind: "classes", name, classes: labels, prediction, probabilities };
 }
 
 export function ridgePredictor(parameters: RidgeParameters, responses: readonly Response[]): Predictor {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { familyOf, fittedResponses } from "../../src/families/law.ts";
+import { classProbabilities } from "../../src/families/classes.ts";
+import { familyOf, fittedResponses, headCount } from "../../src/families/law.ts";
 import { likelihood } from "../../src/fit/objective/likelihood.ts";
 import { penalised } from "../../src/fit/objective/optimise.ts";
 import { orthonormalGauge } from "../../src/fit/objective/orthonormal.ts";
-import { classProbabilities, headCount } from "../../src/model/laws.ts";
 import { evaluateLink, parameterCount } from "../../src/model/link.ts";
 import { matrix, mirrorLower } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
@@ -21,7 +21,7 @@ const student = {
   scaleLimit: 8,
   degrees: 5,
   degreeChoices: [5],
-  relief: 0.1,
+  spentShare: 0.1,
 };
 const counts = { kind: "count", unit: 1, logMean: 0.4, dispersion: 0.3 };
 const LAWS = {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { countQuantile } from "../../src/families/count.ts";
 import { fit, InputError, loadModel, recover } from "../../src/index.ts";
-import { countQuantile } from "../../src/model/count-quantile.ts";
 import { poisson, simulate } from "../support/simulate.ts";
 
 const { x, y, z } = simulate({

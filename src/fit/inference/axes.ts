@@ -1,6 +1,6 @@
 /** A subspace has no axes of its own. These are uncorrelated, and so are the prediction's slopes along them. */
 
-import { conditionalMeans, type PredictiveLaw, splitHeads } from "../../model/laws.ts";
+import { conditionalMeans, type SavedLaw, splitHeads } from "../../families/law.ts";
 import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
 import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
@@ -34,7 +34,7 @@ const MOST_ROWS = 1500;
 const STEP = 1e-3;
 
 /** The conditional means at rows of coordinates, for a link whose directions are the identity. */
-function meansAt(link: Link, laws: readonly PredictiveLaw[], z: Matrix): Matrix[] {
+function meansAt(link: Link, laws: readonly SavedLaw[], z: Matrix): Matrix[] {
   return splitHeads(laws, evaluateLink(link, z).heads).map((heads, i) => conditionalMeans(laws[i], heads));
 }
 
@@ -49,7 +49,7 @@ function along({ design, candidate }: Fit, directions: Matrix): { link: Link; z:
   };
 }
 
-export function principalDirections(fit: Fit, laws: readonly PredictiveLaw[]): Axes {
+export function principalDirections(fit: Fit, laws: readonly SavedLaw[]): Axes {
   const { directions } = partsOf(fit.candidate.link);
   const { rows: dimension, cols } = directions;
   // If a direction has shrunk to nothing, as when more were asked for than exist, any other completes the basis.

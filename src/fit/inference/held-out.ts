@@ -1,14 +1,12 @@
 /** Which kind of validation a fit needs. */
 
-import { withVaryingScale } from "../../families/choices.ts";
+import { withVaryingScale } from "../../families/law.ts";
 import { selectColumns } from "../../numeric/matrix.ts";
 import type { Block } from "../../table/encode/block.ts";
 import { screenedEstimate } from "../columns/sparse.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import type { Design } from "../objective/design.ts";
-import { designOf } from "../objective/design.ts";
-import type { Estimate, Job } from "../search/estimator.ts";
-import { estimateIn } from "../search/estimator.ts";
+import { type Design, designOf } from "../objective/design.ts";
+import { type Estimate, estimateIn, type Job } from "../search/estimator.ts";
 import { linearModel } from "../search/linear.ts";
 import { type Assessment, pooled } from "./assessment.ts";
 import { isScant, validateAlongAxes, validateByRefitting, validateBySearching } from "./validation.ts";

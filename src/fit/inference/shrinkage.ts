@@ -1,5 +1,4 @@
-import { fittedResponses } from "../../families/law.ts";
-import { headCount, spreadsOf } from "../../model/laws.ts";
+import { familyOf, fittedResponses, headCount } from "../../families/law.ts";
 import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
 import { row } from "../../numeric/matrix.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
@@ -22,11 +21,12 @@ export function shrunkenLink({ design, candidate, coverage }: Fit): Link {
     evaluateLink(link, design.block.x).heads,
   ).entries()) {
     const law = laws[response];
-    if (law.kind === "continuous" && spent > 0) {
-      const information = spreadsOf(law, heads).map((spread, i) => (coverage * weights[i]) / spread ** 2);
+    const { noise } = familyOf(law);
+    if (noise && spent > 0) {
+      const information = noise.spreads(law, heads).map((spread, i) => (coverage * weights[i]) / spread ** 2);
       const signal = variance(row(heads, 0), information) * sum(information);
       // A direction that acts on the spread alone has spent nothing on the location.
-      const factor = Math.max(law.varying ? 0.5 : 0, 1 - spent / (signal || spent));
+      const factor = Math.max(noise.isVarying(law) ? 0.5 : 0, 1 - spent / (signal || spent));
       scale(row(output, head), factor)[output.cols - 1] += (1 - factor) * mean(row(heads, 0), information);
     }
     head += headCount(law);

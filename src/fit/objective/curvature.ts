@@ -1,34 +1,36 @@
 /** The posterior's precision matrix: how it is estimated, and solving with it. */
 
-import type { Law } from "../../families/law.ts";
+import { familyOf } from "../../families/law.ts";
 import type { Link } from "../../model/link.ts";
 import { cholesky, choleskySolve, inverseDiagonal, logDeterminant } from "../../numeric/cholesky.ts";
 import { sumOfLogs } from "../../numeric/elementwise.ts";
-import type { Matrix } from "../../numeric/matrix.ts";
-import { copyOf, diagonal, fromRows, matrix, mirrorLower, row, selectSquare, transpose } from "../../numeric/matrix.ts";
-import { exp } from "../../numeric/portable.ts";
+import {
+  copyOf,
+  diagonal,
+  fromRows,
+  type Matrix,
+  matrix,
+  mirrorLower,
+  row,
+  selectSquare,
+  transpose,
+} from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import type { CurvatureRequest } from "./likelihood.ts";
-import type { Solve } from "./orthonormal.ts";
-import { keepingOrthonormal } from "./orthonormal.ts";
+import { keepingOrthonormal, type Solve } from "./orthonormal.ts";
 
 /** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
 const LEAST_SINGLE = 250;
-
-/** Roughly the most information that one row has about a head. */
-function sharpness(law: Law): number {
-  if (law.kind === "continuous") return 1 / (law.floor + exp(law.logScale)) ** 2;
-  return law.kind === "count" ? exp(law.logMean) : 1;
-}
 
 export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate, "link" | "laws">): CurvatureRequest {
   const size = link.parameters.length;
   // Single precision's rounding must not exceed the priors, or it would count as information.
   const single =
-    size > LEAST_SINGLE && totalWeight(block.x.rows, block.weights) * Math.max(...laws.map(sharpness)) < 5e6;
+    size > LEAST_SINGLE &&
+    totalWeight(block.x.rows, block.weights) * Math.max(...laws.map((law) => familyOf(law).sharpness(law))) < 5e6;
   return { rows: Math.max(800, 3 * size), single };
 }
 

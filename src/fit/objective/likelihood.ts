@@ -1,8 +1,7 @@
 /** The ridge model's loss, gradient and Fisher information, summed over a block of rows. */
 
-import { familyOf, type Law } from "../../families/law.ts";
+import { familyOf, headCount, type Law } from "../../families/law.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
-import { headCount } from "../../model/laws.ts";
 import { bindLink, boundLinkSize, type Link, tileLoader, tileStride } from "../../model/link.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { scale, sum } from "../../numeric/vector.ts";

@@ -1,6 +1,5 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
-
-import { familyOf, headShare, type Law } from "../../families/law.ts";
+import { headShare, headsOf, type Law } from "../../families/law.ts";
 import { type Link, partsOf } from "../../model/link.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
@@ -27,7 +26,7 @@ export function firstPrior(laws: readonly Law[]): Prior {
     power: 0.5,
     slopes: [FIRST_UNIT_PRECISION],
     biases: FIRST_UNIT_PRECISION,
-    heads: laws.flatMap((law) => familyOf(law).priors(law)).map(({ weights }) => weights),
+    heads: laws.flatMap(headsOf).map(({ weights }) => weights),
   };
 }
 
@@ -51,7 +50,7 @@ export function precisionsOf(link: Link, laws: readonly Law[], prior: Prior, spe
   const alongAxes = axisVariances(spectrum, prior.power).map((variance) => 1 / variance);
   for (let l = 0; l < link.dimension; l++) directions.data.set(alongAxes, l * link.inputs);
   for (let i = 0; i < hidden.data.length; i++) hidden.data[i] = unitPrecision(prior, link, i % hidden.cols);
-  for (const [head, { intercept }] of laws.flatMap((law) => familyOf(law).priors(law)).entries()) {
+  for (const [head, { intercept }] of laws.flatMap(headsOf).entries()) {
     output.data.fill(prior.heads[head], head * output.cols, (head + 1) * output.cols);
     output.data[(head + 1) * output.cols - 1] = intercept;
   }

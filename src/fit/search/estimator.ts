@@ -1,8 +1,6 @@
 /** The likelihood fit on given columns: how many directions, and their weights. */
 
-import { baselineLaws } from "../../families/choices.ts";
-import type { Law } from "../../families/law.ts";
-import { exp } from "../../numeric/portable.ts";
+import { baselineLaws, familyOf, type Law } from "../../families/law.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Sample } from "../../sample/sample.ts";
@@ -92,7 +90,7 @@ export async function completed(job: Job, design: Design, start: Candidate, path
 
 /** A search could only blur a linear relation that holds to rounding. */
 async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Design): Promise<Estimate["path"] | null> {
-  const isExact = linear?.laws.every((law) => law.kind === "continuous" && exp(law.logScale) < law.floor);
+  const isExact = linear?.laws.every((law) => familyOf(law).noise?.hasVanished(law));
   if (!linear || !isExact || dims !== 1 || linear.link.dimension !== 1 || linear.freedom > design.block.x.rows - 3)
     return null;
   const constants = await constantModels(design, [baselineLaws(dataset.schema.responses, design.block)], random);

@@ -1,5 +1,6 @@
 /** How much a direction must add to the evidence to be kept. */
 
+import { isForClasses } from "../../families/law.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { likelihood } from "../objective/likelihood.ts";
@@ -15,7 +16,7 @@ export const CLOSE_CALL = 5;
 export function requiredGain({ block }: Problem, { link, laws, evidence, freedom }: Candidate): number {
   if (link.dimension === 0) return MARGIN;
   const weight = totalWeight(block.x.rows, block.weights);
-  if (laws.some(({ kind }) => kind !== "classes")) return Math.max(MARGIN, NEGLIGIBLE_GAIN * weight);
+  if (!laws.every(isForClasses)) return Math.max(MARGIN, NEGLIGIBLE_GAIN * weight);
   // Once ample rows are all labelled rightly, another direction could only make the link simpler.
   if (weight > 20 * freedom && likelihood(block, link, laws).loss < freedom) return Number.POSITIVE_INFINITY;
   // Labels that are already well predicted have little left to explain, so a small gain is a large share.

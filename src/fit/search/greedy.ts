@@ -3,7 +3,7 @@
  * and it gives up on every close call.
  */
 
-import { lawChoices } from "../../families/choices.ts";
+import { lawChoices } from "../../families/law.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Response } from "../../table/encode/schema.ts";

@@ -1,7 +1,6 @@
 /** The choice of each response's law, which is made again at each dimension. */
 
-import { withVaryingScale } from "../../families/choices.ts";
-import type { Law } from "../../families/law.ts";
+import { familyOf, headsOf, type Law, withVaryingScale } from "../../families/law.ts";
 import { matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
@@ -32,12 +31,12 @@ export async function constantModels(
 
 /** The constant model whose laws are of the same kinds as the candidate's. */
 export function constantLike(constants: readonly Candidate[], { laws }: Candidate): Candidate {
-  const form = (law: Law): string => (law.kind === "continuous" ? `continuous ${law.logarithmic}` : law.kind);
+  const form = (law: Law): string => headsOf(law)[0].role;
   return constants.find((constant) => constant.laws.every((law, i) => form(law) === form(laws[i]))) ?? constants[0];
 }
 
-export const hasScale = ({ laws }: Candidate): boolean => laws.some(({ kind }) => kind === "continuous");
-export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => law.kind === "continuous" && law.varying);
+export const hasScale = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise);
+export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise?.isVarying(law));
 export const rescaled = (candidate: Candidate, varying: boolean): Candidate =>
   withLaws(candidate, withVaryingScale(candidate.laws, varying));
 

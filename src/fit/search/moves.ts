@@ -1,13 +1,12 @@
 /** Ways to make one candidate from another. */
 
-import type { Law } from "../../families/law.ts";
-import { headCount } from "../../model/laws.ts";
+import { headCount, headsOf, type Law } from "../../families/law.ts";
 import { type Link, linkOf, partsOf } from "../../model/link.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { combineRows, multiply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
-import { range, sum } from "../../numeric/vector.ts";
+import { sum } from "../../numeric/vector.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { FIRST_DAMPING } from "../objective/optimise.ts";
 import { firstPrior } from "../objective/prior.ts";
@@ -90,19 +89,8 @@ export function withDirections(candidate: Candidate, directions: Matrix): Candid
   return { ...candidate, link: linkOf({ ...partsOf(candidate.link), directions }) };
 }
 
-/** A name for each head that is the same in two laws just when the head means the same in both. */
 function headRoles(laws: readonly Law[]): string[] {
-  return laws.flatMap((law, response) => {
-    const roles =
-      law.kind === "continuous"
-        ? [
-            `location ${law.logarithmic}`,
-            ...(law.varying ? [`scale ${law.logarithmic}`] : []),
-            ...(law.hurdle === null ? [] : ["hurdle"]),
-          ]
-        : range(headCount(law)).map((head) => `${law.kind} ${head}`);
-    return roles.map((role) => `${response} ${role}`);
-  });
+  return laws.flatMap((law, response) => headsOf(law).map(({ role }) => `${response} ${role}`));
 }
 
 /** Heads that keep their meaning keep their weights; the others start at zero. */

@@ -1,7 +1,7 @@
 import { InputError } from "../../numeric/errors.ts";
 import type { ModelFile } from "../model.ts";
 import type { Model } from "../predictions.ts";
-import { Graph } from "./graph.ts";
+import { OnnxGraph } from "./graph.ts";
 import { addNetwork } from "./network.ts";
 import { addRidge } from "./ridge.ts";
 
@@ -13,7 +13,7 @@ export function onnxFile(model: Model): Uint8Array {
   if (!model?.predictor) throw new InputError("toOnnx takes a model: a result's `model`, or what loadModel returns");
   const file = model.toJSON() as ModelFile;
   const { columns, responses, encoding } = file;
-  const graph = new Graph();
+  const graph = new OnnxGraph();
   const given = graph.addInput("x", columns.length, "The metadata's columns, in order. NaN is a missing value.");
   const fills = encoding.inputs.flatMap((input) => (input.kind === "category" ? input.shares : input.fill));
   const x = graph.apply("Where", graph.apply("IsNaN", given), fills, given);

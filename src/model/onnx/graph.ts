@@ -1,4 +1,5 @@
 /** Builds an ONNX graph in double precision. A value is known by its name. */
+
 import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   AttributeProto_AttributeType,
@@ -8,9 +9,7 @@ import {
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from "onnx-buf";
-
-/** A value in the graph, a constant, or a vector of constants. */
-export type Operand = string | number | readonly number[];
+import type { Graph, Operand } from "../../families/graph.ts";
 
 /** Opset 13 (ONNX 1.8) is old enough for nearly every runtime. */
 const OPSET = 13n;
@@ -26,7 +25,7 @@ function rowsOf(name: string, width: number, docString: string): MessageInitShap
   return { name, docString, type: { value: { case: "tensorType", value: tensor } } };
 }
 
-export class Graph {
+export class OnnxGraph implements Graph {
   private readonly node: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly initializer: MessageInitShape<typeof TensorProtoSchema>[] = [];
   private readonly input: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
@@ -63,14 +62,13 @@ export class Graph {
     return this.add(operator, names);
   }
 
-  /** A column for each row of `weights`: its dot product with each row of x, plus its bias. */
   affine(x: string, weights: readonly (readonly number[])[], biases?: readonly number[]): string {
     const transposed = weights[0].flatMap((_, j) => weights.map((row) => row[j]));
     const product = this.apply("MatMul", x, this.constant(transposed, [weights[0].length, weights.length]));
     return biases ? this.apply("Add", product, biases) : product;
   }
 
-  clamp(x: string, low: number, high: number): string {
+  clamp(x: string, low: Operand, high: Operand): string {
     return this.apply("Min", this.apply("Max", x, low), high);
   }
 

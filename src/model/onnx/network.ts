@@ -1,7 +1,7 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { range } from "../../numeric/vector.ts";
 import type { NetworkParameters } from "../network.ts";
-import type { Graph } from "./graph.ts";
+import type { OnnxGraph } from "./graph.ts";
 
 const FREQUENCY_STEP = 0.25;
 const FREQUENCIES = range(24).map((i) => (i + 0.5) * FREQUENCY_STEP);
@@ -12,24 +12,24 @@ const ERF_REACH = 6;
  * ONNX Runtime has Erf in single precision only. This is the midpoint rule on
  * erf t = (2/π) ∫ exp(-u²) sin(2ut) / u du over u > 0, which is exact to rounding while |t| <= 6.
  */
-function erf(graph: Graph, t: string): string {
+function erf(graph: OnnxGraph, t: string): string {
   const doubled = FREQUENCIES.map((u) => 2 * u);
   const weights = FREQUENCIES.map((u) => ((2 * FREQUENCY_STEP) / Math.PI) * (Math.exp(-u * u) / u));
   const angles = graph.apply("Mul", graph.withThirdAxis(graph.clamp(t, -ERF_REACH, ERF_REACH)), doubled);
   return graph.apply("MatMul", graph.apply("Sin", angles), weights);
 }
 
-function softplus(graph: Graph, t: string): string {
+function softplus(graph: OnnxGraph, t: string): string {
   const tail = graph.apply("Exp", graph.apply("Neg", graph.apply("Abs", t)));
   return graph.apply("Add", graph.apply("Max", t, 0), graph.apply("Log", graph.apply("Add", tail, 1)));
 }
 
-function gelu(graph: Graph, t: string): string {
+function gelu(graph: OnnxGraph, t: string): string {
   const doubledShare = graph.apply("Add", erf(graph, graph.apply("Mul", t, Math.SQRT1_2)), 1);
   return graph.apply("Mul", graph.apply("Mul", t, 0.5), doubledShare);
 }
 
-const SMOOTH: Readonly<Record<string, (graph: Graph, t: string) => string>> = {
+const SMOOTH: Readonly<Record<string, (graph: OnnxGraph, t: string) => string>> = {
   square: (graph, t) => graph.apply("Mul", t, t),
   sigmoid: (graph, t) => graph.apply("Sigmoid", t),
   tanh: (graph, t) => graph.apply("Tanh", t),
@@ -39,12 +39,12 @@ const SMOOTH: Readonly<Record<string, (graph: Graph, t: string) => string>> = {
   gelu,
 };
 
-function activate(graph: Graph, activation: string, t: string): string {
+function activate(graph: OnnxGraph, activation: string, t: string): string {
   const { name, leak } = toActivation(activation);
   return leak === null ? SMOOTH[name](graph, t) : graph.apply("Max", t, graph.apply("Mul", t, leak));
 }
 
-export function addNetwork(graph: Graph, x: string, network: NetworkParameters): void {
+export function addNetwork(graph: OnnxGraph, x: string, network: NetworkParameters): void {
   const { activation, centre, weights, biases, outputs, intercept, linear } = network;
   const centred = graph.apply("Sub", x, centre);
   let mean = graph.affine(centred, [linear ?? centre.map(() => 0)], [intercept]);

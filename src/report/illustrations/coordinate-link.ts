@@ -1,7 +1,8 @@
 /** A ridge model's link, taking coordinates in place of the table's columns. */
-import { conditionalMeans, predictResponse, splitHeads } from "../../model/laws.ts";
+import { conditionalMeans, splitHeads } from "../../families/law.ts";
 import { evaluateLink, linkOf } from "../../model/link.ts";
 import type { ModelFile } from "../../model/model.ts";
+import { predictResponse } from "../../model/ridge.ts";
 import { fromRows, identity, type Matrix, row, selectColumns } from "../../numeric/matrix.ts";
 import { range } from "../../numeric/vector.ts";
 
