@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { significantProduct } from "../../src/diagnose/column-products.ts";
 import { fit } from "../../src/fit/fit.ts";
 import { hermite } from "../../src/gaussian/public.ts";
+import { generate } from "../../src/generate/generate.ts";
 import { diagnose } from "../../src/index.ts";
 import { fromRows, toRows } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
@@ -10,7 +11,6 @@ import { subspaceError } from "../../src/numeric/subspace.ts";
 import { toDataset } from "../../src/passes/dataset.ts";
 import { Task } from "../../src/passes/task.ts";
 import { sampleOf } from "../../src/sample/sample.ts";
-import { generate } from "../../src/theory/public.ts";
 
 /** The columns differ in units and offset, and so does y. */
 function table(link, { rows = 800, seed = 41, noise = 0.05, input = (random) => random.normal() } = {}) {
