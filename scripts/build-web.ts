@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "tsdown";
+import { CONTENT_POLICY } from "../src/commands/app-policy.ts";
 import { REPORT_STYLE } from "../src/report/style.ts";
-import { CONTENT_POLICY } from "../src/web/policy.ts";
 import { notices } from "./notices.ts";
 
 const OUT = "dist/app";

@@ -71,8 +71,8 @@ await build({
     codeSplitting: {
       groups: [
         { name: "commands", test: /cli[\\/]program\.ts/, priority: 3 },
-        { name: "predict", test: /cli[\\/]predict\.ts/, priority: 2 },
-        { name: "fit", test: /cli[\\/]run-fit\.ts/, priority: 1 },
+        { name: "predict", test: /cli[\\/](invoke|run[\\/]predict)\.ts/, priority: 2 },
+        { name: "fit", test: /cli[\\/]run[\\/]fit\.ts/, priority: 1 },
       ],
     },
   },

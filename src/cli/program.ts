@@ -1,36 +1,51 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../numeric/errors.ts";
+import { experimentCommand } from "../commands/catalogue.ts";
+import { catalogue } from "../lab/catalogue.ts";
+import { InputError, requireChoice, spell } from "../numeric/errors.ts";
+import type { OptionSchema } from "../options/schema.ts";
 import { prepareToExit } from "../passes/executors/exit.ts";
-import { printable } from "../report/text.ts";
-import { defineDiagnose } from "./commands/diagnose.ts";
-import { defineExport } from "./commands/export.ts";
-import { defineFit } from "./commands/fit.ts";
-import { defineGenerate } from "./commands/generate.ts";
-import { defineLab } from "./commands/lab.ts";
-import { definePredict } from "./commands/predict.ts";
-import { defineRecover } from "./commands/recover.ts";
-import { defineUi } from "./commands/ui.ts";
+import { printable } from "../report/printable.ts";
+import { COMMANDS, LAB, type TerminalCommand } from "./commands.ts";
+import { asFlag, flagFor } from "./flags.ts";
+
+function addFlags(command: Command, options: OptionSchema): Command {
+  for (const [name, option] of Object.entries(options))
+    if (!option.libraryOnly) command.addOption(flagFor(name, option));
+  return command;
+}
+
+async function start(declared: TerminalCommand, operands: readonly unknown[], command: Command): Promise<void> {
+  await (await import("./invoke.ts")).invoke(declared, operands, command.optsWithGlobals());
+}
+
+/** The lab's own options stay on the lab, so they work before or after an experiment's name. */
+function addExperiments(lab: Command): void {
+  lab.usage("[experiment] [options]").configureHelp({ showGlobalOptions: true });
+  const names = catalogue.map(({ name }) => name);
+  // Commander answers --help before any action runs, so a misspelt name would get the general help and no message.
+  lab.on("beforeHelp", () => {
+    const [name] = lab.args;
+    if (name !== undefined && !name.startsWith("-")) requireChoice("the experiment", name, names);
+  });
+  for (const { name, summary, options } of catalogue.map(experimentCommand)) {
+    const command = addFlags(lab.command(name).description(summary), options);
+    command.action(() => start({ ...LAB, options: { ...LAB.options, ...options } }, [name], command));
+  }
+}
 
 export const program = new Command("fewdim")
   .description("Learn shallow networks from data.")
   .version(manifest.version)
-  .configureOutput({ outputError: (message, write) => write(message.replace(/^error/, "fewdim")) })
+  .configureOutput({ outputError: (message, write) => write(`fewdim: ${message}`) })
   .exitOverride();
 
-// A command's file only declares it. Its action imports the rest, so that --help starts quickly.
-for (const define of [
-  defineFit,
-  defineRecover,
-  definePredict,
-  defineDiagnose,
-  defineGenerate,
-  defineLab,
-  defineExport,
-  defineUi,
-]) {
-  define(program);
+for (const declared of COMMANDS) {
+  const command = addFlags(program.command(declared.name).description(declared.summary), declared.options);
+  for (const { syntax, description } of declared.operands) command.argument(syntax, description);
+  command.action(() => start(declared, command.processedArgs, command));
 }
+addExperiments(program.commands[COMMANDS.indexOf(LAB)]);
 
 export async function runProgram(): Promise<void> {
   // Exiting, unlike dying of the signal, runs the handlers that remove temporary files.
@@ -42,7 +57,7 @@ export async function runProgram(): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else if (error instanceof InputError) {
-      process.stderr.write(`fewdim: ${printable(error.message)}\n`);
+      process.stderr.write(`fewdim: ${printable(spell(error.refusal.wording, asFlag))}\n`);
       process.exitCode = 2;
     } else {
       throw error;

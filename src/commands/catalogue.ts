@@ -1,7 +1,10 @@
 /** The commands as plain data, from which each interface builds itself. Their jobs are in the files beside this one. */
 import { DIAGNOSE_OPTIONS } from "../diagnose/options.ts";
 import { FIT_OPTIONS } from "../fit/options.ts";
-import type { OptionSchema } from "../options/schema.ts";
+import { GENERATE_OPTIONS } from "../generate/options.ts";
+import type { ExperimentInfo } from "../lab/framework/experiment.ts";
+import { PREDICT_OPTIONS } from "../model/options.ts";
+import { joinedBy, type Option, type OptionSchema } from "../options/schema.ts";
 import { SCALE_OPTIONS } from "../passes/options.ts";
 import { RECOVER_OPTIONS } from "../recover/options.ts";
 import { FORMAT_OPTIONS } from "../table/cells/options.ts";
@@ -32,3 +35,28 @@ export const DIAGNOSE: Command = {
   summary: "tell whether gradient descent will stall on a table, and what helps",
   options: DIAGNOSE_OPTIONS,
 };
+
+export const PREDICT: Command = {
+  name: "predict",
+  summary: "apply a saved model: CSV with a row for each row of the table",
+  options: PREDICT_OPTIONS,
+};
+
+export const GENERATE: Command = {
+  name: "generate",
+  summary: "write a benchmark table and its ground truth",
+  options: GENERATE_OPTIONS,
+};
+
+export function experimentCommand({ name, summary, parameters }: ExperimentInfo): Command {
+  const options = Object.entries(parameters).map(([key, { integer, ...parameter }]): [string, Option] => [
+    key,
+    {
+      ...parameter,
+      type: integer ? "integer" : "number",
+      description: `${parameter.description}; ${parameter.min} to ${parameter.max}`,
+      label: key[0].toUpperCase() + joinedBy(" ", key.slice(1)),
+    },
+  ]);
+  return { name, summary, options: Object.fromEntries(options) };
+}

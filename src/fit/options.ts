@@ -49,7 +49,7 @@ export const FIT_OPTIONS = {
     description: "learned filters, { threshold }, or your own function of y",
     libraryOnly: true,
   },
-  sparse: { type: "boolean", default: true, description: "for auto: let columns that look irrelevant drop out" },
+  sparse: { type: "boolean", default: true, description: "let auto drop columns that look irrelevant" },
   link: {
     type: "boolean",
     default: false,

@@ -84,3 +84,8 @@ export function boundsOf({ min, max, exclusive }: NumberOption): string {
   if (max === undefined) return `${exclusive ? "above" : "of at least"} ${min}`;
   return exclusive ? `between ${min} and ${max}` : `from ${min} to ${max}`;
 }
+
+/** The words of a name in camel case: "stepSize" joined by "-" is "step-size". */
+export function joinedBy(separator: string, name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase());
+}

@@ -1,12 +1,8 @@
 /** A story as lines for a terminal. Nothing here may load a plot, since every command would wait for it. */
 import type { ExperimentInfo } from "../lab/framework/experiment.ts";
+import { printable } from "./printable.ts";
 import { type Reportable, storyOf } from "./stories/index.ts";
 import type { DataTable, Fact, Section } from "./stories/story.ts";
-
-/** Users' text stays text: control characters, which could drive the terminal, become escapes. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
 
 /** The first `textColumns` go to the left, and the rest to the right. */
 function alignColumns(rows: DataTable["rows"], textColumns = 1): string[] {

@@ -1,13 +1,16 @@
 /** The first page: open a table, run a command on it, and show the result. */
+
 import { loadModel } from "../model/load.ts";
 import { counted } from "../numeric/format.ts";
 import { finishedResult } from "../passes/result.ts";
 import { tableElement } from "../report/layout.ts";
 import type { Reportable } from "../report/stories/index.ts";
 import { shortened } from "../report/stories/wording.ts";
-import { button, byId, download, h, optionsIn } from "./dom.ts";
+import { READ_OPTIONS } from "../table/cells/options.ts";
+import { button, byId, download, h } from "./dom.ts";
 import type { ExampleName } from "./examples.ts";
 import { explorer } from "./explorer.ts";
+import { fieldsFor, optionsIn } from "./fields.ts";
 import type { Command, Source } from "./jobs.ts";
 import { clearResult, showResult } from "./results.ts";
 import { runJob, showError, showStatus } from "./runner.ts";
@@ -74,6 +77,8 @@ function openFiles(files: FileList | null | undefined): void {
   if (files?.length === 1) void open(files[0]);
   else if (files?.length) showError("Drop one table at a time.");
 }
+
+byId("format").append(...fieldsFor(READ_OPTIONS));
 
 const picker = byId<HTMLInputElement>("file");
 picker.addEventListener("change", () => {

@@ -1,5 +1,5 @@
 /** The app's small vocabulary of elements. */
-import { type Attributes, type Child, elementMaker } from "../report/elements.ts";
+import { type Child, elementMaker } from "../report/elements.ts";
 
 export const h = elementMaker(document);
 
@@ -20,20 +20,10 @@ export function select(name: string, choices: readonly (string | readonly [strin
   return h("select", { name }, options);
 }
 
-export function numberInput(name: string, attributes: Attributes): HTMLInputElement {
-  return h("input", { type: "number", name, ...attributes });
-}
-
 export function button(text: string, action: () => unknown): HTMLButtonElement {
   const element = h("button", { type: "button" }, text);
   element.addEventListener("click", action);
   return element;
-}
-
-/** The named controls within `container` that are filled in, as options for the library. */
-export function optionsIn(container: HTMLElement): Record<string, string | number> {
-  const controls = [...container.querySelectorAll<HTMLInputElement>("[name]")].filter(({ value }) => value !== "");
-  return Object.fromEntries(controls.map(({ name, type, value }) => [name, type === "number" ? Number(value) : value]));
 }
 
 const DOWNLOAD_MILLISECONDS = 60_000;

@@ -1,15 +1,12 @@
 /** What the worker can do. Each job takes and gives plain data, and none needs another to have run. */
-import { predictionColumns } from "../cli/predict-columns.ts";
-import { diagnose } from "../diagnose/diagnose.ts";
-import { fit } from "../fit/fit.ts";
+import { diagnose, fit, recover } from "../commands/library.ts";
+import { predictionBatches } from "../commands/predict.ts";
 import { runExperiment } from "../lab/run.ts";
 import { loadModel } from "../model/load.ts";
 import { DEFAULT_LEVEL } from "../model/options.ts";
 import { InputError } from "../numeric/errors.ts";
-import { rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import type { TaskOptions } from "../passes/task.ts";
-import { recover } from "../recover/recover.ts";
 import type { Table } from "../table/cells/data.ts";
 import { labelAt } from "../table/cells/grid.ts";
 import { MEGABYTE } from "../table/cells/limits.ts";
@@ -29,7 +26,6 @@ export interface Source {
 
 const MOST_FILE_MEGABYTES = 1024;
 const PREVIEW = { rows: 4, columns: 30 };
-const ROWS_AT_ONCE = 2048;
 const ANALYSES = { fit, recover, diagnose };
 export type Command = keyof typeof ANALYSES;
 
@@ -79,12 +75,12 @@ export const jobs = {
     const { encoding, predictor } = loadModel(model);
     const { x } = inputEncoder(encoding)(await tableOf(source));
     const parts: BlobPart[] = [];
-    for (let start = 0; start < x.rows; start += ROWS_AT_ONCE) {
-      const rows = rowRange(x, start, Math.min(x.rows, start + ROWS_AT_ONCE));
-      const columns = predictionColumns(predictor, rows, DEFAULT_LEVEL);
-      if (start === 0) parts.push(csvHeader(columns));
+    let done = 0;
+    for (const columns of predictionBatches(predictor, x, DEFAULT_LEVEL)) {
+      if (parts.length === 0) parts.push(csvHeader(columns));
       parts.push(csvRows(columns) as BlobPart);
-      onProgress?.({ stage: "predicting", fraction: start / x.rows });
+      done += columns[0].values.length;
+      onProgress?.({ stage: "predicting", fraction: done / x.rows });
     }
     return new Blob(parts, { type: "text/csv" });
   },

@@ -1,5 +1,7 @@
 /** Runs one job at a time in the worker, and shows its progress and errors. */
+import { spell } from "../numeric/errors.ts";
 import { byId } from "./dom.ts";
+import { asField } from "./fields.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Reply } from "./worker.ts";
 
@@ -12,9 +14,7 @@ export function showStatus(text: string): void {
   byId("status").textContent = text;
 }
 
-export function showError(message: string): void {
-  // Where the library's messages name an option, the app has a field of that name.
-  const text = message.replace(/(?<=\s)--([a-z]+)/g, "the $1 field");
+export function showError(text: string): void {
   byId("error").textContent = text;
   if (text) byId("error").scrollIntoView({ block: "nearest" });
 }
@@ -61,7 +61,8 @@ export function runJob<Job extends keyof Jobs>(
     };
     running.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ("value" in data) return finish(data.value as Outcome<Job>);
-      if ("error" in data) return finish(undefined, data.isInputError ? data.error : `fewdim failed: ${data.error}`);
+      if ("refusal" in data) return finish(undefined, spell(data.refusal.wording, asField));
+      if ("defect" in data) return finish(undefined, `fewdim failed: ${data.defect}`);
       showStatus(`${description}: ${data.progress.stage.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`);
       showProgress(data.progress.fraction);
     };

@@ -1,12 +1,12 @@
 /** The form that chooses the columns, the command and its options. */
 
-import { FIT_METHODS } from "../fit/options.ts";
-import { ACTIVATION_NAMES } from "../gaussian/activations.ts";
-import { DEFAULT_SEED } from "../numeric/random.ts";
-import { RECOVER_METHODS } from "../recover/result.ts";
-import { shortened } from "../report/stories/wording.ts";
+import { DIAGNOSE, FIT, RECOVER } from "../commands/catalogue.ts";
+import type { OptionSchema } from "../options/schema.ts";
+import { TASK_OPTIONS } from "../passes/options.ts";
+import { TABLE_OPTIONS } from "../table/cells/options.ts";
 import { checklist } from "./checklist.ts";
-import { field, h, numberInput, optionsIn, select } from "./dom.ts";
+import { field, h, select } from "./dom.ts";
+import { columnChoices, fieldsFor, optionsIn } from "./fields.ts";
 import type { Command } from "./jobs.ts";
 
 export interface Settings {
@@ -14,24 +14,19 @@ export interface Settings {
   read(): { command: Command; options: object };
 }
 
-const AUTOMATIC = ["", "automatic"] as const;
-const NONE = ["", "none"] as const;
-const automaticCount = (name: string): HTMLElement => numberInput(name, { min: 0, placeholder: "automatic" });
-
-const OWN_FIELDS: Readonly<Record<Command, () => HTMLElement[]>> = {
-  fit: () => [field("Method", select("method", FIT_METHODS)), field("Directions", automaticCount("dims"))],
-  recover: () => [
-    field("Method", select("method", RECOVER_METHODS)),
-    field("Activation", select("activation", [AUTOMATIC, ...ACTIVATION_NAMES])),
-    field("Width", automaticCount("width")),
-  ],
-  diagnose: () => [field("Directions", automaticCount("dims"))],
+const SCHEMAS: Readonly<Record<Command, OptionSchema>> = {
+  fit: FIT.options,
+  recover: RECOVER.options,
+  diagnose: DIAGNOSE.options,
 };
+/** These keep their values when the task changes. */
+const SHARED: OptionSchema = { ...TABLE_OPTIONS, ...TASK_OPTIONS };
+/** These have controls of their own, here or among the reading options. */
+const PLACED = ["target", "ignore", "categories", "decimal"];
 
 /** `responses` are the positions of the columns that the command line would take as targets. */
 export function settingsFor(columns: readonly string[], responses: readonly number[], first: Command): Settings {
-  const names = columns.map((name) => [name, shortened(name)] as const);
-  const target = select("target", names);
+  const target = select("target", columnChoices(columns));
   target.selectedIndex = responses[0];
   const command = select("command", [
     ["fit", "Fit directions"],
@@ -40,13 +35,23 @@ export function settingsFor(columns: readonly string[], responses: readonly numb
   ]);
   command.value = first;
   const own = h("div", { class: "contents" });
-  const showOwn = (): void => own.replaceChildren(...OWN_FIELDS[command.value as Command]());
+  const ownMore = h("div", { class: "contents" });
+  const showOwn = (): void => {
+    const schema = SCHEMAS[command.value as Command];
+    const ownFields = (isProminent: boolean): HTMLElement[] =>
+      fieldsFor(schema, {
+        columns,
+        isShown: ({ prominent = false }, name) => !(name in SHARED) && prominent === isProminent,
+      });
+    own.replaceChildren(...ownFields(true));
+    ownMore.replaceChildren(...ownFields(false));
+  };
   command.addEventListener("change", showOwn);
   showOwn();
 
-  const inputs = checklist("Inputs", columns, () => true);
+  const inputs = checklist(TABLE_OPTIONS.ignore.label, columns, () => true);
   const further = checklist("Further targets", columns, (j) => responses.indexOf(j) > 0);
-  const categories = checklist("Numbers to treat as categories", columns, () => false);
+  const categories = checklist(TABLE_OPTIONS.categories.label, columns, () => false);
   const targets = (): string[] => [target.value, ...further.chosen()];
   const keepApart = (): void => {
     further.exclude([target.value]);
@@ -55,17 +60,11 @@ export function settingsFor(columns: readonly string[], responses: readonly numb
   for (const control of [target, further.element]) control.addEventListener("change", keepApart);
   keepApart();
 
-  const more = h(
-    "div",
-    { class: "fields" },
-    field("Response", select("response", [AUTOMATIC, "number", "classes"])),
-    field("Weights", select("weights", [NONE, ...names])),
-    field("Dates", select("dates", [AUTOMATIC, ["dmy", "day first"], ["mdy", "month first"]])),
-    field("Seed", numberInput("seed", { min: 0, value: DEFAULT_SEED })),
-  );
+  const shared = fieldsFor(SHARED, { columns, isShown: (_, name) => !PLACED.includes(name) });
+  const more = h("div", { class: "fields" }, shared, ownMore);
   return {
     elements: [
-      h("div", { class: "fields" }, field("Target", target), field("Task", command), own),
+      h("div", { class: "fields" }, field(TABLE_OPTIONS.target.label, target), field("Task", command), own),
       inputs.element,
       h("details", {}, h("summary", {}, "More options"), more, further.element, categories.element),
     ],

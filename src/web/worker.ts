@@ -1,8 +1,8 @@
-import { InputError } from "../numeric/errors.ts";
+import { InputError, type Refusal } from "../numeric/errors.ts";
 import type { Progress } from "../passes/task.ts";
 import { type Jobs, jobs } from "./jobs.ts";
 
-export type Reply = { progress: Progress } | { value: unknown } | { error: string; isInputError: boolean };
+export type Reply = { progress: Progress } | { value: unknown } | { refusal: Refusal } | { defect: string };
 
 const reply = (message: Reply): void => postMessage(message);
 
@@ -10,6 +10,7 @@ addEventListener("message", async ({ data: { job, input } }: MessageEvent<{ job:
   try {
     reply({ value: await jobs[job](input, { onProgress: (progress) => reply({ progress }) }) });
   } catch (error) {
-    reply({ error: error instanceof Error ? error.message : String(error), isInputError: error instanceof InputError });
+    if (error instanceof InputError) reply({ refusal: error.refusal });
+    else reply({ defect: error instanceof Error ? error.message : String(error) });
   }
 });

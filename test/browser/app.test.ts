@@ -125,7 +125,7 @@ test("bad input is a message that names the cause", () =>
     await press(page, "Run");
     await page
       .getByRole("alert")
-      .getByText(/typo\.csv.*column "a".*seven/)
+      .getByText(/typo\.csv.*column "a".*seven.*the Inputs field/)
       .waitFor();
   }));
 

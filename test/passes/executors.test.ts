@@ -4,7 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fit as fitTable } from "../../dist/node.js";
+import { optionError } from "../../src/numeric/errors.ts";
 import { subspaceError } from "../../src/numeric/subspace.ts";
+import { accepted, sumLeaf } from "../../src/passes/executors/job.ts";
 import { withDataset } from "../../src/passes/executors/open.ts";
 import { fromLine, toLine } from "../../src/passes/executors/spark-pipe.ts";
 import { Threads } from "../../src/passes/executors/threads.ts";
@@ -110,6 +112,16 @@ test("the worker sums and merges lines as Spark pipes them", () => {
   const part = pipe("sum", [toLine([datasetOf({ x: [[1], [2]], y: [0, 0] }).sample])]);
   const { sum } = fromLine(pipe("merge", [part, part, part]));
   expect([sum.rows, sum.sums.data[0], sum.squares.data[0]]).toEqual([6, 9, 15]);
+});
+
+test("a refusal keeps its code and option on the way back from a thread or from Spark", async () => {
+  const sumBlock = () => {
+    throw optionError("dates", "is needed");
+  };
+  const outcome = await sumLeaf({ sumBlock }, { plan: null }, datasetOf({ x: [[1], [2]], y: [0, 0] }).sample);
+  for (const received of [structuredClone(outcome), fromLine(toLine(outcome))]) {
+    expect(() => accepted(received)).toThrow(expect.objectContaining({ code: "bad-option", option: "dates" }));
+  }
 });
 
 test("without Python, --spark says how to get pyspark", () => {

@@ -1,8 +1,11 @@
 /** The columns that `fewdim predict` writes. */
 import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
-import { column, type Matrix } from "../numeric/matrix.ts";
+import { column, type Matrix, rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import type { OutputColumn } from "../table/read/csv-write.ts";
+
+/** Few enough that a model's temporary arrays die young. */
+const ROWS_AT_ONCE = 2048;
 
 function responseColumns(response: ResponsePredictions): OutputColumn[] {
   if (response.kind === "number") {
@@ -15,7 +18,7 @@ function responseColumns(response: ResponsePredictions): OutputColumn[] {
   ];
 }
 
-export function predictionColumns(predictor: Predictor, x: Matrix, level: number): OutputColumn[] {
+function predictionColumns(predictor: Predictor, x: Matrix, level: number): OutputColumn[] {
   const { responses, coordinates } = predictor.evaluate(x, level);
   return [
     ...responses.flatMap((response) =>
@@ -25,6 +28,13 @@ export function predictionColumns(predictor: Predictor, x: Matrix, level: number
     ),
     ...range(coordinates.cols).map((k) => ({ name: `z${k + 1}`, values: column(coordinates, k) })),
   ];
+}
+
+/** The columns for a few rows of `x` at a time. With no rows there is still one batch, which has the names. */
+export function* predictionBatches(predictor: Predictor, x: Matrix, level: number): Iterable<OutputColumn[]> {
+  for (let start = 0; start < Math.max(1, x.rows); start += ROWS_AT_ONCE) {
+    yield predictionColumns(predictor, rowRange(x, start, Math.min(x.rows, start + ROWS_AT_ONCE)), level);
+  }
 }
 
 /** The rows as JSON records, with commas between them. */

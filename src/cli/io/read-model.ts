@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import { loadModel } from "../model/load.ts";
-import { InputError } from "../numeric/errors.ts";
-import { MOST_DOCUMENT_BYTES } from "../table/cells/limits.ts";
-import { systemError } from "../table/files/bytes.ts";
-import { decodeText } from "../table/read/text.ts";
+import { loadModel } from "../../model/load.ts";
+import { InputError, worded } from "../../numeric/errors.ts";
+import { MOST_DOCUMENT_BYTES } from "../../table/cells/limits.ts";
+import { systemError } from "../../table/files/bytes.ts";
+import { decodeText } from "../../table/read/text.ts";
 
 /** Loads a model file; its errors name the file. */
 export function readModel(path: string): ReturnType<typeof loadModel> {
@@ -12,7 +12,7 @@ export function readModel(path: string): ReturnType<typeof loadModel> {
     return loadModel(decodeText(readFileSync(path), "the model"));
   } catch (error) {
     throw error instanceof InputError
-      ? new InputError(`${path}: ${error.message}`)
+      ? new InputError(worded`${path}: ${error.refusal.wording}`, error)
       : systemError(`read ${path}`, error);
   }
 }

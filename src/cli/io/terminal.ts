@@ -1,8 +1,6 @@
 /** Results go to standard output; progress, notes and warnings to standard error. */
-import type { Progress } from "../passes/task.ts";
-import { printable } from "../report/text.ts";
-import type { Reading } from "../table/encode/schema.ts";
-import type { ResultFlags } from "./options.ts";
+import type { Progress } from "../../passes/task.ts";
+import { printable } from "../../report/printable.ts";
 
 const QUIET_MILLISECONDS = 1500;
 
@@ -28,17 +26,7 @@ export async function withProgress<T>(work: (onProgress: (progress: Progress) =>
   }
 }
 
-export function printWarnings(warnings: readonly string[]): void {
-  for (const warning of warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
-}
-
-/** Prints the result as JSON or as the lines that `describe` gives. */
-export function printResult(
-  result: { readonly reading?: Reading; readonly warnings?: readonly string[] },
-  { json }: ResultFlags,
-  describe: () => readonly string[],
-): void {
-  for (const note of result.reading?.notes ?? []) process.stderr.write(`${printable(note)}\n`);
-  printWarnings(result.warnings ?? []);
-  process.stdout.write(`${json ? JSON.stringify(result) : describe().map(printable).join("\n")}\n`);
+export function printNotes(notes: Iterable<string>, warnings: readonly string[] = []): void {
+  const lines = [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
+  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
 }

@@ -1,15 +1,17 @@
 /** Serves the built app on loopback. Files are read once, so no request ever names a path on disk. */
+
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError, requireInteger } from "../numeric/errors.ts";
-import { CONTENT_POLICY } from "../web/policy.ts";
+import { CONTENT_POLICY } from "../../commands/app-policy.ts";
+import { InputError, mention, worded } from "../../numeric/errors.ts";
+import type { Values } from "../../options/schema.ts";
+import { type UI_FLAGS, USUAL_PORT } from "./options.ts";
 
 const HOST = "127.0.0.1";
-const USUAL_PORT = 4319;
 const TYPES: Readonly<Record<string, string>> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 function appHandler(folder: string): RequestListener {
@@ -35,12 +37,12 @@ async function listen(server: Server, port: number): Promise<void> {
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const reason = code === "EADDRINUSE" ? "it is in use" : message;
-    throw new InputError(`cannot serve on port ${port}: ${reason}; choose another with --port`);
+    const wording = worded`cannot serve on port ${port}: ${reason}; choose another with ${mention("port")}`;
+    throw new InputError(wording, { option: "port" });
   }
 }
 
-export async function serveApp(port?: number): Promise<void> {
-  requireInteger("the port", port ?? 0, 0, 65535);
+export async function run({ port }: Values<typeof UI_FLAGS>): Promise<void> {
   const folder = fileURLToPath(new URL("app", import.meta.url));
   if (!existsSync(folder)) throw new InputError("the app is not built; run npm run build, then node dist/cli.js ui");
   const server = createServer(appHandler(folder));

@@ -1,0 +1,16 @@
+import { recoverLearner } from "../../commands/recover.ts";
+import { EXAMPLE_DESCRIPTION, exampleTable } from "../../recover/example.ts";
+import type { RecoverOptions } from "../../recover/options.ts";
+import { printNotes } from "../io/terminal.ts";
+import { type LearnerFlags, learnWithProgress, tableOrExample } from "./learn.ts";
+import { deliver } from "./result.ts";
+
+export async function run(paths: readonly string[], flags: LearnerFlags<RecoverOptions>): Promise<void> {
+  const data = tableOrExample(paths, flags.example, exampleTable);
+  if (flags.example) printNotes([EXAMPLE_DESCRIPTION]);
+  const result = await learnWithProgress(recoverLearner, data, flags);
+  // The text opens with the verdict.
+  const warnings = result.warnings.filter((warning) => flags.json || warning !== result.verdict);
+  printNotes(result.reading.notes, warnings);
+  await deliver(result, flags);
+}
