@@ -1,10 +1,10 @@
 /** What a worker thread or a Spark task runs. It alone knows every pass. */
 import { isMainThread } from "node:worker_threads";
 import { ridgePasses } from "./fit/passes.ts";
+import { BufferPool } from "./numeric/buffer-pool.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, sumLeaf } from "./passes/executors/job.ts";
 import { networkPasses } from "./recover/passes.ts";
 import { spectralPasses } from "./spectral/passes.ts";
-import { Scratch } from "./table/cells/scratch.ts";
 
 const PASSES = [...spectralPasses, ...ridgePasses, ...networkPasses];
 
@@ -14,7 +14,7 @@ function passNamed(name: string): OpaquePass {
   return pass as OpaquePass;
 }
 
-const scratch = new Scratch();
+const scratch = new BufferPool();
 let latest: Promise<unknown> = Promise.resolve();
 
 /** One leaf at a time, because they share the scratch. */

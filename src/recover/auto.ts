@@ -4,12 +4,12 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Findings } from "./findings.ts";
 import { withoutGrossErrors } from "./objective/gross-errors.ts";
 import { widthOf } from "./objective/network.ts";
-import { fitEveryRow } from "./objective/polish.ts";
 import { RowSource } from "./objective/rows.ts";
-import type { Workshop } from "./objective/workshop.ts";
 import { ActivationRace } from "./search/choose-activation.ts";
 import { absorbLinear, atWidth, orNoNeurons, trainFully } from "./search/finish.ts";
 import { ROUNDING, WidthSearch } from "./search/width-search.ts";
+import type { Context } from "./training/context.ts";
+import { fitEveryRow } from "./training/polish.ts";
 
 export interface AutoOptions {
   readonly activation?: Activation;
@@ -20,16 +20,16 @@ export interface AutoOptions {
 export async function recoverAuto(
   dataset: Dataset,
   pool: RowSource,
-  workshop: Workshop,
+  context: Context,
   { activation, width, maxWidth }: AutoOptions,
 ): Promise<Findings> {
   const { scaling } = pool;
   // A search has to pass through wider networks to reach the one asked for.
   const widest = width === undefined ? maxWidth : 2 * width + 4;
   async function searchOn(source: RowSource): Promise<{ search: WidthSearch; race?: ActivationRace }> {
-    const start = (one: Activation): WidthSearch => new WidthSearch(workshop, source, one, widest);
+    const start = (one: Activation): WidthSearch => new WidthSearch(context, source, one, widest);
     if (!activation) {
-      const race = new ActivationRace(workshop, start);
+      const race = new ActivationRace(context, start);
       return { search: await race.run(source), race };
     }
     const search = start(activation);
@@ -43,26 +43,26 @@ export async function recoverAuto(
   for (let attempt = 0; attempt < 3 && search.fit.mse >= ROUNDING; attempt++) {
     const cleaned = withoutGrossErrors(source.block, scaling, search.fit.network);
     if (!cleaned) break;
-    source = new RowSource(cleaned, scaling, workshop.random);
+    source = new RowSource(cleaned, scaling, context.random);
     ({ search, race } = await searchOn(source));
   }
 
-  workshop.task.begin("Orienting the neurons");
+  context.task.begin("Orienting the neurons");
   const { rows, path } = search;
-  const searched = await trainFully(workshop, rows, search.fit);
-  let { fit, isAmbiguous } = await absorbLinear(workshop, rows, searched, !activation);
+  const searched = await trainFully(context, rows, search.fit);
+  let { fit, isAmbiguous } = await absorbLinear(context, rows, searched, !activation);
   fit = orNoNeurons(rows, fit);
   const foundWidth = widthOf(fit.network);
   const isCutShort = width === undefined && foundWidth >= search.widest && fit.mse >= ROUNDING;
   if (width !== undefined && width !== foundWidth) {
-    const resized = await trainFully(workshop, rows, await atWidth(workshop, rows, searched, width));
-    ({ fit, isAmbiguous } = await absorbLinear(workshop, rows, resized, !activation));
+    const resized = await trainFully(context, rows, await atWidth(context, rows, searched, width));
+    ({ fit, isAmbiguous } = await absorbLinear(context, rows, resized, !activation));
   }
 
-  workshop.task.begin("Fitting every row");
+  context.task.begin("Fitting every row");
   const hasEveryRow = dataset.isWhole && rows.count === dataset.sample.x.rows;
-  const last = hasEveryRow ? await trainFully(workshop, rows, fit, 0.03) : fit;
-  const measured = await fitEveryRow(dataset, scaling, workshop, rows, last, !hasEveryRow);
+  const last = hasEveryRow ? await trainFully(context, rows, fit, 0.03) : fit;
+  const measured = await fitEveryRow(dataset, scaling, context, rows, last, !hasEveryRow);
   const others = [...(race?.trials.values() ?? [])];
   const caveats = [];
   if (race?.rivals.length)

@@ -7,13 +7,13 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Findings } from "./findings.ts";
 import { errorParameters, errorPass, meanError } from "./objective/error-pass.ts";
 import { type Network, normaliseNeurons, parameterCount, widthOf } from "./objective/network.ts";
-import { fitEveryRow } from "./objective/polish.ts";
 import type { RowSource } from "./objective/rows.ts";
-import { train } from "./objective/train.ts";
-import type { Workshop } from "./objective/workshop.ts";
 import { type BaselineName, type BaselineOptions, baselines } from "./published/index.ts";
 import { neuronPrice } from "./search/score.ts";
 import { ROUNDING } from "./search/width-search.ts";
+import type { Context } from "./training/context.ts";
+import { fitEveryRow } from "./training/polish.ts";
+import { train } from "./training/train.ts";
 
 /** Beyond this width the curvature that judges a fit would take longer than the method did. */
 export const WIDEST_JUDGED = 64;
@@ -22,11 +22,11 @@ export async function recoverPublished(
   method: BaselineName,
   dataset: Dataset,
   source: RowSource,
-  workshop: Workshop,
+  context: Context,
   { activation, width, ...options }: BaselineOptions & { readonly activation: Activation; readonly width?: number },
 ): Promise<Findings> {
   const { block, scaling } = source;
-  const { task, random } = workshop;
+  const { task, random } = context;
   const z = coordinates(block.x, scaling.centre, scaling.transform);
   const y = block.y.data.map((value) => (value - scaling.responseCentre) / scaling.responseScale);
   const found = await baselines[method]({ z, y, weights: block.weights, activation, width, random, task }, options);
@@ -42,11 +42,11 @@ export async function recoverPublished(
 
   const rows = source.take(Math.max(5000, 10 * parameterCount(network)));
   const mse = meanError(errorPass.sumBlock(block, errorParameters(network, scaling)), scaling);
-  const measured = await fitEveryRow(dataset, scaling, workshop, rows, { network, mse }, false);
+  const measured = await fitEveryRow(dataset, scaling, context, rows, { network, mse }, false);
   let isUnfinished = widthOf(network) > WIDEST_JUDGED;
   if (!isUnfinished && mse >= ROUNDING) {
-    const before = await train(workshop, rows, network, { steps: 0 });
-    const after = await train(workshop, rows, network, { steps: 5 });
+    const before = await train(context, rows, network, { steps: 0 });
+    const after = await train(context, rows, network, { steps: 5 });
     isUnfinished = rows.count * Math.log(before.mse / after.mse) > 2 * parameterCount(network) + neuronPrice(rows);
   }
   const all = measured.sums.rows;

@@ -1,7 +1,7 @@
-import type { Measured } from "./objective/polish.ts";
+import type { Fit } from "./objective/network.ts";
 import type { RowSource, Rows } from "./objective/rows.ts";
-import type { Fit } from "./objective/train.ts";
-import type { WidthStep } from "./result.ts";
+import type { WidthStep } from "./search/width-search.ts";
+import type { Measured } from "./training/polish.ts";
 
 /** What a method hands over to be judged and reported. */
 export interface Findings extends Measured {

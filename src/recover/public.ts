@@ -1,2 +1,3 @@
 export type { RecoverOptions } from "./options.ts";
-export type { ActivationTrial, Neuron, RecoverMethod, RecoverResult, RecoverStatus, WidthStep } from "./result.ts";
+export type { ActivationTrial, Neuron, RecoverMethod, RecoverResult, RecoverStatus } from "./result.ts";
+export type { WidthStep } from "./search/width-search.ts";

@@ -10,11 +10,11 @@ import { recoverAuto } from "./auto.ts";
 import { recoverPublished } from "./by-published-method.ts";
 import { RowSource } from "./objective/rows.ts";
 import { prepareRows } from "./objective/scaling.ts";
-import { createWorkshop } from "./objective/workshop.ts";
 import { RECOVER_OPTIONS, type RecoverOptions } from "./options.ts";
 import { DEFAULT_MAX_WIDTH, type RecoverResult } from "./result.ts";
 import { ROWS_PER_PARAMETER } from "./search/width-search.ts";
 import { summarise } from "./summary.ts";
+import { createContext } from "./training/context.ts";
 
 const MOST_COLUMNS = 2000;
 
@@ -49,20 +49,20 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
   const table = toDataset(data, options);
   checkTable(table);
 
-  const workshop = createWorkshop(new Task(options), new Random(seed));
-  workshop.task.begin("Whitening the inputs");
-  await workshop.task.checkpoint();
+  const context = createContext(new Task(options), new Random(seed));
+  context.task.begin("Whitening the inputs");
+  await context.task.checkpoint();
   const wanted = ROWS_PER_PARAMETER * Math.max(maxWidth, DEFAULT_MAX_WIDTH) * (table.schema.columns.length + 2);
-  const { scaling, pool, fences, dataset } = await prepareRows(table, workshop.task, wanted);
-  const source = new RowSource(pool, scaling, workshop.random);
+  const { scaling, pool, fences, dataset } = await prepareRows(table, context.task, wanted);
+  const source = new RowSource(pool, scaling, context.random);
   checkRows(source, scaling.centre.length - scaling.constant.length, method === "auto" ? width : 0);
   const findings =
     method === "auto"
-      ? await recoverAuto(dataset, source, workshop, { activation, width, maxWidth })
-      : await recoverPublished(method, dataset, source, workshop, {
+      ? await recoverAuto(dataset, source, context, { activation, width, maxWidth })
+      : await recoverPublished(method, dataset, source, context, {
           ...options,
           activation: activation ?? toActivation("relu"),
         });
   const overshot = findings.sums.leftOut > 0 ? overshotWarnings(fences, dataset.schema.columns) : [];
-  return summarise(method, dataset, { ...findings, warnings: [...(findings.warnings ?? []), ...overshot] }, workshop);
+  return summarise(method, dataset, { ...findings, warnings: [...(findings.warnings ?? []), ...overshot] }, context);
 }

@@ -1,6 +1,7 @@
 import type { Model } from "../model/predictions.ts";
 import type { Block } from "../table/encode/block.ts";
 import type { Reading, Response } from "../table/encode/schema.ts";
+import type { WidthStep } from "./search/width-search.ts";
 
 export const RECOVER_METHODS = ["auto", "landscape", "truncated", "pca", "sgd"] as const;
 export type RecoverMethod = (typeof RECOVER_METHODS)[number];
@@ -26,18 +27,6 @@ export interface Neuron {
   readonly share: number;
   /** The standard error of its direction, in degrees between whitened inputs; null if it has none. */
   readonly angleError: number | null;
-}
-
-/** One round of the search. */
-export interface WidthStep {
-  /** The width after growing, and after pruning again. */
-  readonly grownTo: number;
-  readonly width: number;
-  /** On the rows searched, in the response's units. */
-  readonly rmse: number;
-  readonly rows: number;
-  /** False if the round did not improve on the network before it. */
-  readonly accepted: boolean;
 }
 
 /** The best network found with one activation. */

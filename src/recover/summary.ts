@@ -17,8 +17,8 @@ import { copyNetwork, type Network, parameterCount, selectNeurons, widthOf, with
 import { OuterLayer } from "./objective/outer-layer.ts";
 import { firstRows, unweighted } from "./objective/rows.ts";
 import { inTableUnits, type Scaling, searchRows, type TableNetwork } from "./objective/scaling.ts";
-import type { Workshop } from "./objective/workshop.ts";
 import type { RecoverMethod, RecoverResult } from "./result.ts";
+import type { Context } from "./training/context.ts";
 import { neuronErrors } from "./uncertainty.ts";
 import { judge } from "./verdict.ts";
 
@@ -76,7 +76,7 @@ export function summarise(
   method: RecoverMethod,
   dataset: Dataset,
   unsorted: Findings,
-  workshop: Workshop,
+  context: Context,
 ): RecoverResult {
   const unsortedShares = sharesOf(unsorted);
   const order = orderOf(unsortedShares).reverse();
@@ -90,8 +90,8 @@ export function summarise(
   const parameters = parameterCount(network);
   const freeRows = Math.max(1, sums.rows - parameters);
   const isJudged = width > 0 && (method === "auto" || width <= WIDEST_JUDGED);
-  const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, workshop) : null;
-  const { status, verdict } = judge(findings, errors, workshop.random);
+  const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, context) : null;
+  const { status, verdict } = judge(findings, errors, context.random);
   const table = conventional(network, scaling);
   const inflation = Math.sqrt((sums.rows + parameters) / freeRows);
   const saved = { ...table, errors: errorsOf(findings, inflation * scaling.responseScale) };

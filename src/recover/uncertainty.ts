@@ -2,6 +2,9 @@
 import { choleskySolve, inverseDiagonal } from "../numeric/cholesky.ts";
 import { diagonal } from "../numeric/matrix.ts";
 import { dot, sum } from "../numeric/vector.ts";
+import { isScaleFree, layoutOf, type Network, widthOf } from "./objective/network.ts";
+import type { Rows } from "./objective/rows.ts";
+import type { Context } from "./training/context.ts";
 import {
   type Curvature,
   type Factored,
@@ -9,13 +12,10 @@ import {
   measuredCurvature,
   spanSize,
   unitDirections,
-} from "./objective/curvature.ts";
-import { hermiteCurvature } from "./objective/hermite-curvature.ts";
-import { Jacobian } from "./objective/jacobian.ts";
-import { isScaleFree, layoutOf, type Network, widthOf } from "./objective/network.ts";
-import type { Rows } from "./objective/rows.ts";
-import { dampingOf } from "./objective/train.ts";
-import type { Workshop } from "./objective/workshop.ts";
+} from "./training/curvature.ts";
+import { hermiteCurvature } from "./training/hermite-curvature.ts";
+import { Jacobian } from "./training/jacobian.ts";
+import { dampingOf } from "./training/train.ts";
 
 /** Standard errors. */
 export interface NeuronErrors {
@@ -44,9 +44,9 @@ function invert(curvature: Curvature, network: Network): Inverse | null {
   return entries.some((entry, i) => Math.max(entry, 1e-3) * variances[i] > SINGULAR) ? null : { factored, variances };
 }
 
-function inverseCurvature(rows: Rows, network: Network, { jacobians, curvature }: Workshop): Inverse | null {
-  if (spanSize(network) > MOST_MEASURED) return invert(hermiteCurvature(network, curvature), network);
-  const jacobian = new Jacobian(rows, network, "single", jacobians[0]);
+function inverseCurvature(rows: Rows, network: Network, { buffers }: Context): Inverse | null {
+  if (spanSize(network) > MOST_MEASURED) return invert(hermiteCurvature(network, buffers), network);
+  const jacobian = new Jacobian(rows, network, "single", buffers);
   const measure = (rowsPerParameter: number): Inverse | null =>
     invert(measuredCurvature(rows, network, jacobian, rowsPerParameter), network);
   // A neuron that seldom fires may be missed by the leading rows.
@@ -54,13 +54,8 @@ function inverseCurvature(rows: Rows, network: Network, { jacobians, curvature }
 }
 
 /** `variance` is that of the noise over the number of rows. Null if some change of the parameters changes nothing. */
-export function neuronErrors(
-  rows: Rows,
-  network: Network,
-  variance: number,
-  workshop: Workshop,
-): NeuronErrors[] | null {
-  const inverted = inverseCurvature(rows, network, workshop);
+export function neuronErrors(rows: Rows, network: Network, variance: number, context: Context): NeuronErrors[] | null {
+  const inverted = inverseCurvature(rows, network, context);
   if (!inverted) return null;
   const { factored, variances } = inverted;
   const width = widthOf(network);

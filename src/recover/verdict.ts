@@ -3,16 +3,16 @@ import { counted, significant } from "../numeric/format.ts";
 import type { Random } from "../numeric/random.ts";
 import { addScaled, dot, normalise, pick, range, scale } from "../numeric/vector.ts";
 import type { Findings } from "./findings.ts";
-import { spanAxes } from "./objective/curvature.ts";
 import { precisionFor, residualsOf } from "./objective/forward.ts";
 import { hasLinear, type Network, parameterCount, weightsOf, widthOf, withNeurons } from "./objective/network.ts";
 import { OuterLayer } from "./objective/outer-layer.ts";
-import { CHANCE_EXCESS, excessOf, filteredSpectra, filtersOf } from "./objective/residual-pca.ts";
 import { firstRows, projectRows, type Rows } from "./objective/rows.ts";
 import type { RecoverStatus } from "./result.ts";
-import { isExact } from "./search/endgame.ts";
+import { isExact } from "./search/close-neurons.ts";
 import { typicalLength } from "./search/grow.ts";
+import { CHANCE_EXCESS, excessOf, filteredSpectra, filtersOf } from "./search/residual-pca.ts";
 import { ROUNDING } from "./search/width-search.ts";
+import { spanAxes } from "./training/curvature.ts";
 import type { NeuronErrors } from "./uncertainty.ts";
 
 export interface Verdict {

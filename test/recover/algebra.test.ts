@@ -1,20 +1,20 @@
 import { expect, test } from "vitest";
 import { toActivation } from "../../src/gaussian/activations.ts";
+import { BufferPool } from "../../src/numeric/buffer-pool.ts";
 import { row } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { addScaled, dot, largestMagnitude, range, scale } from "../../src/numeric/vector.ts";
 import { toDataset } from "../../src/passes/dataset.ts";
 import { Task } from "../../src/passes/task.ts";
-import { measuredCurvature } from "../../src/recover/objective/curvature.ts";
 import { errorParameters, errorPass, meanError, whitenedGradient } from "../../src/recover/objective/error-pass.ts";
-import { hermiteCurvature } from "../../src/recover/objective/hermite-curvature.ts";
-import { Jacobian } from "../../src/recover/objective/jacobian.ts";
 import { pack, parameterCount, unpack } from "../../src/recover/objective/network.ts";
 import { RowSource } from "../../src/recover/objective/rows.ts";
 import { prepareRows } from "../../src/recover/objective/scaling.ts";
-import { Store } from "../../src/recover/objective/workshop.ts";
 import { recover } from "../../src/recover/recover.ts";
 import { orient } from "../../src/recover/search/orient.ts";
+import { measuredCurvature } from "../../src/recover/training/curvature.ts";
+import { hermiteCurvature } from "../../src/recover/training/hermite-curvature.ts";
+import { Jacobian } from "../../src/recover/training/jacobian.ts";
 import { thinBlock } from "../../src/table/encode/block.ts";
 import { compareNeurons, teacher } from "./teachers.ts";
 
@@ -44,20 +44,20 @@ test.each(SHAPES)("the gradients for %s agree with differences and with each oth
   const { network, rows, pool, scaling, random } = await setUp(activation, linear, 700, true);
   const step = random.normals(pack(network).length).fill(0, parameterCount(network));
   const errorAt = (h) =>
-    new Jacobian(rows, unpack(network, addScaled(pack(network), step, h)), "double", new Store()).mse;
+    new Jacobian(rows, unpack(network, addScaled(pack(network), step, h)), "double", new BufferPool()).mse;
   const slope = (errorAt(1e-7) - errorAt(-1e-7)) / 4e-7;
   const sums = errorPass.sumBlock(pool, errorParameters(network, scaling, { withGradient: true }));
   expect(meanError(sums, scaling)).toBeCloseTo(errorAt(0), 11);
   expect(dot(whitenedGradient(sums, network, scaling), step)).toBeCloseTo(slope, 6);
-  const jacobian = new Jacobian(rows, network, "single", new Store());
+  const jacobian = new Jacobian(rows, network, "single", new BufferPool());
   expect(dot(jacobian.gradient(), step)).toBeCloseTo(slope, 4);
   expect(dot(jacobian.curvatureTimes(step), step) / jacobian.curvatureAlong(step)).toBeCloseTo(1, 5);
 });
 
 test.each(SHAPES)("the Hermite curvature for %s is that of many Gaussian rows", async (activation, linear) => {
   const { network, rows } = await setUp(activation, linear, 60_000, false);
-  const measured = measuredCurvature(rows, network, new Jacobian(rows, network, "single", new Store()), 1e6);
-  const series = hermiteCurvature(network, new Store());
+  const measured = measuredCurvature(rows, network, new Jacobian(rows, network, "single", new BufferPool()), 1e6);
+  const series = hermiteCurvature(network, new BufferPool());
   for (const part of ["within", "across"]) {
     const entry = (curvature, i, j) => row(curvature[part], i)[j];
     const error = (i, j) =>

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
+import { BufferPool } from "../../src/numeric/buffer-pool.ts";
 import { mean } from "../../src/numeric/statistics.ts";
 import { withDataset } from "../../src/passes/executors/open.ts";
 import { Task } from "../../src/passes/task.ts";
 import { cutShard, readShard } from "../../src/table/files/shards.ts";
-import { emptyTally, mergeTallies, openSource, readBlock, readingOf, Scratch } from "../../src/table/files/source.ts";
+import { emptyTally, mergeTallies, openSource, readBlock, readingOf } from "../../src/table/files/source.ts";
 import { cellsOf, delimited, npyBytes, temporaryFolder, times } from "./helpers.ts";
 
 const { folder, write } = temporaryFolder();
@@ -21,7 +22,7 @@ const small = { memory: 4 };
 
 async function readAll(source) {
   const plan = structuredClone(source.plan);
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   const tally = emptyTally();
   const [x, y] = [[], []];
   for (const descriptor of source.blocks) {

@@ -1,8 +1,8 @@
 /** A pass as it travels to a thread or a machine, and what comes back. Nothing here knows any particular pass. */
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { InputError, type Refusal } from "../../numeric/errors.ts";
-import type { Scratch } from "../../table/cells/scratch.ts";
 import { type Block, copyBlock } from "../../table/encode/block.ts";
 import { emptyTally, mergeTallies, type Tally } from "../../table/encode/tally.ts";
 import { type BlockDescriptor, type Plan, readBlock } from "../../table/files/blocks.ts";
@@ -43,7 +43,7 @@ export async function sumLeaf(
   pass: OpaquePass,
   { parameters, plan }: Job,
   leaf: Leaf,
-  scratch: Scratch,
+  scratch: BufferPool,
 ): Promise<Outcome> {
   try {
     const { block, tally } =

@@ -1,7 +1,7 @@
 /** The end of `RDD.pipe` on a Spark worker: a job and its inputs come in as lines, and one sum goes out. */
 import { createInterface } from "node:readline";
 import { deserialize, serialize } from "node:v8";
-import { Scratch } from "../../table/cells/scratch.ts";
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import { prepareToExit } from "./exit.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, outcomeTree, sumLeaf } from "./job.ts";
 
@@ -16,7 +16,7 @@ export function mergeLines(pass: OpaquePass, lines: readonly string[]): Outcome 
 
 async function sumLeaves(pass: OpaquePass, job: Job, leaves: readonly Leaf[]): Promise<Outcome> {
   const tree = outcomeTree(pass);
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   for (const leaf of leaves) tree.add(await sumLeaf(pass, job, leaf, scratch));
   return tree.total();
 }

@@ -1,7 +1,7 @@
 /** Runs passes on this thread, joined by workers once there is enough to do. */
 import { setImmediate } from "node:timers/promises";
 import type { Tinypool } from "tinypool";
-import { Scratch } from "../../table/cells/scratch.ts";
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Task } from "../task.ts";
 import {
   accepted,
@@ -31,7 +31,7 @@ const LARGE_GRAM = 4e9;
 export class Threads implements Executor {
   private workers: number;
   private pool: Promise<Tinypool> | undefined;
-  private readonly scratches: Scratch[] = [];
+  private readonly scratches: BufferPool[] = [];
   private millisecondsAlone = 0;
 
   constructor(threads: number) {
@@ -67,7 +67,7 @@ export class Threads implements Executor {
     const cells = "x" in first ? first.x.data.length : 0;
     let shared =
       cells === 0 ? this.pool !== undefined : "x" in first && cells * first.x.cols * leaves.length > LARGE_GRAM;
-    const scratch = this.scratches.pop() ?? new Scratch();
+    const scratch = this.scratches.pop() ?? new BufferPool();
     const tree = outcomeTree(pass);
     // Sums that wait for an earlier one. A worker's defect is thrown when its turn comes.
     const ready = new Map<number, () => Outcome>();

@@ -6,10 +6,10 @@ import { addScaled, dot, largestMagnitude, normalise, pick, range } from "../../
 import { coordinates } from "../../numeric/whitening.ts";
 import { type Block, selectBlockRows } from "../../table/encode/block.ts";
 import { precisionFor, residualsOf } from "./forward.ts";
+import type { Fit } from "./network.ts";
 import { type Network, parameterCount } from "./network.ts";
 import { type Rows, unweighted } from "./rows.ts";
 import { inTableUnits, type Scaling } from "./scaling.ts";
-import type { Fit } from "./train.ts";
 
 /** A gross error is at least this many typical residuals. */
 const GROSS = 10;

@@ -12,6 +12,12 @@ export interface Network {
   readonly outputs: Float64Array;
 }
 
+export interface Fit {
+  readonly network: Network;
+  /** As a share of the response's variance. */
+  readonly mse: number;
+}
+
 export const widthOf = (network: Network): number => network.outputs.length;
 export const hasLinear = (network: Network): boolean => network.affine.length > 1;
 

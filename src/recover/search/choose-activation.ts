@@ -3,11 +3,12 @@ import { type Activation, toActivation } from "../../gaussian/activations.ts";
 import { rowsOf } from "../../numeric/matrix.ts";
 import { dot, scale } from "../../numeric/vector.ts";
 import { precisionFor, residualsOf } from "../objective/forward.ts";
+import type { Fit } from "../objective/network.ts";
 import { copyNetwork, isScaleFree, type Network, normaliseNeurons, widthOf, withLinear } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
 import type { RowSource, Rows } from "../objective/rows.ts";
-import { type Fit, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
+import type { Context } from "../training/context.ts";
+import { train } from "../training/train.ts";
 import { needsLinear } from "./linear-term.ts";
 import { prune } from "./prune.ts";
 import { scoreOf } from "./score.ts";
@@ -52,13 +53,13 @@ export class ActivationRace {
   readonly trials = new Map<string, Fit>();
   /** Activations that fit about as well as the winner. */
   rivals: string[] = [];
-  private readonly workshop: Workshop;
+  private readonly context: Context;
   /** For each search, the state in which it last tried other activations. */
   private readonly tried = new Map<WidthSearch, string>();
   private searches: WidthSearch[];
 
-  constructor(workshop: Workshop, start: (activation: Activation) => WidthSearch) {
-    this.workshop = workshop;
+  constructor(context: Context, start: (activation: Activation) => WidthSearch) {
+    this.context = context;
     this.searches = FAMILIES.map((family) => start(toActivation(Object.keys(family)[0])));
   }
 
@@ -75,7 +76,7 @@ export class ActivationRace {
         this.trials.set(search.fit.network.activation.name, search.fit);
         if (search.isDone && search.fit.mse < ROUNDING) return this.declare(search);
       }
-      this.dropLaggards(source);
+      this.dropLosers(source);
     }
     const [leader] = this.searches;
     // Any activation finds roughly the right directions, so one that was dropped early gets a second chance from them.
@@ -92,7 +93,7 @@ export class ActivationRace {
 
   /** Moves the search to another activation if that fits better from the same neurons. */
   private async tryOthers(search: WidthSearch, names: readonly string[]): Promise<void> {
-    const { workshop } = this;
+    const { context } = this;
     const { rows, fit } = search;
     const attempt = `${names} ${fit.network.activation.name} ${widthOf(fit.network)} ${rows.count}`;
     if (fit.mse < ROUNDING || widthOf(fit.network) === 0 || this.tried.get(search) === attempt) return;
@@ -100,23 +101,23 @@ export class ActivationRace {
     this.trials.set(fit.network.activation.name, fit);
     const fits = [fit];
     for (const name of names.filter((other) => other !== fit.network.activation.name)) {
-      const options = { steps: 12, tolerance: 0.003, goal: fit.mse / 100, hope: fit.mse };
-      let other = await train(workshop, rows, converted(rows, fit.network, name), options);
-      if (other.mse < 1.1 * fit.mse) other = await prune(workshop, rows, other, 1);
+      const options = { steps: 12, tolerance: 0.003, goal: fit.mse / 100, giveUpAbove: fit.mse };
+      let other = await train(context, rows, converted(rows, fit.network, name), options);
+      if (other.mse < 1.1 * fit.mse) other = await prune(context, rows, other, 1);
       if (!(other.mse > (this.trials.get(name)?.mse ?? Number.NaN))) this.trials.set(name, other);
       fits.push(other);
     }
     const [best, ...rest] = fits.sort((a, b) => rank(rows, a) - rank(rows, b));
     const close = rest.filter((other) => rank(rows, other) < rank(rows, best) + INDISTINCT);
     this.rivals = close.map(({ network }) => network.activation.name);
-    if (best === fit) return;
+    if (best.network.activation.name === fit.network.activation.name) return;
     // Only a clear gain is worth searching on from.
     if (best.mse < 0.7 * fit.mse || widthOf(best.network) < widthOf(fit.network)) await search.resume(best.network);
     else search.fit = best;
   }
 
   /** Puts the best first, and drops those that are far behind it, or behind it and stuck or already much wider. */
-  private dropLaggards(source: RowSource): void {
+  private dropLosers(source: RowSource): void {
     const rows = source.take(Math.max(...this.searches.map((search) => search.rows.count)));
     const ranked = this.searches
       .map((search) => ({ search, fit: fitOn(rows, search.fit) }))
@@ -124,8 +125,8 @@ export class ActivationRace {
     const [{ fit: best, search: leader }] = ranked;
     const isLeaderStuck = !leader.path.at(-1)?.accepted;
     this.searches = ranked
-      .filter(({ search, fit }) => {
-        if (search === leader) return true;
+      .filter(({ search, fit }, place) => {
+        if (place === 0) return true;
         const isStuck = !search.path.at(-1)?.accepted;
         const isWider = widthOf(fit.network) > widthOf(best.network) + 4;
         const isFarBehind = fit.mse > (isStuck ? 1.5 : 5) * best.mse && search.path.length > 1;

@@ -2,12 +2,13 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { row } from "../../numeric/matrix.ts";
 import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
+import type { Fit } from "../objective/network.ts";
 import { copyNetwork, hasLinear, type Network, widthOf } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
 import type { Rows } from "../objective/rows.ts";
-import { type Fit, PERFECT, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
-import { findLeads, grow } from "./grow.ts";
+import type { Context } from "../training/context.ts";
+import { PERFECT, train } from "../training/train.ts";
+import { grow, residualDirections } from "./grow.ts";
 import { affineFit } from "./linear-term.ts";
 import { orient } from "./orient.ts";
 import { removeNeuron } from "./prune.ts";
@@ -15,12 +16,12 @@ import { better, scoreOf } from "./score.ts";
 import { ROUNDING } from "./width-search.ts";
 
 /** Until a step gains less than `least`, in units of the score. */
-export async function trainFully(workshop: Workshop, rows: Rows, fit: Fit, least = 4): Promise<Fit> {
+export async function trainFully(context: Context, rows: Rows, fit: Fit, least = 4): Promise<Fit> {
   const { network, mse } = fit;
   if (mse < PERFECT) return fit;
   // An error just short of rounding level means a narrow valley, since noise is never so small.
   const careful = mse < 1e-18 && mse > 1e-27;
-  return train(workshop, rows, network, { steps: 20, tolerance: least / rows.count, careful });
+  return train(context, rows, network, { steps: 20, tolerance: least / rows.count, careful });
 }
 
 /** The best of this fit and those without neurons. */
@@ -33,18 +34,18 @@ export function orNoNeurons(rows: Rows, fit: Fit): Fit {
 }
 
 /** Grows or prunes to exactly this width. */
-export async function atWidth(workshop: Workshop, rows: Rows, start: Fit, width: number): Promise<Fit> {
+export async function atWidth(context: Context, rows: Rows, start: Fit, width: number): Promise<Fit> {
   let fit = start;
   while (widthOf(fit.network) !== width) {
     const missing = width - widthOf(fit.network);
     let network: Network;
     if (missing > 0) {
-      network = grow(rows, fit.network, findLeads(rows, fit, Math.max(4, missing)), missing, workshop.random);
+      network = grow(rows, fit.network, residualDirections(rows, fit, Math.max(4, missing)), missing, context.random);
     } else {
       const outer = new OuterLayer(rows, fit.network);
       network = removeNeuron(rows, outer, orderOf(outer.deletionCosts(range(widthOf(fit.network))))[0]);
     }
-    fit = await train(workshop, rows, network, { steps: 12 });
+    fit = await train(context, rows, network, { steps: 12 });
   }
   return fit;
 }
@@ -71,7 +72,7 @@ export interface Oriented {
 }
 
 /** Turns the neurons, and drops the linear term if they then absorb it. `anyLeak` lets ReLU become a relative. */
-export async function absorbLinear(workshop: Workshop, rows: Rows, fit: Fit, anyLeak: boolean): Promise<Oriented> {
+export async function absorbLinear(context: Context, rows: Rows, fit: Fit, anyLeak: boolean): Promise<Oriented> {
   if (!hasLinear(fit.network) || widthOf(fit.network) === 0) return { fit, isAmbiguous: false };
   const relatives = anyLeak && fit.network.activation.leak !== null ? KINKED : [];
   const own = orient(fit.network);
@@ -82,7 +83,12 @@ export async function absorbLinear(workshop: Workshop, rows: Rows, fit: Fit, any
   for (const name of [null, ...relatives]) {
     const { plain, isAmbiguous } = name === null ? own : orient(withLeak(fit.network, name));
     const goal = Math.max(fit.mse, PERFECT);
-    const trained = await train(workshop, rows, plain, { steps: 10, tolerance: 4 / rows.count, goal, hope: 2 * goal });
+    const trained = await train(context, rows, plain, {
+      steps: 10,
+      tolerance: 4 / rows.count,
+      goal,
+      giveUpAbove: 2 * goal,
+    });
     // A relative has to fit clearly better than the plainer activation before it.
     if (score(trained) < score(best.fit) - (hasLinear(best.fit.network) ? 0 : 10)) best = { fit: trained, isAmbiguous };
     if (!hasLinear(best.fit.network) && best.fit.mse < ROUNDING) break;

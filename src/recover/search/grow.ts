@@ -4,19 +4,21 @@ import { copyOf, diagonal, fromRows, type Matrix, matrix, row, rowRange, rowsOf 
 import { apply, combineRows, multiply, multiplyTransposed } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { addScaled, normalise, scale } from "../../numeric/vector.ts";
-import { spanAxes } from "../objective/curvature.ts";
 import { precisionFor, residualsOf } from "../objective/forward.ts";
+import type { Fit } from "../objective/network.ts";
 import { hasLinear, type Network, weightsOf, widthOf, withNeurons } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
-import { excessOf, filteredSpectra, filtersOf, leadingDirections } from "../objective/residual-pca.ts";
 import { firstRows, projectRows, type Rows, TILE } from "../objective/rows.ts";
-import { type Fit, SPARSITY, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
+import type { Context } from "../training/context.ts";
+import { spanAxes } from "../training/curvature.ts";
+import { SPARSITY, train } from "../training/train.ts";
+import { excessOf, filteredSpectra, filtersOf, leadingDirections } from "./residual-pca.ts";
 
 const CANDIDATES = 120;
 const CHOOSING_ROWS = 4800;
 
-export interface Leads {
+/** Where the residual still depends on the inputs. */
+export interface ResidualDirections {
   /** Unit directions, the strongest first. */
   readonly directions: Matrix;
   /** The residual's linear trend, unless the network has a linear term to take it. */
@@ -34,7 +36,7 @@ function removeTrend({ tiles, cols, count }: Rows, residuals: Float64Array): Flo
   return trend.subarray(0, -1);
 }
 
-export function findLeads(rows: Rows, { network, mse }: Fit, count: number): Leads {
+export function residualDirections(rows: Rows, { network, mse }: Fit, count: number): ResidualDirections {
   const residuals = residualsOf(rows, network, precisionFor(mse));
   const trend = hasLinear(network) ? null : removeTrend(rows, residuals);
   const spectra = filteredSpectra(rows, filtersOf(rows, residuals));
@@ -44,20 +46,20 @@ export function findLeads(rows: Rows, { network, mse }: Fit, count: number): Lea
 /** The length of weights at which a neuron bends within the bulk of the data. The sigmoid is tanh on half the scale. */
 export const typicalLength = ({ name }: Activation): number => (name === "sigmoid" ? 3 : 1.5);
 
-/** Half come from the leads, a third mix the present neurons, and a sixth lie near one of them. */
-function drawCandidates(network: Network, { directions, trend }: Leads, random: Random): Float64Array[] {
+/** Half come from the residual's directions, a third mix the present neurons, and a sixth lie near one of them. */
+function drawCandidates(network: Network, { directions, trend }: ResidualDirections, random: Random): Float64Array[] {
   const present = weightsOf(network).map((weights) => normalise(weights.slice()));
   const total = Math.max(CANDIDATES, 4 * directions.rows);
   const fromPresent = present.length > 0 ? Math.floor(total / 2) : 0;
-  const leadShares = matrix(total - fromPresent - directions.rows, directions.rows);
-  for (const shares of rowsOf(leadShares)) {
+  const suggestedShares = matrix(total - fromPresent - directions.rows, directions.rows);
+  for (const shares of rowsOf(suggestedShares)) {
     shares.set(random.normals(Math.min(directions.rows, 2 + random.integer(directions.rows - 1))));
   }
   const mixtures = multiply(random.normalMatrix(fromPresent, present.length), fromRows(present, directions.cols));
   for (const mixture of rowsOf(rowRange(mixtures, 0, Math.floor(fromPresent / 3)))) {
     addScaled(scale(normalise(mixture), 0.4), present[random.integer(present.length)]);
   }
-  const drawn = [copyOf(directions), multiply(leadShares, directions), mixtures].flatMap(rowsOf);
+  const drawn = [copyOf(directions), multiply(suggestedShares, directions), mixtures].flatMap(rowsOf);
   if (trend) drawn[directions.rows] = trend.slice();
   return drawn.map((weights) => {
     const neuron = new Float64Array(weights.length + 1);
@@ -91,24 +93,34 @@ function chooseGreedily({ gram, correlations }: OuterLayer, present: number, tot
   return chosen;
 }
 
-export function grow(rows: Rows, network: Network, leads: Leads, added: number, random: Random): Network {
-  const pool = withNeurons(network, drawCandidates(network, leads, random));
+export function grow(
+  rows: Rows,
+  network: Network,
+  suggested: ResidualDirections,
+  added: number,
+  random: Random,
+): Network {
+  const pool = withNeurons(network, drawCandidates(network, suggested, random));
   const outer = new OuterLayer(firstRows(rows, Math.max(CHOOSING_ROWS, 10 * rows.cols)), pool, "single");
   const total = Math.min(widthOf(pool), widthOf(network) + added);
   return outer.refit(chooseGreedily(outer, widthOf(network), total), 0.01);
 }
 
 /**
- * Trains within the span of the leads and the weights, where noise in the other directions cannot drown a weak signal.
+ * Trains within the span of the residual's directions and the weights, where noise in the other directions cannot drown a weak signal.
  * Returns the network as it is when that span is most of the space.
  */
-export async function trainWithinLeads(
-  workshop: Workshop,
+export async function trainWithinSpan(
+  context: Context,
   rows: Rows,
   network: Network,
-  leads: Leads,
+  suggested: ResidualDirections,
 ): Promise<Network> {
-  const spanning = [...rowsOf(leads.directions), ...weightsOf(network), leads.trend ?? network.affine.subarray(0, -1)];
+  const spanning = [
+    ...rowsOf(suggested.directions),
+    ...weightsOf(network),
+    suggested.trend ?? network.affine.subarray(0, -1),
+  ];
   const axes = spanAxes(
     spanning.map((vector) => vector.slice()),
     rows.cols,
@@ -120,6 +132,6 @@ export async function trainWithinLeads(
     affine: hasLinear(from) ? map(fromRows([from.affine]), axes).data : from.affine,
   });
   const options = { steps: 20, sparsity: SPARSITY, tolerance: 0.001 };
-  const reduced = await train(workshop, projectRows(rows, axes), mapped(network, multiplyTransposed), options);
+  const reduced = await train(context, projectRows(rows, axes), mapped(network, multiplyTransposed), options);
   return mapped(reduced.network, multiply);
 }

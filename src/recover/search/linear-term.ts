@@ -1,12 +1,13 @@
 /** When a network carries a linear term beside its neurons. */
 import type { Activation } from "../../gaussian/activations.ts";
 import { norm, orderOf } from "../../numeric/vector.ts";
+import type { Fit } from "../objective/network.ts";
 import { emptyNetwork, hasLinear, weightsOf, withLinear, withoutNeuron } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
 import type { Rows } from "../objective/rows.ts";
-import { type Fit, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
-import { isExact } from "./endgame.ts";
+import type { Context } from "../training/context.ts";
+import { train } from "../training/train.ts";
+import { isExact } from "./close-neurons.ts";
 import { typicalLength } from "./grow.ts";
 import { better } from "./score.ts";
 
@@ -23,12 +24,12 @@ export function affineFit(rows: Rows, activation: Activation, linear: boolean): 
 }
 
 /** A neuron with short weights hardly bends, and may be standing in for a linear term. This tries the exchange. */
-export async function offerLinearTerm(workshop: Workshop, rows: Rows, fit: Fit): Promise<Fit> {
+export async function offerLinearTerm(context: Context, rows: Rows, fit: Fit): Promise<Fit> {
   const { network, mse } = fit;
   const lengths = weightsOf(network).map(norm);
   const [flattest] = orderOf(lengths);
   const isFlat = lengths[flattest] < 0.3 * typicalLength(network.activation);
   if (hasLinear(network) || !isFlat || mse > 0.05 || isExact(fit)) return fit;
   const start = new OuterLayer(rows, withLinear(withoutNeuron(network, flattest), true)).refit();
-  return better(rows, fit, await train(workshop, rows, start, { steps: 12, tolerance: 0.1 }));
+  return better(rows, fit, await train(context, rows, start, { steps: 12, tolerance: 0.1 }));
 }

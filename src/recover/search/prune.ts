@@ -1,6 +1,7 @@
 /** Takes out the neurons that a fit does not need. */
 import { row } from "../../numeric/matrix.ts";
 import { addScaled, orderOf, range, scale } from "../../numeric/vector.ts";
+import type { Fit } from "../objective/network.ts";
 import {
   copyNetwork,
   cosine,
@@ -12,8 +13,8 @@ import {
 } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
 import type { Rows } from "../objective/rows.ts";
-import { EXACT, type Fit, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
+import type { Context } from "../training/context.ts";
+import { EXACT, train } from "../training/train.ts";
 import { allowance, better, neuronPrice } from "./score.ts";
 
 /** A neuron whose deletion costs this many times what the score allows is not worth trying to train away. */
@@ -41,7 +42,7 @@ function absorb(network: Network, into: number, from: number, least: number): vo
 const refitted = (rows: Rows, network: Network): Network => new OuterLayer(rows, normaliseNeurons(network)).refit();
 
 /** Copies of one ReLU neuron that differ on no row fit exactly and each resist deletion, so they are merged first. */
-async function fuseCopies(workshop: Workshop, rows: Rows, fit: Fit): Promise<Fit> {
+async function fuseCopies(context: Context, rows: Rows, fit: Fit): Promise<Fit> {
   const network = copyNetwork(fit.network);
   // Kinks about this far apart can still split the rows alike.
   const angle = network.activation.kinks.length > 0 ? Math.min(0.2, (Math.PI * rows.cols) / rows.count) : 0;
@@ -54,7 +55,7 @@ async function fuseCopies(workshop: Workshop, rows: Rows, fit: Fit): Promise<Fit
   }
   if (kept.length === widthOf(network)) return fit;
   const fused = refitted(rows, selectNeurons(network, kept));
-  return better(rows, fit, await train(workshop, rows, fused, { steps: 10, tolerance: 0.02 }));
+  return better(rows, fit, await train(context, rows, fused, { steps: 10, tolerance: 0.02 }));
 }
 
 /** Without neuron j, which is merged into its nearest neighbour if it has a close one. */
@@ -79,11 +80,12 @@ function* eliminate(outer: OuterLayer): Generator<{ kept: number[]; cost: number
 }
 
 /** Stops once `patience` neurons in a row have proved to be needed. The last neuron always stays. */
-export async function prune(workshop: Workshop, rows: Rows, start: Fit, patience: number): Promise<Fit> {
-  let fit = await fuseCopies(workshop, rows, start);
+export async function prune(context: Context, rows: Rows, start: Fit, patience: number): Promise<Fit> {
+  let fit = await fuseCopies(context, rows, start);
   let outer: OuterLayer | undefined;
   for (let needed = 0; needed < patience && widthOf(fit.network) > Math.max(1, needed); ) {
-    if (outer?.network !== fit.network) outer = new OuterLayer(rows, fit.network, fit.mse > 1e-3 ? "single" : "double");
+    // After a neuron has proved to be needed, the fit is still the same.
+    if (!outer || needed === 0) outer = new OuterLayer(rows, fit.network, fit.mse > 1e-3 ? "single" : "double");
     const allowed = allowance(rows, fit.mse);
     let survivors: number[] | null = null;
     for (const { kept, cost } of eliminate(outer)) {
@@ -91,7 +93,8 @@ export async function prune(workshop: Workshop, rows: Rows, start: Fit, patience
       survivors = kept;
     }
     if (survivors) {
-      fit = await train(workshop, rows, outer.refit(survivors), { steps: 4 });
+      fit = await train(context, rows, outer.refit(survivors), { steps: 4 });
+      outer = undefined;
       continue;
     }
     const costs = outer.deletionCosts(range(widthOf(fit.network)));
@@ -102,15 +105,15 @@ export async function prune(workshop: Workshop, rows: Rows, start: Fit, patience
     const tolerance = (0.1 * neuronPrice(rows)) / rows.count;
     // A close fit has many digits to regain, and its spare neurons lie in narrow valleys.
     const effort = fit.mse < CLOSE ? { steps: 25, careful: true } : { steps: 8 };
-    const smaller = await train(workshop, rows, removeNeuron(rows, outer, next), { ...effort, goal, tolerance });
+    const smaller = await train(context, rows, removeNeuron(rows, outer, next), { ...effort, goal, tolerance });
     needed = smaller.mse < goal ? 0 : needed + 1;
-    if (needed === 0) fit = await train(workshop, rows, smaller.network, { steps: 2 });
+    if (needed === 0) fit = await train(context, rows, smaller.network, { steps: 2 });
   }
   return fit;
 }
 
 /** A nearly exact fit with spare neurons converges slowly. This drops all those below the widest gap in their costs. */
-export async function dropBelowGap(workshop: Workshop, rows: Rows, fit: Fit): Promise<Fit> {
+export async function dropBelowGap(context: Context, rows: Rows, fit: Fit): Promise<Fit> {
   const outer = new OuterLayer(rows, fit.network);
   let [error, widest] = [Math.max(fit.mse, 1e-14), 0];
   let [before, best]: (number[] | null)[] = [null, null];
@@ -120,5 +123,5 @@ export async function dropBelowGap(workshop: Workshop, rows: Rows, fit: Fit): Pr
     before = kept;
   }
   if (!best) return fit;
-  return better(rows, fit, await train(workshop, rows, outer.refit(best), { steps: 15, tolerance: 0.05 }));
+  return better(rows, fit, await train(context, rows, outer.refit(best), { steps: 15, tolerance: 0.05 }));
 }

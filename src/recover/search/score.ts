@@ -1,7 +1,9 @@
 /** The trade between error and size by which the search compares networks. Lower is better. */
+
+import type { Fit } from "../objective/network.ts";
 import { hasLinear, widthOf } from "../objective/network.ts";
 import type { Rows } from "../objective/rows.ts";
-import { EXACT, type Fit } from "../objective/train.ts";
+import { EXACT } from "../training/train.ts";
 
 /** Half of what the Bayesian information criterion charges for a neuron's parameters. */
 export function neuronPrice({ count, cols }: Pick<Rows, "count" | "cols">): number {
@@ -14,9 +16,13 @@ export function scoreOf(rows: Pick<Rows, "count" | "cols">, { network, mse }: Fi
   return rows.count * Math.log(Math.max(mse, EXACT)) + size * neuronPrice(rows);
 }
 
+export function improvesOn(rows: Rows, candidate: Fit, current: Fit): boolean {
+  return scoreOf(rows, candidate) < scoreOf(rows, current);
+}
+
 /** The first, unless the second scores better. */
 export function better(rows: Rows, first: Fit, second: Fit): Fit {
-  return scoreOf(rows, second) < scoreOf(rows, first) ? second : first;
+  return improvesOn(rows, second, first) ? second : first;
 }
 
 /** How much the error may rise for a network with one neuron fewer to score as well. */

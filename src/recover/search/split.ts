@@ -15,8 +15,8 @@ import {
   withLinear,
   withNeurons,
 } from "../objective/network.ts";
-import { filteredMoment } from "../objective/residual-pca.ts";
 import { type Rows, TILE } from "../objective/rows.ts";
+import { filteredMoment } from "./residual-pca.ts";
 
 /** A difference this wide gives a kink a second derivative too. */
 const SPREAD = 0.1;

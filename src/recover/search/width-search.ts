@@ -1,16 +1,16 @@
 /** The search over widths for one activation. Each round grows the network, trains it and prunes it again. */
 import type { Activation } from "../../gaussian/activations.ts";
 import { errorParameters, errorPass, meanError } from "../objective/error-pass.ts";
+import type { Fit } from "../objective/network.ts";
 import { hasLinear, type Network, parameterCount, widthOf } from "../objective/network.ts";
-import { CHANCE_EXCESS } from "../objective/residual-pca.ts";
 import type { RowSource, Rows } from "../objective/rows.ts";
-import { type Fit, PERFECT, SPARSITY, train } from "../objective/train.ts";
-import type { Workshop } from "../objective/workshop.ts";
-import type { WidthStep } from "../result.ts";
-import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./endgame.ts";
-import { findLeads, grow, type Leads, trainWithinLeads } from "./grow.ts";
+import type { Context } from "../training/context.ts";
+import { PERFECT, SPARSITY, train } from "../training/train.ts";
+import { finishNearlyExact, isExact, NEARLY_EXACT, splitUnderNoise } from "./close-neurons.ts";
+import { grow, type ResidualDirections, residualDirections, trainWithinSpan } from "./grow.ts";
 import { affineFit, needsLinear, offerLinearTerm } from "./linear-term.ts";
 import { prune } from "./prune.ts";
+import { CHANCE_EXCESS } from "./residual-pca.ts";
 import { better, neuronPrice, scoreOf } from "./score.ts";
 
 /** An error this small is the rounding of a table written to about six digits. */
@@ -28,6 +28,18 @@ const STEPS = 8;
 const MOST_FAILURES = 3;
 const MOST_ROUNDS = 40;
 
+/** One round of the search. */
+export interface WidthStep {
+  /** The width after growing, and after pruning again. */
+  readonly grownTo: number;
+  readonly width: number;
+  /** On the rows searched, in the response's units. */
+  readonly rmse: number;
+  readonly rows: number;
+  /** False if the round did not improve on the network before it. */
+  readonly accepted: boolean;
+}
+
 export class WidthSearch {
   readonly path: WidthStep[] = [];
   /** The best so far, on `rows`. */
@@ -36,13 +48,13 @@ export class WidthSearch {
   isDone = false;
   /** Rounds in a row that gained nothing although they had all the rows. */
   failures = 0;
-  private readonly workshop: Workshop;
+  private readonly context: Context;
   private readonly source: RowSource;
   private readonly maxWidth: number;
   private leastRows: number;
 
-  constructor(workshop: Workshop, source: RowSource, activation: Activation, maxWidth: number) {
-    this.workshop = workshop;
+  constructor(context: Context, source: RowSource, activation: Activation, maxWidth: number) {
+    this.context = context;
     this.source = source;
     this.maxWidth = maxWidth;
     this.leastRows = firstDraw(source.cols);
@@ -58,7 +70,7 @@ export class WidthSearch {
 
   /** Goes on from another network, such as one with a different activation. */
   async resume(network: Network): Promise<void> {
-    this.fit = await train(this.workshop, this.rows, network, { steps: 10, tolerance: 0.1 });
+    this.fit = await train(this.context, this.rows, network, { steps: 10, tolerance: 0.1 });
     this.failures = 0;
     this.isDone = false;
   }
@@ -73,16 +85,16 @@ export class WidthSearch {
     const added = Math.max(1, Math.min(wanted + 4 * this.failures, this.widest - width));
     await this.useRows(Math.max(this.leastRows, ROWS_PER_PARAMETER * (width + added) * (this.source.cols + 1)));
     const { rows, fit: before } = this;
-    this.workshop.task.begin(`Searching for ${before.network.activation.name} neurons, ${width} so far`);
+    this.context.task.begin(`Searching for ${before.network.activation.name} neurons, ${width} so far`);
     // An exact fit gets here only to be tried on more rows.
-    const leads = isExact(before) ? null : findLeads(rows, before, wanted + Math.floor(this.failures / 2));
-    if (leads) await this.growAndPrune(leads, added);
-    const grownTo = leads ? width + added : width;
+    const suggested = isExact(before) ? null : residualDirections(rows, before, wanted + Math.floor(this.failures / 2));
+    if (suggested) await this.growAndPrune(suggested, added);
+    const grownTo = suggested ? width + added : width;
     // While every new neuron is still needed, more neurons gain more than patient steps would.
     const isStillGrowing = widthOf(this.fit.network) === grownTo && grownTo < this.widest && this.fit.mse > 1e-7;
-    if (this.fit.mse < NEARLY_EXACT && !isStillGrowing) await this.playEndgame();
+    if (this.fit.mse < NEARLY_EXACT && !isStillGrowing) await this.resolveCloseNeurons();
     else if (rows.count === this.source.count && this.failures === 0 && widthOf(this.fit.network) === width) {
-      this.fit = await splitUnderNoise(this.workshop, rows, this.fit, this.widest);
+      this.fit = await splitUnderNoise(this.context, rows, this.fit, this.widest);
     }
 
     const { network, mse } = this.fit;
@@ -91,9 +103,9 @@ export class WidthSearch {
     this.path.push({ grownTo, width: widthOf(network), rmse, rows: this.rows.count, accepted });
     // Small gains at the same width are only slow training, which could go on for ever.
     const isProgress = accepted && (widthOf(network) !== width || mse < 0.7 * before.mse);
-    // Finding no leads says little when the rows are few, or when most of the response is still unexplained.
+    // Finding no direction says little when the rows are few, or when most of the response is still unexplained.
     const isTelling = rows.count > 10 * (width + 8) * rows.cols && before.mse < 0.25;
-    const isStructured = !leads || leads.excess > CHANCE_EXCESS || !isTelling;
+    const isStructured = !suggested || suggested.excess > CHANCE_EXCESS || !isTelling;
     this.planNextRound(isProgress, isStructured);
   }
 
@@ -104,29 +116,29 @@ export class WidthSearch {
     this.fit =
       widthOf(network) === 0
         ? affineFit(this.rows, network.activation, hasLinear(network))
-        : await train(this.workshop, this.rows, network, { steps: 3 });
+        : await train(this.context, this.rows, network, { steps: 3 });
   }
 
-  private async playEndgame(): Promise<void> {
+  private async resolveCloseNeurons(): Promise<void> {
     if (widthOf(this.fit.network) === 0) return;
     if (this.fit.mse >= PERFECT) {
-      this.fit = await train(this.workshop, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
+      this.fit = await train(this.context, this.rows, this.fit.network, { steps: 8, tolerance: 0.3 });
     }
     const { network, mse } = this.fit;
     // Only the rows between two close kinks tell those neurons apart, and the usual draw has too few there.
     if (network.activation.kinks.length > 0 && mse > ROUNDING) await this.useRows(15 * parameterCount(network));
-    this.fit = await finishNearlyExact(this.workshop, this.rows, this.fit, this.widest);
+    this.fit = await finishNearlyExact(this.context, this.rows, this.fit, this.widest);
   }
 
-  private async growAndPrune(leads: Leads, added: number): Promise<void> {
-    const { workshop, rows, failures } = this;
-    let network = grow(rows, this.fit.network, leads, added, workshop.random);
-    if (failures > 0) network = await trainWithinLeads(workshop, rows, network, leads);
+  private async growAndPrune(suggested: ResidualDirections, added: number): Promise<void> {
+    const { context, rows, failures } = this;
+    let network = grow(rows, this.fit.network, suggested, added, context.random);
+    if (failures > 0) network = await trainWithinSpan(context, rows, network, suggested);
     const options = { steps: STEPS * (1 + failures), sparsity: SPARSITY, tolerance: 0.01 / (1 + 3 * failures) };
-    const grown = await train(workshop, rows, network, options);
-    const pruned = await prune(workshop, rows, grown, failures > 0 ? 2 : 1);
-    const trained = await train(workshop, rows, pruned.network, { steps: 10, tolerance: 0.1 });
-    const tried = await offerLinearTerm(workshop, rows, trained);
+    const grown = await train(context, rows, network, options);
+    const pruned = await prune(context, rows, grown, failures > 0 ? 2 : 1);
+    const trained = await train(context, rows, pruned.network, { steps: 10, tolerance: 0.1 });
+    const tried = await offerLinearTerm(context, rows, trained);
     if (widthOf(tried.network) > this.widest) return;
     // A neuron too weak to count may still lead the next round to a hard target's directions.
     const keepsAnything = widthOf(this.fit.network) === 0 && failures < MOST_FAILURES - 1;

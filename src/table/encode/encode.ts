@@ -1,12 +1,12 @@
 /** Turns the columns of a grid into encoded inputs, for fitting and predicting alike. */
 import * as v from "valibot";
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { type BufferPool, doubles } from "../../numeric/buffer-pool.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { DATE_ORDERS, type DateOrder } from "../cells/dates.ts";
 import { type Column, type Grid, labelAt, tileRows } from "../cells/grid.ts";
 import { LARGEST_VALUE } from "../cells/limits.ts";
 import { checkedNumber, daysOf } from "../cells/numbers.ts";
-import { doubles, type Scratch } from "../cells/scratch.ts";
 import { countFilled, noteUnseen, type Tally } from "./tally.ts";
 
 const bounded = v.pipe(v.number(), v.minValue(-LARGEST_VALUE), v.maxValue(LARGEST_VALUE));
@@ -148,7 +148,7 @@ export function encodeInputs(
   columns: readonly Column[],
   inputs: readonly Input[],
   tally: Tally,
-  { dates, scratch }: { dates?: DateOrder; scratch?: Scratch } = {},
+  { dates, scratch }: { dates?: DateOrder; scratch?: BufferPool } = {},
 ): Matrix {
   const { rows } = grid;
   const width = inputs.reduce((total, input) => total + widthOf(input), 0);

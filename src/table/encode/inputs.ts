@@ -1,4 +1,6 @@
 /** Decides how each input is encoded. Nothing here depends on the order of the rows, beyond rounding. */
+
+import { BufferPool, doubles } from "../../numeric/buffer-pool.ts";
 import { listNames, mention, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { selectQuantiles } from "../../numeric/selection.ts";
@@ -10,7 +12,6 @@ import { LARGEST_VALUE } from "../cells/limits.ts";
 import { isUnnamed } from "../cells/names.ts";
 import { checkedNumbers, dateOrderOf, daysOf } from "../cells/numbers.ts";
 import type { CellOptions } from "../cells/options.ts";
-import { doubles, Scratch } from "../cells/scratch.ts";
 import type { Input } from "./encode.ts";
 import { extentsOf } from "./extents.ts";
 import { chooseLevels, lookalikeWarnings } from "./levels.ts";
@@ -34,7 +35,7 @@ function summarise(
   { data, offset, stride }: Column,
   rows: number,
   weights: Weights,
-  scratch: Scratch,
+  scratch: BufferPool,
 ): { fill: number; low: number; high: number } | undefined {
   const values = doubles(scratch, "values", rows);
   const kept = weights && doubles(scratch, "weights", rows);
@@ -96,7 +97,7 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
   const total = totalWeight(grid.rows, weights);
   const isInRange = (j: number): boolean => Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
   const isComplete = (j: number): boolean => !Number.isNaN(extents[j].sum) && isInRange(j);
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
 
   const choose = (column: Column, j: number): Input | string => {
     const { name } = column;

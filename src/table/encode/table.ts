@@ -1,11 +1,12 @@
 /** From a table as it was read to a block that methods can use. */
+
+import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { gridOf, type Rows, type SplitData } from "../cells/data.ts";
 import { type Grid, quoted, sharedMatrix } from "../cells/grid.ts";
 import { checkShape, LEAST_ROWS } from "../cells/limits.ts";
 import type { TableOptions } from "../cells/options.ts";
-import type { Scratch } from "../cells/scratch.ts";
 import type { Block } from "./block.ts";
 import { encodeInputs } from "./encode.ts";
 import { type Encoding, encodedColumns } from "./encoding.ts";
@@ -117,7 +118,7 @@ export function learnRecipe(
 }
 
 /** Encodes more rows of the same table. Adds to `tally`. */
-export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?: Scratch): Block {
+export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?: BufferPool): Block {
   const { grid, weights } = usableRows(read, recipe.responses, recipe.weights, tally);
   const columns = recipe.inputs.map((position) => grid.columns[position]);
   const x = encodeInputs(grid, columns, recipe.schema.encoding.inputs, tally, { scratch });

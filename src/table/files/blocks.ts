@@ -1,6 +1,8 @@
 /** The blocks of a streamed table, and how to read one in any thread or on any machine. */
+
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Grid, Span } from "../cells/grid.ts";
-import { type Economy, Scratch } from "../cells/scratch.ts";
+import type { ReadHints } from "../cells/read-hints.ts";
 import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../encode/table.ts";
 import { emptyTally, type Tally } from "../encode/tally.ts";
 import { alignGrid } from "./align.ts";
@@ -54,12 +56,12 @@ export async function readRows(
   index: number,
   spans: readonly Span[],
   tally: Tally,
-  economy: Economy = {},
+  hints: ReadHints = {},
 ): Promise<Grid> {
   const shard = shards[index];
   const isLast = spans[spans.length - 1][1] === shard.span[1];
   // A row of totals may be labelled in any column.
-  const read = await readShard(shard, spans, isLast ? { scratch: economy.scratch } : economy);
+  const read = await readShard(shard, spans, isLast ? { scratch: hints.scratch } : hints);
   const grid = alignGrid(read, shards[0].names, shards[0].name);
   return isLast ? withoutTotals(grid, tally) : grid;
 }
@@ -70,7 +72,7 @@ export async function* readEveryRow(
   cuts: readonly number[][],
   signal?: AbortSignal,
 ): AsyncIterable<Grid> {
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   for (const { shard, start, end } of describeBlocks(shards, cuts, shards[0].names.length)) {
     yield readRows(shards, shard, [[start, end]], emptyTally(), { scratch });
     await yieldToEvents(signal);
@@ -84,7 +86,7 @@ export async function* readEveryRow(
 export async function readBlock(
   { shards, recipe }: Plan,
   { shard, start, end }: BlockDescriptor,
-  scratch?: Scratch,
+  scratch?: BufferPool,
 ): Promise<CountedBlock> {
   const tally = emptyTally();
   const unused = new Set(shards[0].names.filter((_, j) => recipe.schema.encoding.layout[j] === "unused"));

@@ -1,7 +1,7 @@
 /** Ranges of a file on disk. */
 import { closeSync, openSync, readSync } from "node:fs";
+import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { InputError } from "../../numeric/errors.ts";
-import type { Scratch } from "../cells/scratch.ts";
 
 export interface TableFile {
   /** Absolute. For input that was spooled, the temporary copy. */
@@ -34,7 +34,7 @@ export function readInto(target: Uint8Array, { path, name }: TableFile, start: n
 }
 
 /** A Buffer, because its searches are much quicker than a plain array's. It starts its ArrayBuffer. */
-export function readBytes(file: TableFile, start: number, end: number, scratch?: Scratch): Buffer<ArrayBuffer> {
+export function readBytes(file: TableFile, start: number, end: number, scratch?: BufferPool): Buffer<ArrayBuffer> {
   const length = Math.min(end, file.size) - start;
   const bytes = Buffer.from(scratch?.buffer("bytes", length) ?? new ArrayBuffer(length), 0, length);
   readInto(bytes, file, start);

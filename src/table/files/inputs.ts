@@ -1,9 +1,10 @@
 /** Rows to predict for, read from files of any size in flat memory. */
+
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Grid } from "../cells/grid.ts";
 import { columnFinder } from "../cells/names.ts";
 import type { FormatOptions } from "../cells/options.ts";
-import { Scratch } from "../cells/scratch.ts";
 import { encodeInputs } from "../encode/encode.ts";
 import { type Encoding, encodedColumns, matchColumns } from "../encode/encoding.ts";
 import type { Tally } from "../encode/tally.ts";
@@ -36,7 +37,7 @@ export async function* readInputs(
   tally: Tally,
 ): AsyncIterable<EncodedInputs> {
   const { files, close } = await openFiles(paths);
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   const request = { ...options, expected: encoding.inputs.map(({ name }) => name) };
   const encode = (grid: Grid, done: number): EncodedInputs => {
     const x = encodeInputs(grid, matchColumns(encoding, grid), encoding.inputs, tally, { ...options, scratch });

@@ -1,8 +1,8 @@
 /** Places at which a text file can be cut between records. */
 
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Span } from "../cells/grid.ts";
 import { MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../cells/limits.ts";
-import { Scratch } from "../cells/scratch.ts";
 import { rowTooLong } from "../read/csv-dialect.ts";
 import { readBytes, type TableFile, yieldToEvents } from "./bytes.ts";
 
@@ -49,7 +49,7 @@ export async function cutLines(
   diagnose: (from: number, to: number) => unknown,
   signal?: AbortSignal,
 ): Promise<number[]> {
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   const cuts = [start];
   for (let from = start, size = MEGABYTE, round = 1; from < end; round++) {
     const bytes = readBytes(file, from, Math.min(end, from + size), scratch);
@@ -73,7 +73,7 @@ export async function cutLines(
 /** True if a large text shows short lines and no quote wherever it is probed, so that it needs no `cutLines`. */
 export function looksPlain(file: TableFile, [start, end]: Span): boolean {
   if (end - start < 4 * MEGABYTE) return false;
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   for (let from = start; from + PIECE_BYTES < end; from += 2 * MEGABYTE) {
     const bytes = readBytes(file, from, from + PIECE_BYTES, scratch);
     if (bytes.includes(QUOTE) || !bytes.subarray(0, PIECE_BYTES / 2).includes(LINE_FEED)) return false;
@@ -126,7 +126,7 @@ export function wholeRecords(
   span: Span,
   delimiter: string,
   isHasty: boolean,
-  scratch?: Scratch,
+  scratch?: BufferPool,
 ): { start: number; bytes: Buffer } {
   const lines = span.map((cut) => (whole.includes(cut) ? cut : lineStart(file, cut, whole[1])));
   const bytes = readBytes(file, lines[0], lines[1], scratch);

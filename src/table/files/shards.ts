@@ -1,12 +1,13 @@
 /** Files that can be read in pieces. A piece is a range of bytes in a text file, and of rows in any other. */
 
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 import { range } from "../../numeric/vector.ts";
 import type { Origin } from "../cells/data.ts";
 import { columnsOver, type Grid, namesOf, rowPlace, type Span, stackGrids } from "../cells/grid.ts";
 import { checkSize, MEGABYTE, MOST_ROW_BYTES, MOST_UNPACKED_BYTES } from "../cells/limits.ts";
 import { madeUpNames, uniqueNames } from "../cells/names.ts";
 import type { CellOptions, FormatOptions } from "../cells/options.ts";
-import { type Economy, Scratch } from "../cells/scratch.ts";
+import type { ReadHints } from "../cells/read-hints.ts";
 import { trimmedLength } from "../read/csv.ts";
 import { type Dialect, detectDialect } from "../read/csv-dialect.ts";
 import { type Locate, locator, type Position, scanGrid, scanWindows } from "../read/csv-scan.ts";
@@ -115,7 +116,7 @@ export async function cutShard(shard: Shard, signal?: AbortSignal): Promise<numb
 
 /** Goes through the text before `offset`. Only a message needs this, so a block need not know its first row. */
 function positionAt(shard: Shard, offset: number): Position {
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   const position = { rows: 0, lines: shard.format === "csv" ? shard.dialect.lines : 0 };
   for (let from = shard.span[0]; from < offset; ) {
     const to = Math.min(offset, from + 2 * MOST_ROW_BYTES);
@@ -134,7 +135,7 @@ function positionAt(shard: Shard, offset: number): Position {
 
 const locatorFrom = (shard: Shard, offset: number): Locate => locator(shard.name, () => positionAt(shard, offset));
 
-function readNpy(shard: Shard, layout: NpyLayout, [start, end]: Span, scratch?: Scratch): Grid {
+function readNpy(shard: Shard, layout: NpyLayout, [start, end]: Span, scratch?: BufferPool): Grid {
   const rows = end - start;
   const { rowBytes, fields } = layout;
   const bytes = new Uint8Array(
@@ -155,7 +156,7 @@ function readNpy(shard: Shard, layout: NpyLayout, [start, end]: Span, scratch?: 
 }
 
 /** Fields that these lines lack are missing cells. */
-function readJsonLines(shard: Shard, [start, end]: Span, scratch?: Scratch): Grid {
+function readJsonLines(shard: Shard, [start, end]: Span, scratch?: BufferPool): Grid {
   const text = decodeText(readBytes(shard, start, end, scratch), shard.name);
   const grid = decodeJsonLines(text, shard, () => positionAt(shard, start).lines);
   const present = new Set(namesOf(grid));
@@ -164,12 +165,12 @@ function readJsonLines(shard: Shard, [start, end]: Span, scratch?: Scratch): Gri
   return alignGrid({ ...grid, columns: [...grid.columns, ...gaps] }, shard.names, "its first rows");
 }
 
-function readSpan(shard: Shard, span: Span, economy: Economy): Grid {
-  const { scratch } = economy;
+function readSpan(shard: Shard, span: Span, hints: ReadHints): Grid {
+  const { scratch } = hints;
   if (shard.format === "npy") return readNpy(shard, shard.layout, span, scratch);
   if (shard.format !== "csv") return readJsonLines(shard, span, scratch);
   const scan = ({ start, bytes }: { start: number; bytes: Buffer }): Grid =>
-    scanGrid(bytes, shard.dialect, shard.name, locatorFrom(shard, start), economy);
+    scanGrid(bytes, shard.dialect, shard.name, locatorFrom(shard, start), hints);
   if (!shard.hasRoughCuts) return scan({ start: span[0], bytes: readBytes(shard, ...span, scratch) });
   const { delimiter } = shard.dialect;
   try {
@@ -181,12 +182,12 @@ function readSpan(shard: Shard, span: Span, economy: Economy): Grid {
 }
 
 /** `spans` rise. */
-export async function readShard(shard: Shard, spans: readonly Span[], economy: Economy = {}): Promise<Grid> {
+export async function readShard(shard: Shard, spans: readonly Span[], hints: ReadHints = {}): Promise<Grid> {
   if (shard.format === "parquet") {
     const { parquetGrid } = await import("../read/parquet.ts");
-    return parquetGrid(await parquetOf(shard), spans, shard, economy);
+    return parquetGrid(await parquetOf(shard), spans, shard, hints);
   }
-  return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? economy : {})));
+  return stackGrids(spans.map((span) => readSpan(shard, span, spans.length === 1 ? hints : {})));
 }
 
 /** `shard` is undefined for a format that cannot be read in pieces. */

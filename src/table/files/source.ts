@@ -16,7 +16,6 @@ import { openFiles } from "./paths.ts";
 import { sampleEvenly, withEveryClass } from "./sample.ts";
 import { cutShard, openShard, readWhole, type Shard } from "./shards.ts";
 
-export { Scratch } from "../cells/scratch.ts";
 export { type CountedBlock, readingOf } from "../encode/table.ts";
 export { emptyTally, mergeTallies, type Tally } from "../encode/tally.ts";
 export { type BlockDescriptor, type Plan, readBlock } from "./blocks.ts";

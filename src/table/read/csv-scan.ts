@@ -1,11 +1,12 @@
 /** Runs the kernel's scanner over delimited text, a cache-sized window at a time. */
 
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { doubles } from "../../numeric/buffer-pool.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { columnsOver, type Grid, quoted } from "../cells/grid.ts";
 import { checkShape, MEGABYTE, MOST_CELL_BYTES, MOST_ROW_BYTES } from "../cells/limits.ts";
-import { doubles, type Economy } from "../cells/scratch.ts";
+import type { ReadHints } from "../cells/read-hints.ts";
 import { Texts } from "../cells/texts.ts";
 import { type Dialect, endsLine, rowTooLong, unquote } from "./csv-dialect.ts";
 import { powersOfTen } from "./powers.ts";
@@ -144,7 +145,7 @@ export function scanGrid(
   dialect: Dialect,
   name: string,
   locate: Locate,
-  { scratch, unused }: Economy = {},
+  { scratch, unused }: ReadHints = {},
 ): Grid {
   const { names, named, notes } = dialect;
   const width = names.length;

@@ -9,7 +9,7 @@ import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { readPlain } from "hyparquet/src/plain.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
 import { compressors } from "hyparquet-compressors";
-import { Scratch } from "../cells/scratch.ts";
+import { BufferPool } from "../../numeric/buffer-pool.ts";
 
 export type ReadBytes = (start: number, end: number) => Uint8Array;
 
@@ -57,7 +57,7 @@ function plainNumbers(cursor: Cursor, { type }: ColumnMetaData, count: number): 
   return numbers;
 }
 
-function lookUp(cursor: Cursor, dictionary: Float64Array, count: number, scratch: Scratch): Float64Array {
+function lookUp(cursor: Cursor, dictionary: Float64Array, count: number, scratch: BufferPool): Float64Array {
   const indices = new Int32Array(scratch.buffer("indices", 4 * count), 0, count);
   const width = count > 0 ? cursor.view.getUint8(cursor.offset++) : 0;
   if (width > 0) readRleBitPackedHybrid(cursor, width, indices, cursor.view.byteLength - cursor.offset);
@@ -109,7 +109,7 @@ function withGaps(values: Numbers, present: Int32Array): Float64Array {
 
 /** One column of one row group. Pages that are not wanted are not read. */
 export function readNumbers(read: ReadBytes, element: SchemaElement, chunk: ColumnMetaData, receiver: Receiver): void {
-  const scratch = new Scratch();
+  const scratch = new BufferPool();
   let dictionary: Float64Array = new Float64Array(0);
   let at = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
   const end = at + Number(chunk.total_compressed_size);

@@ -9,11 +9,12 @@ import {
   type SchemaElement,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { doubles } from "../../numeric/buffer-pool.ts";
 import type { Origin } from "../cells/data.ts";
 import { columnsDown, type Grid, rowPlace, type Span } from "../cells/grid.ts";
 import { checkShape } from "../cells/limits.ts";
 import { uniqueNames } from "../cells/names.ts";
-import { doubles, type Economy } from "../cells/scratch.ts";
+import type { ReadHints } from "../cells/read-hints.ts";
 import { Texts } from "../cells/texts.ts";
 import { holdsPlainNumbers, type ReadBytes, readNumbers } from "./parquet-numbers.ts";
 import { damaged } from "./text.ts";
@@ -91,7 +92,7 @@ export async function parquetGrid(
   parquet: ParquetFile,
   spans: readonly Span[],
   origin: Origin,
-  { scratch, unused }: Economy = {},
+  { scratch, unused }: ReadHints = {},
 ): Promise<Grid> {
   const { name } = origin;
   const { fields, names } = parquet;

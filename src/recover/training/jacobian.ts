@@ -3,12 +3,12 @@
  * the residual, which is computed in full, so an exact fit still converges to rounding.
  */
 import { withWorkspace } from "../../kernel/workspace.ts";
+import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
 import { scale } from "../../numeric/vector.ts";
-import { forEachTile, type Precision } from "./forward.ts";
-import { hasLinear, isScaleFree, layoutOf, type Network, widthOf } from "./network.ts";
-import { type Rows, TILE } from "./rows.ts";
-import type { Store } from "./workshop.ts";
+import { forEachTile, type Precision } from "../objective/forward.ts";
+import { hasLinear, isScaleFree, layoutOf, type Network, widthOf } from "../objective/network.ts";
+import { type Rows, TILE } from "../objective/rows.ts";
 
 export class Jacobian {
   readonly mse: number;
@@ -20,12 +20,13 @@ export class Jacobian {
   private readonly state: Float32Array;
   private readonly stride: number;
 
-  /** Valid until `store` is used again. */
-  constructor(rows: Rows, network: Network, precision: Precision, store: Store) {
+  /** Valid until another Jacobian takes the same `slot` of the buffers. */
+  constructor(rows: Rows, network: Network, precision: Precision, buffers: BufferPool, slot = 0) {
     const { slopes, values } = layoutOf(network);
     const width = widthOf(network);
     const stride = (slopes + values + 1) * TILE;
-    const state = store.floats(stride * rows.tiles.length);
+    const length = stride * rows.tiles.length;
+    const state = new Float32Array(buffers.buffer(`jacobian ${slot}`, 4 * length), 0, length);
     const squares = new Float64Array(1);
     forEachTile(rows, network, precision, stride + width, (space, layer) => {
       const { narrowRows } = space.kernel;

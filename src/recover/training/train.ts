@@ -2,18 +2,12 @@
 import { type Linearisation, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { row } from "../../numeric/matrix.ts";
 import { addScaled, dot, scale } from "../../numeric/vector.ts";
-import { precisionFor } from "./forward.ts";
+import { precisionFor } from "../objective/forward.ts";
+import { type Fit, isScaleFree, type Network, normaliseNeurons, pack, unpack, widthOf } from "../objective/network.ts";
+import type { Rows } from "../objective/rows.ts";
+import type { Context } from "./context.ts";
 import { Jacobian } from "./jacobian.ts";
-import { isScaleFree, type Network, normaliseNeurons, pack, unpack, widthOf } from "./network.ts";
-import type { Rows } from "./rows.ts";
 import { multiplyEach, StepSolver } from "./step-solver.ts";
-import type { Workshop } from "./workshop.ts";
-
-export interface Fit {
-  readonly network: Network;
-  /** As a share of the response's variance. */
-  readonly mse: number;
-}
 
 export interface TrainOptions {
   readonly steps: number;
@@ -24,7 +18,7 @@ export interface TrainOptions {
   /** Stops on reaching this error. */
   readonly goal?: number;
   /** Stops once this error is plainly out of reach. The default is the goal. */
-  readonly hope?: number;
+  readonly giveUpAbove?: number;
   /** For the curved, narrow valleys near an exact fit: measured curvature and a second-order correction. */
   readonly careful?: boolean;
 }
@@ -44,7 +38,7 @@ const LEAST_DAMPING = 1e-5;
 
 interface Trial extends Point, Fit {
   readonly jacobian: Jacobian;
-  readonly store: number;
+  readonly slot: number;
 }
 
 /** sqrt(κ + |u|²) for each neuron. Without κ a smooth neuron could shrink its weights and grow its output for free. */
@@ -78,22 +72,22 @@ export function dampingOf(network: Network, amount: number): Float64Array {
   return damping;
 }
 
-export async function train(workshop: Workshop, rows: Rows, start: Network, options: TrainOptions): Promise<Fit> {
-  const { steps, tolerance = 0.01, sparsity = 0, goal = 0, hope = goal, careful = false } = options;
-  const solver = new StepSolver(rows, careful, workshop.curvature);
+export async function train(context: Context, rows: Rows, start: Network, options: TrainOptions): Promise<Fit> {
+  const { steps, tolerance = 0.01, sparsity = 0, goal = 0, giveUpAbove = goal, careful = false } = options;
+  const solver = new StepSolver(rows, careful, context.buffers);
   let strength = 0;
   let base: Trial | null = null;
   let latest: { asked: Float64Array; trial: Trial } | undefined;
   let earlierMse = Number.NaN;
 
-  function trialAt(network: Network, jacobian: Jacobian, store: number): Trial {
+  function trialAt(network: Network, jacobian: Jacobian, slot: number): Trial {
     const parameters = pack(network);
     const lasso = strength;
     let gradient: Float64Array | undefined;
     return {
       network,
       jacobian,
-      store,
+      slot,
       parameters,
       mse: jacobian.mse,
       value: jacobian.mse / 2 + strength * lassoOf(network),
@@ -109,13 +103,13 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
     // The correction has already tried the step that it proposes.
     if (careful && latest?.asked.every((value, i) => value === parameters[i])) return latest.trial;
     const network = normaliseNeurons(unpack(start, parameters.slice()));
-    const store = base ? 1 - base.store : 0;
+    const slot = base ? 1 - base.slot : 0;
     const precision = precisionFor(base ? base.mse / 100 : 1);
-    let jacobian = new Jacobian(rows, network, precision, workshop.jacobians[store]);
+    let jacobian = new Jacobian(rows, network, precision, context.buffers, slot);
     if (precisionFor(jacobian.mse) === "double" && precision === "single") {
-      jacobian = new Jacobian(rows, network, "double", workshop.jacobians[store]);
+      jacobian = new Jacobian(rows, network, "double", context.buffers, slot);
     }
-    latest = { asked: parameters, trial: trialAt(network, jacobian, store) };
+    latest = { asked: parameters, trial: trialAt(network, jacobian, slot) };
     return latest.trial;
   }
 
@@ -134,10 +128,10 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
   }
 
   async function linearise(reached: Trial): Promise<Linearisation<Trial>> {
-    await workshop.task.checkpoint();
-    const { network, jacobian, mse, store } = reached;
+    await context.task.checkpoint();
+    const { network, jacobian, mse, slot } = reached;
     strength = sparsity * Math.sqrt((mse * rows.cols) / rows.count);
-    const point = trialAt(network, jacobian, store);
+    const point = trialAt(network, jacobian, slot);
     const progress = Math.sqrt(mse / earlierMse);
     [base, earlierMse] = [point, mse];
     let attempts = 0;
@@ -156,8 +150,8 @@ export async function train(workshop: Workshop, rows: Rows, start: Network, opti
   function isDone(gain: number, { mse }: Trial, step: number): boolean {
     if (mse < Math.max(goal, PERFECT) || (mse < EXACT && mse > earlierMse / 4)) return true;
     slowSteps = 2 * gain < tolerance * earlierMse ? slowSteps + 1 : 0;
-    const hopeless = hope > 0 && step >= 2 && mse * Math.min(1, mse / earlierMse) ** (2 * (steps - step)) > hope;
-    return slowSteps >= 2 || hopeless;
+    const reachable = mse * Math.min(1, mse / earlierMse) ** (2 * (steps - step));
+    return slowSteps >= 2 || (giveUpAbove > 0 && step >= 2 && reachable > giveUpAbove);
   }
 
   const first = evaluate(pack(start));

@@ -5,7 +5,7 @@ import { type Matrix, matrix, mirrorLower, rowRange } from "../../numeric/matrix
 import { gram } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { addScaled } from "../../numeric/vector.ts";
-import { type Rows, TILE, unweighted } from "./rows.ts";
+import { type Rows, TILE, unweighted } from "../objective/rows.ts";
 
 /** The mean of filter x x' over the first `size` columns. `filter` has a value for each observation. */
 export function filteredMoment(rows: Rows, filter: Float64Array, size: number): Matrix {

@@ -1,11 +1,12 @@
 /** Solves for a damped Gauss-Newton step by conjugate gradients, and decides when to renew the preconditioner. */
+
+import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { addScaled, dot, scale } from "../../numeric/vector.ts";
+import type { Network } from "../objective/network.ts";
+import type { Rows } from "../objective/rows.ts";
 import { type Factored, factorise, measuredCurvature, solveFactored, spanSize } from "./curvature.ts";
 import { hermiteCurvature } from "./hermite-curvature.ts";
 import type { Jacobian } from "./jacobian.ts";
-import type { Network } from "./network.ts";
-import type { Rows } from "./rows.ts";
-import type { Store } from "./workshop.ts";
 
 export interface StepContext {
   /** The factor by which the last step shrank the residual. A step is worth solving about that closely. */
@@ -32,14 +33,14 @@ export function multiplyEach(target: Float64Array, factors: Float64Array): Float
 export class StepSolver {
   private readonly rows: Rows;
   private readonly careful: boolean;
-  private readonly store: Store;
+  private readonly buffers: BufferPool;
   private factored: Factored | null = null;
   /** Operations spent on products since the last factorisation. */
   private spent = 0;
 
-  /** Valid until another solver uses `store`. */
-  constructor(rows: Rows, careful: boolean, store: Store) {
-    this.store = store;
+  /** Valid until another solver uses the same buffers. */
+  constructor(rows: Rows, careful: boolean, buffers: BufferPool) {
+    this.buffers = buffers;
     this.rows = rows;
     this.careful = careful;
   }
@@ -56,7 +57,7 @@ export class StepSolver {
     if (!this.factored || retry || measured || this.spent > OVERHEAD + KEEPING * this.factored.withinFactor.rows ** 3) {
       const curvature = measured
         ? measuredCurvature(this.rows, network, jacobian)
-        : hermiteCurvature(network, this.store);
+        : hermiteCurvature(network, this.buffers);
       this.factored = factorise(curvature, damping);
       this.spent = 0;
     }

@@ -2,15 +2,16 @@
 import { minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { dot } from "../../numeric/vector.ts";
 import type { Dataset } from "../../passes/dataset.ts";
-import { type ErrorSums, errorParameters, errorPass, meanError, whitenedGradient } from "./error-pass.ts";
-import { grossCutoff } from "./gross-errors.ts";
+import { type ErrorSums, errorParameters, errorPass, meanError, whitenedGradient } from "../objective/error-pass.ts";
+import { grossCutoff } from "../objective/gross-errors.ts";
+import type { Fit } from "../objective/network.ts";
+import { type Network, normaliseNeurons, pack, parameterCount, unpack } from "../objective/network.ts";
+import type { Rows } from "../objective/rows.ts";
+import type { Scaling } from "../objective/scaling.ts";
+import type { Context } from "./context.ts";
 import { Jacobian } from "./jacobian.ts";
-import { type Network, normaliseNeurons, pack, parameterCount, unpack } from "./network.ts";
-import type { Rows } from "./rows.ts";
-import type { Scaling } from "./scaling.ts";
 import { StepSolver } from "./step-solver.ts";
-import { dampingOf, EXACT, type Fit } from "./train.ts";
-import type { Workshop } from "./workshop.ts";
+import { dampingOf, EXACT } from "./train.ts";
 
 export interface Measured extends Fit {
   readonly sums: ErrorSums;
@@ -23,7 +24,7 @@ const NEGLIGIBLE = 0.001;
 export async function fitEveryRow(
   dataset: Dataset,
   scaling: Scaling,
-  { task, jacobians, curvature }: Workshop,
+  { task, buffers }: Context,
   rows: Rows,
   fit: Fit,
   refine: boolean,
@@ -41,13 +42,13 @@ export async function fitEveryRow(
     return { network, mse, sums, value, parameters: pack(network), gradient: whitenedGradient(sums, network, scaling) };
   }
 
-  const solver = new StepSolver(rows, false, curvature);
+  const solver = new StepSolver(rows, false, buffers);
   const { point } = await minimiseDamped(
     {
       evaluate: (parameters) => measure(normaliseNeurons(unpack(start, parameters))),
       linearise(point) {
         const { network, mse, gradient, sums } = point;
-        const jacobian = new Jacobian(rows, network, "single", jacobians[0]);
+        const jacobian = new Jacobian(rows, network, "single", buffers);
         let attempts = 0;
         return {
           point,

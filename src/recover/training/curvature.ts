@@ -8,9 +8,9 @@ import { diagonal, fromRows, identity, type Matrix, matrix, rowsOf } from "../..
 import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import { addScaled, norm } from "../../numeric/vector.ts";
+import { layoutOf, type Network, weightsOf } from "../objective/network.ts";
+import { firstRows, projectRows, type Rows } from "../objective/rows.ts";
 import type { Jacobian } from "./jacobian.ts";
-import { layoutOf, type Network, weightsOf } from "./network.ts";
-import { firstRows, projectRows, type Rows } from "./rows.ts";
 
 export interface Curvature {
   /** Orthonormal rows that span the weights, and last the axis of the constant. */

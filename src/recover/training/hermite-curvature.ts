@@ -5,12 +5,12 @@
  */
 import { differentiateSeries, fillHermite } from "../../gaussian/hermite.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { type BufferPool, doubles } from "../../numeric/buffer-pool.ts";
 import { fromRows, type Matrix, matrix, row, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { dot, scale, sum } from "../../numeric/vector.ts";
+import { hasLinear, isScaleFree, type Network, weightsOf, widthOf } from "../objective/network.ts";
 import { type Curvature, spanAxes, spanSize, unitDirections } from "./curvature.ts";
-import { hasLinear, isScaleFree, type Network, weightsOf, widthOf } from "./network.ts";
-import type { Store } from "./workshop.ts";
 
 const TERMS = 24;
 const MOST_IN_SPAN = 2600;
@@ -101,8 +101,8 @@ function addTail({ data, cols }: Matrix, at: number, unit: Float64Array, bend: n
   data[at + last * cols + last] += 1.1 * tail;
 }
 
-/** Valid until `store` is used again. */
-export function hermiteCurvature(network: Network, store: Store): Curvature {
+/** Valid until the next call with these buffers. */
+export function hermiteCurvature(network: Network, buffers: BufferPool): Curvature {
   const spanning = spanAxes(weightsOf(network), network.inner.cols);
   const { units, lengths } = unitDirections(network, spanning);
   // Treating every direction as off the span takes a few times more iterations, but next to no memory.
@@ -120,7 +120,7 @@ export function hermiteCurvature(network: Network, store: Store): Curvature {
   else values.unshift(constant);
 
   const size = slopes.length * span + values.length;
-  const within = matrix(size, size, store.doubles(size * size));
+  const within = matrix(size, size, doubles(buffers, "curvature", size * size).fill(0));
   const across = matrix(slopes.length, slopes.length);
   slopes.forEach((f, i) => {
     for (let j = 0; j <= i; j++) {
