@@ -4,7 +4,7 @@ import { conventionalDirections } from "../numeric/directions.ts";
 import type { Matrix } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import { rankWarnings } from "../numeric/whitening.ts";
-import { fenceWarnings, overshotWarnings } from "../sample/fences.ts";
+import { fenceWarnings, realOutlierWarnings } from "../sample/fences.ts";
 import { perDeviation, type Sample } from "../sample/sample.ts";
 import type { Schema } from "../table/encode/schema.ts";
 import { type Design, toColumns } from "./objective/design.ts";
@@ -29,6 +29,6 @@ export function inputWarnings(
   return [
     ...rankWarnings({ constant, collinear }, columns),
     ...fenceWarnings(leftOut),
-    ...overshotWarnings(fences, columns),
+    ...realOutlierWarnings(fences, columns),
   ];
 }

@@ -5,7 +5,7 @@ import { Random } from "../numeric/random.ts";
 import { withDefaults } from "../options/schema.ts";
 import { type Data, type Dataset, toDataset } from "../passes/dataset.ts";
 import { Task } from "../passes/task.ts";
-import { overshotWarnings } from "../sample/fences.ts";
+import { realOutlierWarnings } from "../sample/fences.ts";
 import { recoverAuto } from "./auto.ts";
 import { recoverPublished } from "./by-published-method.ts";
 import { RowSource } from "./objective/rows.ts";
@@ -63,6 +63,6 @@ export async function recover(data: Data, options: RecoverOptions = {}): Promise
           ...options,
           activation: activation ?? toActivation("relu"),
         });
-  const overshot = findings.sums.leftOut > 0 ? overshotWarnings(fences, dataset.schema.columns) : [];
-  return summarise(method, dataset, { ...findings, warnings: [...(findings.warnings ?? []), ...overshot] }, context);
+  const outlying = findings.sums.leftOut > 0 ? realOutlierWarnings(fences, dataset.schema.columns) : [];
+  return summarise(method, dataset, { ...findings, warnings: [...(findings.warnings ?? []), ...outlying] }, context);
 }

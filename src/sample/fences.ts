@@ -99,7 +99,7 @@ export function beyondFences(block: Block, fences: Fences): Block {
 }
 
 /** Names the columns whose far values seem real. */
-export function overshotWarnings({ withRealOutliers = [] }: Fences, columns: readonly string[]): string[] {
+export function realOutlierWarnings({ withRealOutliers = [] }: Fences, columns: readonly string[]): string[] {
   if (withRealOutliers.length === 0) return [];
   const names = listNames(withRealOutliers.map((j) => columns[j]));
   return [

@@ -10,7 +10,7 @@ import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
 import { withoutCrowdedPoints } from "../sample/crowded-points.ts";
 import type { EffectiveSize } from "../sample/effective-size.ts";
-import { fencesOf, fenceWarnings, overshotWarnings, REACH } from "../sample/fences.ts";
+import { fencesOf, fenceWarnings, REACH, realOutlierWarnings } from "../sample/fences.ts";
 import { isConstantResponse } from "../table/encode/block.ts";
 import { fewRows } from "./few-rows.ts";
 import { fixedFilter } from "./filtered/fixed-filter.ts";
@@ -156,7 +156,7 @@ export async function estimateSubspace(
     warnings: [
       ...rankWarnings(frame, columns),
       ...fenceWarnings(frame.leftOut),
-      ...overshotWarnings(problem.fences, columns),
+      ...realOutlierWarnings(problem.fences, columns),
       ...crowding,
       ...warnings,
       ...(significant < dimension ? [doubt] : []),
