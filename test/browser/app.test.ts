@@ -98,7 +98,7 @@ test("a long run shows progress, can be cancelled, and leaves the app working", 
     await press(page, "Hidden network");
     await page.getByText("2,000 rows and 7 columns").waitFor();
     await press(page, "Run");
-    expect(await finding(page)).toBe("y is exactly a network of 3 relu neurons.");
+    expect(await finding(page)).toBe("Recovered a network of 3 relu neurons, which fits to rounding.");
   }));
 
 test("the keyboard alone fits an example, on a narrow screen", () =>
