@@ -18,7 +18,7 @@ const JOB_RUNNER = `{
   let id = 0;
   globalThis.runJob = (job, input) => new Promise((resolve, reject) => {
     worker.onerror = () => reject(new Error("The worker did not start"));
-    worker.onmessage = ({ data }) => "error" in data ? reject(new Error(data.error)) : "value" in data && resolve();
+    worker.onmessage = ({ data }) => "value" in data ? resolve() : "progress" in data || reject(new Error(JSON.stringify(data)));
     const source = { id: ++id, contents: picker.files[0], format: {} };
     worker.postMessage({ job, input: job === "open" ? source : { ...input, source } });
   });
