@@ -1,5 +1,6 @@
 import type { Activation } from "../gaussian/activations.ts";
-import { type Layer, layerValues } from "../gaussian/layer.ts";
+import type { LayerParameters } from "../layer/parameters.ts";
+import { layerValues } from "../layer/stack.ts";
 import { InputError } from "../numeric/errors.ts";
 import { fromRows, type Matrix, rowsOf } from "../numeric/matrix.ts";
 import { apply } from "../numeric/products.ts";
@@ -48,17 +49,17 @@ export function randomTeacher(
   activation: Activation,
   { columns, width, depth, bias }: TeacherShape,
   random: Random,
-): { layers: Required<Layer>[]; outputs: Float64Array } {
+): { layers: Required<LayerParameters>[]; outputs: Float64Array } {
   const first = randomUnitRows(width, columns, random);
   const outputs = Float64Array.from(range(width), () => random.sign() * random.uniform(0.5, 1.5));
   const withBiases = (weights: Matrix) => ({ weights, biases: random.normals(width).map((draw) => bias * draw + 0) });
   const layers = [withBiases(first)];
   if (depth === 1) return { layers, outputs };
-  let probe = layerValues(activation, layers[0], random.normalMatrix(PROBE_ROWS, columns));
+  let probe = layerValues([{ ...layers[0], activation }], random.normalMatrix(PROBE_ROWS, columns));
   while (layers.length < depth) {
     const layer = withBiases(fromRows(range(width).map(() => laterUnit(probe, random))));
     layers.push(layer);
-    probe = layerValues(activation, layer, probe);
+    probe = layerValues([{ ...layer, activation }], probe);
   }
   // Deep units are alike, so their outputs may nearly cancel.
   const deviation = Math.sqrt(variance(apply(probe, outputs)));

@@ -1,7 +1,8 @@
 /** A one-hidden-layer network as it is saved, and its predictions. */
 import * as v from "valibot";
 import { type Activation, toActivation } from "../gaussian/activations.ts";
-import { withWorkspace } from "../kernel/workspace.ts";
+import { type Workspace, withWorkspace } from "../kernel/workspace.ts";
+import { DenseLayer, tileFor } from "../layer/dense.ts";
 import { fromRows, type Matrix, matrix, rowRange } from "../numeric/matrix.ts";
 import { normalQuantile } from "../numeric/special.ts";
 import type { Predictor } from "./predictions.ts";
@@ -65,40 +66,63 @@ function errorQuantile({ deviation, quantiles }: NetworkParameters["errors"], sc
   return quantiles[below] + between + (position - inside) * SCORE_STEP * deviation;
 }
 
-const TILE = 256;
+/** A saved network in the workspace. The output layer reads the neurons and then, if there is a linear term, the inputs. */
+export interface NetworkLayers {
+  readonly space: Workspace;
+  readonly tile: number;
+  readonly hidden: DenseLayer;
+  readonly output: DenseLayer;
+  /** Takes the rows forward a tile at a time, and calls `visit` after each. */
+  forEachTile(visit: (start: number, count: number) => void): void;
+}
+
+/** Lends the layers to synchronous `work`. With slopes, the workspace has room for a gradient and the errors too. */
+export function withNetworkLayers(
+  parameters: Omit<NetworkParameters, "errors">,
+  { x, activation, withSlopes }: { x: Matrix; activation: Activation; withSlopes: boolean },
+  work: (layers: NetworkLayers) => void,
+): void {
+  const { centre, weights, biases, outputs, intercept, linear } = parameters;
+  const [width, cols] = [outputs.length, centre.length];
+  const tile = tileFor(x.rows, width);
+  const layers = DenseLayer.doubles(cols, width, tile) + DenseLayer.doubles(width + cols, 1, tile);
+  withWorkspace(2 * layers + (2 * tile + 1) * cols, (space) => {
+    const [origin, source] = [space.copy(centre).byteOffset, space.uninitialised(tile * cols)];
+    const features = space.doubles(tile * (width + cols));
+    const [values, centred] = [features.subarray(0, tile * width), features.subarray(tile * width)];
+    const hidden = new DenseLayer(
+      space,
+      { weights: fromRows(weights, cols), biases: Float64Array.from(biases) },
+      { inputs: { layout: "by-input", data: centred }, tile, activation, withSlopes, values },
+    );
+    const output = new DenseLayer(
+      space,
+      { weights: fromRows([[...outputs, ...(linear ?? [])]]), biases: Float64Array.of(intercept) },
+      { inputs: { layout: "by-input", data: features }, tile },
+    );
+    const forEachTile: NetworkLayers["forEachTile"] = (visit) => {
+      for (let start = 0; start < x.rows; start += tile) {
+        const count = Math.min(tile, x.rows - start);
+        source.set(rowRange(x, start, start + count).data);
+        space.kernel.centreTransposed(centred.byteOffset, tile, source.byteOffset, count, cols, origin);
+        hidden.forward(count);
+        output.forward(count);
+        visit(start, count);
+      }
+    };
+    work({ space, tile, hidden, output, forEachTile });
+  });
+}
 
 /** The network's mean for each row. Pass `activation` only for a caller's own, which has no name to look up. */
 export function networkMean(
   parameters: Omit<NetworkParameters, "errors">,
   activation: Activation = toActivation(parameters.activation),
 ): (x: Matrix) => Float64Array {
-  const { centre, biases, outputs, intercept, linear } = parameters;
-  const width = outputs.length;
-  const cols = centre.length;
-  const weights = fromRows(parameters.weights, cols).data;
   return (x) => {
     const means = new Float64Array(x.rows);
-    const tile = Math.min(TILE, x.rows);
-    withWorkspace((2 * tile + width + 2) * (cols + 1) + tile * (width + 1), (space) => {
-      const { kernel } = space;
-      const [inner, outer, origin] = [weights, outputs, centre].map((values) => space.copy(values).byteOffset);
-      const slopes = linear ? space.copy(linear).byteOffset : 0;
-      const source = space.uninitialised(tile * cols);
-      const centred = space.uninitialised(tile * cols).byteOffset;
-      const hidden = space.uninitialised(tile * width);
-      const out = space.uninitialised(tile);
-      for (let start = 0; start < x.rows; start += tile) {
-        const rows = Math.min(tile, x.rows - start);
-        source.set(rowRange(x, start, start + rows).data);
-        kernel.centreRows64(centred, source.byteOffset, rows, cols, origin, 0);
-        for (let i = 0; i < rows; i++) for (let j = 0; j < width; j++) hidden[i * width + j] = biases[j];
-        kernel.addDots64(hidden.byteOffset, width, centred, cols, inner, cols, rows, width, cols, 1, false);
-        activation.fill(kernel, hidden, hidden, null, rows * width);
-        out.fill(intercept);
-        kernel.addDots64(out.byteOffset, 1, hidden.byteOffset, width, outer, width, rows, 1, width, 1, false);
-        if (linear) kernel.addDots64(out.byteOffset, 1, centred, cols, slopes, cols, rows, 1, cols, 1, false);
-        means.set(out.subarray(0, rows), start);
-      }
+    withNetworkLayers(parameters, { x, activation, withSlopes: false }, ({ output, forEachTile }) => {
+      forEachTile((start, count) => means.set(output.values.subarray(0, count), start));
     });
     return means;
   };

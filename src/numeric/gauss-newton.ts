@@ -43,6 +43,13 @@ export interface DampedResult<P extends Point> {
   readonly damping: number;
   /** "stalled" means that no step lowers the objective, as at an exact minimum. */
   readonly status: "converged" | "stalled" | "step-limit";
+  /** What the last round took off the objective. */
+  readonly gain: number;
+}
+
+/** False if the rounds ran out while the last one still gained more than `negligible`. */
+export function hasConverged({ status, gain }: DampedResult<Point>, negligible: number): boolean {
+  return status !== "step-limit" || gain <= negligible;
 }
 
 const MOST_REJECTIONS = 8;
@@ -108,6 +115,7 @@ export async function minimiseDamped<P extends Point>(
 ): Promise<DampedResult<P>> {
   let point = start;
   let damping = firstDamping;
+  let gain = 0;
   for (let round = 0; round < rounds; round++) {
     const local = await problem.linearise(point, round);
     point = local.point;
@@ -118,7 +126,7 @@ export async function minimiseDamped<P extends Point>(
       solve = local.solver(damping);
       if (solve) step = await descend(problem, point, await solve(point.gradient));
     }
-    if (!step || !solve) return { point, damping: firstDamping, status: "stalled" };
+    if (!step || !solve) return { point, damping: firstDamping, status: "stalled", gain: 0 };
     damping = Math.max(leastDamping, damping * (step.agreement > 0.6 ? 0.2 : step.agreement > 0.25 ? 1 : 3));
 
     const secants: Secant[] = [];
@@ -131,7 +139,8 @@ export async function minimiseDamped<P extends Point>(
       if (secant) secants.push(secant);
       step = await descend(problem, point, await correctedSolve(point.gradient, secants, solve));
     }
-    if (isDone(local.point.value - point.value, point, round)) return { point, damping, status: "converged" };
+    gain = local.point.value - point.value;
+    if (isDone(gain, point, round)) return { point, damping, status: "converged", gain };
   }
-  return { point, damping, status: "step-limit" };
+  return { point, damping, status: "step-limit", gain };
 }

@@ -61,8 +61,9 @@ export async function recoverAuto(
 
   context.task.begin("Fitting every row");
   const hasEveryRow = dataset.isWhole && rows.count === dataset.sample.x.rows;
-  const last = hasEveryRow ? await trainFully(context, rows, fit, 0.03) : fit;
+  const last = hasEveryRow ? await trainFully(context, rows, fit, 0.03) : { ...fit, converged: true };
   const measured = await fitEveryRow(dataset, scaling, context, rows, last, !hasEveryRow);
+  const converged = last.converged && measured.converged;
   const others = [...(race?.trials.values() ?? [])];
   const caveats = [];
   if (race?.rivals.length)
@@ -70,5 +71,5 @@ export async function recoverAuto(
   if (isAmbiguous) {
     caveats.push("Some of the neurons could all face the other way, with weights and bias negated, and fit as well.");
   }
-  return { ...measured, rows, source, path, others, foundWidth, isCutShort, caveats };
+  return { ...measured, converged, rows, source, path, others, foundWidth, isCutShort, caveats };
 }

@@ -52,5 +52,5 @@ export async function recoverPublished(
   const all = measured.sums.rows;
   const partial = `${method} was fitted on ${counted(source.count, "row")} of the ${all}; the method auto finishes on them all.`;
   const warnings = source.count < 0.99 * all ? [...found.warnings, partial] : found.warnings;
-  return { ...measured, rows, source, isUnfinished, warnings };
+  return { ...measured, converged: found.converged ?? !isUnfinished, rows, source, isUnfinished, warnings };
 }

@@ -8,6 +8,7 @@ export interface Findings extends Measured {
   /** The rows that it worked on, and where they came from. */
   readonly rows: Rows;
   readonly source: RowSource;
+  readonly converged: boolean;
   readonly path?: readonly WidthStep[];
   /** Fits with other activations. */
   readonly others?: readonly Fit[];

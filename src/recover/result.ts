@@ -41,6 +41,8 @@ export interface RecoverResult {
   readonly status: RecoverStatus;
   /** The status and its reason, in a sentence. */
   readonly verdict: string;
+  /** False if the final fit stopped at its step limit while its error was still falling. */
+  readonly converged: boolean;
   readonly activation: string;
   readonly width: number;
   /** The inputs after encoding. */

@@ -102,6 +102,10 @@ export function summarise(
   }
   if (status === "approximate" || status === "not-identifiable") warnings.push(verdict);
   else if (width > 0) warnings.push(...(findings.caveats ?? []));
+  // The verdict on an unfinished fit says this already.
+  if (!findings.converged && !findings.isUnfinished) {
+    warnings.push("The final fit stopped at its step limit while still improving, so the neurons may be inexact.");
+  }
   const isShortOfRows = source.count < 0.9 * Math.min(sums.rows, searchRows(schema.columns.length));
   if (method === "auto" && !dataset.isWhole && isShortOfRows && (status === "approximate" || status === "no-neurons")) {
     const held = `The search held ${counted(source.count, "row")} of the ${sums.rows}`;
@@ -114,6 +118,7 @@ export function summarise(
     method,
     status,
     verdict,
+    converged: findings.converged,
     activation: table.activation,
     width,
     columns: schema.columns,

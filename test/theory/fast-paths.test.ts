@@ -43,9 +43,12 @@ test.each(["tanh", "relu", Math.sin])("a shallow model's own means match a call 
   const grid = randomGrid({ columns: 5, inputs: "gaussian" }, 301, random);
   const labels = random.normals(301);
   const [fast, plain] = [model, (...inputs) => model(...inputs)].map((form) => modelMeans(form, start, grid, labels));
-  expect(gap([fast.energy, ...fast.pull, ...fast.values], [plain.energy, ...plain.pull, ...plain.values])).toBeLessThan(
-    1e-12,
-  );
+  expect(
+    gap(
+      [fast.meanSquaredGradient, ...fast.descent, ...fast.values],
+      [plain.meanSquaredGradient, ...plain.descent, ...plain.values],
+    ),
+  ).toBeLessThan(1e-12);
 });
 
 test("a clip network gives a batch the outputs and the mean gradient of its examples", () => {

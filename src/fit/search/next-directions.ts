@@ -1,10 +1,10 @@
 /** Where to look for one more direction: filtered PCA of what a candidate has left unexplained. */
 
+import { filteredMoment, offKnown, standardFilter } from "../../gaussian/filtered-pca.ts";
 import { partsOf } from "../../model/link.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import { fromRows, matrix, row, rowsOf, squaredLengths, transpose } from "../../numeric/matrix.ts";
+import { fromRows, matrix, row, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
 import { gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
-import { mean, variance } from "../../numeric/statistics.ts";
 import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
 import { addScaled, dot, norm, range, sum } from "../../numeric/vector.ts";
@@ -18,11 +18,6 @@ import { leadingDirections, normalScores, reliableAxes, residualsOf, shrunk, sli
 const NOISE_EDGE = 2.8;
 /** A lower bar, for a start that costs only a place in the race. */
 const MODULATED_EDGE = 1.8;
-
-/** Q A Q, where Q projects off the span of `basis`. */
-function restricted(a: Matrix, basis: Matrix): Matrix {
-  return offSpan(transpose(offSpan(a, basis)), basis);
-}
 
 interface FilterMoments {
   /** The filter's moments with x. */
@@ -43,10 +38,9 @@ function momentFinder(block: Block, basis: Matrix, z: Matrix): (filter: Float64A
   const [lengths, inside] = [x, z].map(squaredLengths);
   const pull = lengths.map((length, i) => Math.sqrt(Math.min(1, reach / Math.max(1e-9, length - inside[i]))));
   return (filter) => {
-    const level = mean(filter, weights);
-    const unit = weight * (Math.sqrt(variance(filter, weights)) || 1);
-    const shares = filter.map((value, i) => ((value - level) * weights[i] * pull[i]) / unit);
-    const second = gram(x, { weights: shares.map((value, i) => value * pull[i]), precision: "single" });
+    const shares = standardFilter(filter, weights, weight).map((value, i) => value * weights[i] * pull[i]);
+    const pulledTwice = shares.map((value, i) => value * pull[i]);
+    const second = filteredMoment(x, pulledTwice, "single");
     const lifted = matrix(x.rows, z.cols + 1);
     for (let i = 0; i < x.rows; i++) {
       lifted.data[i * lifted.cols] = shares[i];
@@ -54,7 +48,7 @@ function momentFinder(block: Block, basis: Matrix, z: Matrix): (filter: Float64A
     }
     const first = transposeMultiply(lifted, x);
     const joint = gram(offSpan(first, basis));
-    addScaled(joint.data, gram(restricted(second, basis)).data, 0.5);
+    addScaled(joint.data, gram(offKnown(second, basis)).data, 0.5);
     const height = (weight * topEigen(joint, 1, { tolerance: 1e-2 }).values[0]) / (x.cols + 3);
     return { linear: row(first, 0), joint, height };
   };
@@ -86,7 +80,7 @@ export function findLeads(problem: Problem, candidate: Candidate, effort: "glanc
   const basis = orthonormalise(partsOf(candidate.link).directions);
   const z = multiplyTransposed(x, basis);
   const momentsOf = momentFinder(block, basis, z);
-  const top = (a: Matrix): Float64Array => leadingDirections(block, restricted(a, basis), 1).data;
+  const top = (a: Matrix): Float64Array => leadingDirections(block, offKnown(a, basis), 1).data;
   const pooled = (all: readonly FilterMoments[]): Matrix => total(all.map(({ joint }) => joint));
 
   const residuals = residualsOf(block, candidate);

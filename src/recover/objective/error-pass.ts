@@ -1,13 +1,13 @@
 /** A network's squared error and its gradient over every row, in double precision. */
 import { type Activation, toActivation } from "../../gaussian/activations.ts";
-import { withWorkspace } from "../../kernel/workspace.ts";
-import { fromRows, type Matrix, matrix, row, rowRange, rowsOf } from "../../numeric/matrix.ts";
-import { multiplyTransposed } from "../../numeric/products.ts";
+import { blocksOf, type LayerShape, parameterCount } from "../../layer/parameters.ts";
+import { withNetworkLayers } from "../../model/network.ts";
+import { row, rowsOf } from "../../numeric/matrix.ts";
+import { apply, multiplyTransposed } from "../../numeric/products.ts";
 import { addScaled, scale } from "../../numeric/vector.ts";
 import type { Pass } from "../../passes/pass.ts";
 import type { Block } from "../../table/encode/block.ts";
-import { hasLinear, isScaleFree, type Network, pack, unpack } from "./network.ts";
-import { TILE } from "./rows.ts";
+import { hasLinear, isScaleFree, type Network, pack, unpack, widthOf } from "./network.ts";
 import { inTableUnits, type Scaling, type TableNetwork } from "./scaling.ts";
 
 export interface ErrorParameters {
@@ -26,71 +26,48 @@ export interface ErrorSums {
   weight: number;
   weightLeftOut: number;
   squares: number;
-  /** A row for each neuron, of residual x slope x (the centred inputs, 1); a last row without the slope. */
-  readonly slopes: Matrix;
-  /** For each neuron, of residual x value. */
-  readonly values: Float64Array;
+  /** Of half the sum of squares, in the table's units and the blocks of `shapesOf`. Zero unless it was asked for. */
+  readonly gradient: Float64Array;
 }
 
-function sumErrors(block: Block, parameters: ErrorParameters): ErrorSums {
+function shapesOf(inputs: number, width: number, linear: boolean): LayerShape[] {
+  return [
+    { inputs, units: width },
+    { inputs: width + (linear ? inputs : 0), units: 1 },
+  ];
+}
+
+function sumErrors({ x, y, weights }: Block, parameters: ErrorParameters): ErrorSums {
   const { network, cutoff, withGradient, activation = toActivation(network.activation) } = parameters;
-  const { rows, cols } = block.x;
-  const width = network.outputs.length;
-  const inner = fromRows(
-    network.weights.map((weights, i) => [...weights, network.biases[i]]),
-    cols + 1,
-  ).data;
-  const affine = [...(network.linear ?? []), network.intercept];
-  return withWorkspace((2 * width + 2 * TILE + 4) * (cols + 2) + TILE * (2 * width + 2), (space) => {
-    const { kernel } = space;
-    const [innerAt, affineAt, outputsAt, centreAt] = [inner, affine, network.outputs, network.centre].map(
-      (values) => space.copy(values).byteOffset,
-    );
-    const source = space.uninitialised(TILE * cols);
-    const x = space.doubles(TILE * (cols + 1)).fill(1, TILE * cols).byteOffset;
-    const values = space.uninitialised(TILE * width);
-    const slopes = space.uninitialised(TILE * (width + 1));
-    const residuals = space.uninitialised(TILE);
-    const [valuesAt, slopesAt, residualsAt] = [values.byteOffset, slopes.byteOffset, residuals.byteOffset];
-    const [slopeSums, valueSums] = [space.doubles((width + 1) * (cols + 1)), space.doubles(width)];
-    const sums = { rows: 0, leftOut: 0, weight: 0, weightLeftOut: 0, squares: 0 };
-    for (let start = 0; start < rows; start += TILE) {
-      const count = Math.min(TILE, rows - start);
-      source.set(rowRange(block.x, start, start + count).data);
-      kernel.centreTransposed(x, TILE, source.byteOffset, count, cols, centreAt);
-      values.fill(0);
-      kernel.addProduct64(valuesAt, TILE, innerAt, cols + 1, 1, x, TILE, width, count, cols + 1, 1, false);
-      activation.fill(kernel, values, values, withGradient ? slopes : null);
-      residuals.set(block.y.data.subarray(start, start + count));
-      kernel.subtractCombination64(
-        residualsAt,
-        x + 8 * TILE * (cols + 1 - affine.length),
-        affineAt,
-        affine.length,
-        TILE,
-      );
-      kernel.subtractCombination64(residualsAt, valuesAt, outputsAt, width, TILE);
+  const shapes = shapesOf(x.cols, network.outputs.length, network.linear !== null);
+  const gradient = new Float64Array(parameterCount(shapes));
+  const sums = { leftOut: 0, weight: 0, weightLeftOut: 0, squares: 0 };
+  withNetworkLayers(network, { x, activation, withSlopes: withGradient }, (layers) => {
+    const { space, tile, hidden, output } = layers;
+    const total = space.doubles(gradient.length);
+    const [hiddenGradient, outputGradient] = blocksOf(shapes, total);
+    const [errors, hiddenErrors] = [space.doubles(tile), space.doubles(hidden.slopes.length)];
+    layers.forEachTile((start, count) => {
       for (let t = 0; t < count; t++) {
-        const weight = block.weights ? block.weights[start + t] : 1;
-        if (Math.abs(residuals[t]) <= cutoff) {
+        const weight = weights ? weights[start + t] : 1;
+        const error = output.values[t] - y.data[start + t];
+        if (Math.abs(error) <= cutoff) {
           sums.weight += weight;
-          sums.squares += weight * residuals[t] ** 2;
-          residuals[t] *= weight;
+          sums.squares += weight * error ** 2;
+          errors[t] = weight * error;
         } else {
           sums.leftOut++;
           sums.weightLeftOut += weight;
-          residuals[t] = 0;
+          errors[t] = 0;
         }
       }
-      if (!withGradient) continue;
-      kernel.scaleColumns64(slopesAt, slopesAt, residualsAt, width, TILE);
-      slopes.set(residuals, width * TILE);
-      kernel.addDots64(slopeSums.byteOffset, cols + 1, slopesAt, TILE, x, TILE, width + 1, cols + 1, count, 1, false);
-      kernel.addDots64(valueSums.byteOffset, 1, valuesAt, TILE, residualsAt, TILE, width, 1, count, 1, false);
-    }
-    const kept = rows - sums.leftOut;
-    return { ...sums, rows: kept, slopes: matrix(width + 1, cols + 1, slopeSums.slice()), values: valueSums.slice() };
+      if (!withGradient) return;
+      output.backward(errors, count, outputGradient, hiddenErrors);
+      hidden.backward(hiddenErrors, count, hiddenGradient);
+    });
+    gradient.set(total);
   });
+  return { ...sums, rows: x.rows - sums.leftOut, gradient };
 }
 
 export const errorPass: Pass<ErrorParameters, ErrorSums> = {
@@ -98,8 +75,7 @@ export const errorPass: Pass<ErrorParameters, ErrorSums> = {
   sumBlock: sumErrors,
   merge(earlier, later) {
     for (const key of ["rows", "leftOut", "weight", "weightLeftOut", "squares"] as const) earlier[key] += later[key];
-    addScaled(earlier.slopes.data, later.slopes.data);
-    addScaled(earlier.values, later.values);
+    addScaled(earlier.gradient, later.gradient);
     return earlier;
   },
 };
@@ -127,13 +103,14 @@ export function whitenedGradient(
 ): Float64Array {
   const packed = pack(network).fill(0);
   const { inner, affine, outputs } = unpack(network, packed);
-  const raw = rowsOf(sums.slopes);
-  const whitened = multiplyTransposed(fromRows(raw.map((entries) => entries.subarray(0, -1))), transform);
-  [...rowsOf(inner), affine].forEach((target, i) => {
-    if (i < inner.rows || hasLinear(network)) target.set(row(whitened, i));
-    target[target.length - 1] = raw[i][transform.cols];
-    if (i < inner.rows) scale(target, network.outputs[i]);
+  const width = widthOf(network);
+  const [hidden, output] = blocksOf(shapesOf(transform.cols, width, hasLinear(network)), sums.gradient);
+  rowsOf(multiplyTransposed(hidden.weights, transform)).forEach((weights, i) => {
+    // In the table's units the outputs, and so these derivatives, carry one more factor of the response's scale.
+    row(inner, i).set([...weights, hidden.biases[i]].map((slope) => slope / responseScale));
   });
-  if (!isScaleFree(network)) outputs.set(sums.values);
-  return scale(packed, -1 / ((sums.weight + sums.weightLeftOut) * responseScale));
+  if (hasLinear(network)) affine.set(apply(transform, output.weights.data.subarray(width)));
+  affine[affine.length - 1] = output.biases[0];
+  if (!isScaleFree(network)) outputs.set(output.weights.data.subarray(0, width));
+  return scale(packed, 1 / ((sums.weight + sums.weightLeftOut) * responseScale));
 }

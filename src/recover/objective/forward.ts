@@ -1,13 +1,16 @@
 /** A network's values, slopes and residuals, a tile at a time. */
+
 import { type Workspace, withWorkspace } from "../../kernel/workspace.ts";
+import { DenseLayer, TILE, type TileInputs } from "../../layer/dense.ts";
+import { matrix } from "../../numeric/matrix.ts";
 import { hasLinear, type Network, pack, widthOf } from "./network.ts";
-import { type Rows, TILE, type Tile } from "./rows.ts";
+import type { Rows, Tile } from "./rows.ts";
 
 /** Single precision is twice as fast, and leaves residuals wrong by about 1e-7. */
 export type Precision = "single" | "double";
 
 /** Arrays in the workspace, with TILE observations to a row. */
-export interface Layer {
+export interface TileValues {
   /** The tile: its rows of doubles, or its columns of floats, by the precision. */
   readonly x: number;
   /** Each neuron's value, times the root of the weight. */
@@ -22,42 +25,39 @@ export function forEachTile(
   network: Network,
   precision: Precision,
   extra: number,
-  prepare: (space: Workspace, layer: Layer) => (tile: Tile, index: number) => void,
+  prepare: (space: Workspace, layer: TileValues) => (tile: Tile, index: number) => void,
 ): void {
   const { cols } = rows;
   const width = widthOf(network);
   const linear = hasLinear(network);
-  const sums = width + Number(linear);
-  const packed = pack(network);
-  withWorkspace(extra + 2 * packed.length + TILE * (cols + 2 * width + 4), (space) => {
+  const units = width + Number(linear);
+  withWorkspace(extra + DenseLayer.doubles(cols + 1, width + 1, TILE) + TILE * (cols + 2), (space) => {
     const { kernel } = space;
-    const parameters = space.copy(packed).byteOffset;
-    const narrowed = space.floats(sums * cols);
-    narrowed.set(packed.subarray(0, sums * cols));
     // The affine term follows the neurons, as one more value whose output is 1 or the intercept.
     const outputs = space.copy([...network.outputs, linear ? 1 : network.affine[0]]).byteOffset;
-    const x = precision === "single" ? space.floats(TILE * cols) : space.uninitialised(TILE * cols);
+    const inputs: TileInputs =
+      precision === "single"
+        ? { layout: "by-input-single", data: space.floats(TILE * cols) }
+        : { layout: "by-observation", data: space.uninitialised(TILE * cols) };
     const values = space.uninitialised(TILE * (width + 1));
-    const slopes = space.uninitialised(TILE * width);
+    const layer = new DenseLayer(
+      space,
+      { weights: matrix(units, cols, pack(network).subarray(0, units * cols)) },
+      { inputs, tile: TILE, activation: network.activation, withSlopes: true, values },
+    );
     const residuals = space.uninitialised(TILE);
     const factors = space.uninitialised(TILE);
     const at = values.byteOffset;
-    const visit = prepare(space, { x: x.byteOffset, values, slopes, residuals });
+    const scaleValues = (by: Float64Array): void => {
+      factors.set(by);
+      kernel.scaleColumns64(at, at, factors.byteOffset, width, TILE);
+    };
+    const visit = prepare(space, { x: inputs.data.byteOffset, values, slopes: layer.slopes, residuals });
     rows.tiles.forEach((tile, index) => {
-      const scaleValues = (by: Float64Array): void => {
-        factors.set(by);
-        kernel.scaleColumns64(at, at, factors.byteOffset, width, TILE);
-      };
-      values.fill(0);
-      if (precision === "single") {
-        x.set(tile.columns);
-        kernel.addProduct32(at, TILE, narrowed.byteOffset, cols, 1, x.byteOffset, TILE, sums, TILE, cols, 1, false);
-      } else {
-        x.set(tile.x.data);
-        kernel.addDots64(at, TILE, parameters, cols, x.byteOffset, cols, sums, tile.x.rows, cols, 1, false);
-      }
+      inputs.data.set(precision === "single" ? tile.columns : tile.x.data);
+      layer.preactivate(tile.x.rows);
       if (tile.inverseRoots) scaleValues(tile.inverseRoots);
-      network.activation.fill(kernel, values, values, slopes, width * TILE);
+      layer.activate(width);
       if (tile.inverseRoots || tile.x.rows < TILE) scaleValues(tile.roots);
       if (!linear) values.set(tile.roots, width * TILE);
       residuals.set(tile.y);

@@ -1,6 +1,7 @@
 /** With the neurons fixed, the outputs are a linear least-squares problem. Growing and pruning both work on it. */
 
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { TILE } from "../../layer/dense.ts";
 import { cholesky, choleskyInverse, choleskySolve, invertLower } from "../../numeric/cholesky.ts";
 import {
   diagonal,
@@ -16,7 +17,7 @@ import { apply, combineRows, multiply, multiplyTransposed } from "../../numeric/
 import { addScaled, dot, pick, range, scale } from "../../numeric/vector.ts";
 import { forEachTile, type Precision } from "./forward.ts";
 import { hasLinear, type Network, selectNeurons, widthOf } from "./network.ts";
-import { type Rows, TILE, type Tile } from "./rows.ts";
+import type { Rows, Tile } from "./rows.ts";
 
 /** The factor of a + ridge, where rounding may have left a slightly indefinite: the ridge grows until it is not. */
 function factorWithRidge(a: Matrix, ridge: Float64Array): Matrix {

@@ -1,13 +1,11 @@
 /** The rows that a search works on: whitened, shuffled, and cut into tiles that stay in cache. */
+import { TILE } from "../../layer/dense.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, type Weights } from "../../numeric/statistics.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Scaling } from "./scaling.ts";
-
-/** A multiple of 16 for the kernel, and no power of two, whose rows would collide in the cache. */
-export const TILE = 240;
 
 /** Each observation is multiplied by the root of its weight, so that plain sums of squares are weighted ones. */
 export interface Tile {

@@ -3,7 +3,7 @@ import { identity, type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { pick, range } from "../../numeric/vector.ts";
 import { curvatureOf, leastSquares } from "./least-squares.ts";
-import { type BaselineNeuron, type BaselineProblem, randomRows } from "./problem.ts";
+import { type BaselineNeuron, type BaselineProblem, type BaselineResult, randomRows } from "./problem.ts";
 import { squaredError } from "./squared-error.ts";
 import { pack, unpack } from "./student.ts";
 
@@ -31,13 +31,13 @@ function orientedNeurons(problem: BaselineProblem): BaselineNeuron[] {
 export async function neuronsAlong(
   problem: BaselineProblem,
   directions: Matrix,
-): Promise<{ neurons: BaselineNeuron[]; intercept: number }> {
+): Promise<Omit<BaselineResult, "warnings">> {
   const width = directions.rows;
   const along = { ...problem, z: multiplyTransposed(problem.z, directions) };
   // A homogeneous neuron's length and output do the same job.
   const own = (j: number): number[] => [...(problem.activation.homogeneity === null ? [j] : []), width, width + 1];
   const free = [0, ...range(width).flatMap((j) => own(j).map((offset) => 1 + j * (width + 2) + offset))];
-  const { parameters } = await leastSquares(along, pack(orientedNeurons(along), 0), { rounds: 15, free });
+  const { parameters, converged } = await leastSquares(along, pack(orientedNeurons(along), 0), { rounds: 15, free });
   const { neurons, intercept } = unpack(parameters, width);
   return {
     neurons: neurons.map((neuron, j) => ({
@@ -45,5 +45,6 @@ export async function neuronsAlong(
       weights: row(directions, j).map((entry) => neuron.weights[j] * entry),
     })),
     intercept,
+    converged,
   };
 }

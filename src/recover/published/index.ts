@@ -27,9 +27,9 @@ function standardising(method: Baseline): Baseline {
     if (width === 0) return { neurons: [], intercept: centre, warnings: [] };
     const found = await method({ ...problem, y: y.map((value) => (value - centre) / unit) }, options);
     return {
+      ...found,
       neurons: found.neurons.map((neuron) => ({ ...neuron, output: unit * neuron.output })),
       intercept: centre + unit * found.intercept,
-      warnings: found.warnings,
     };
   };
 }

@@ -1,41 +1,39 @@
 /** Dense Gauss-Newton fits of a small network in a few coordinates. */
 
 import type { Activation } from "../../gaussian/activations.ts";
-import { layerValues } from "../../gaussian/layer.ts";
+import { positionsByNeuron, shallowShapes } from "../../layer/parameters.ts";
+import { withStack } from "../../layer/stack.ts";
 import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
-import { minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
-import { fromRows, type Matrix, matrix, row, selectColumns } from "../../numeric/matrix.ts";
+import { hasConverged, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { type Matrix, matrix, selectColumns } from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { pick, range, scale } from "../../numeric/vector.ts";
+import { negligibleGain } from "../training/train.ts";
 import { type BaselineProblem, randomRows, type WeightedRows } from "./problem.ts";
 import { squaredError } from "./squared-error.ts";
-import { unpack } from "./student.ts";
 
 /** The derivative of each row's prediction in each parameter. */
 function jacobian(z: Matrix, activation: Activation, parameters: Float64Array): Matrix {
-  const { neurons } = unpack(parameters, z.cols);
-  const width = neurons.length;
-  const layer = {
-    weights: fromRows(
-      neurons.map(({ weights }) => weights),
-      z.cols,
-    ),
-    biases: Float64Array.from(neurons, ({ bias }) => bias),
-  };
-  const slopes = new Float64Array(z.rows * width);
-  const values = layerValues(activation, layer, z, slopes).data;
+  const { cols } = z;
+  const width = (parameters.length - 1) / (cols + 2);
   const result = matrix(z.rows, parameters.length);
-  for (let i = 0, at = 0; i < z.rows; i++) {
-    const x = row(z, i);
-    result.data[at++] = 1;
-    for (let j = 0; j < width; j++) {
-      const slope = neurons[j].output * slopes[i * width + j];
-      for (let k = 0; k < x.length; k++) result.data[at++] = slope * x[k];
-      result.data[at++] = slope;
-      result.data[at++] = values[i * width + j];
-    }
-  }
+  withStack(shallowShapes(cols, width, activation), { rows: z.rows, withSlopes: true }, (stack) => {
+    const { tile, inputs } = stack;
+    const { values, slopes } = stack.layers[0];
+    for (const [i, position] of positionsByNeuron(cols, width).entries()) stack.parameters[position] = parameters[i];
+    stack.forEachTile(z, (start, count) => {
+      for (let t = 0, at = start * result.cols; t < count; t++) {
+        result.data[at++] = 1;
+        for (let j = 0; j < width; j++) {
+          const slope = parameters[(j + 1) * (cols + 2)] * slopes[j * tile + t];
+          for (let k = 0; k < cols; k++) result.data[at++] = slope * inputs[t * cols + k];
+          result.data[at++] = slope;
+          result.data[at++] = values[j * tile + t];
+        }
+      }
+    });
+  });
   return result;
 }
 
@@ -62,7 +60,7 @@ export async function leastSquares(
   problem: BaselineProblem,
   start: Float64Array,
   { rounds, free = range(start.length) }: FitOptions,
-): Promise<Point> {
+): Promise<Point & { readonly converged: boolean }> {
   const { activation, random, task } = problem;
   const curvatureRows = randomRows(problem, Math.max(1000, 5 * free.length), random);
   const evaluate = async (parameters: Float64Array): Promise<Point> => {
@@ -82,12 +80,13 @@ export async function leastSquares(
     };
     return { point, solver };
   };
-  const { point } = await minimiseDamped({ evaluate, linearise }, await evaluate(start), {
+  const result = await minimiseDamped({ evaluate, linearise }, await evaluate(start), {
     rounds,
     stepsPerRound: 3,
     damping: 0.03,
     leastDamping: 1e-7,
     isDone: (gain, { value }, round) => round > 2 && gain < 1e-4 * value + 1e-20,
   });
-  return point;
+  const { point } = result;
+  return { ...point, converged: hasConverged(result, negligibleGain(2 * point.value, problem.z.rows)) };
 }

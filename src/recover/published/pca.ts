@@ -87,6 +87,7 @@ export async function pca(problem: BaselineProblem): Promise<BaselineResult> {
   return {
     neurons: neurons.map((neuron) => ({ ...neuron, weights: combineRows(axes, neuron.weights) })),
     intercept,
+    converged: best.converged,
     warnings,
   };
 }

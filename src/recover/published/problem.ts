@@ -53,6 +53,8 @@ export interface BaselineNeuron {
 export interface BaselineResult {
   readonly neurons: readonly BaselineNeuron[];
   readonly intercept: number;
+  /** Of the method's last fit. Left out if it has no test of convergence. */
+  readonly converged?: boolean;
   readonly warnings: readonly string[];
 }
 

@@ -24,10 +24,10 @@ async function descend(
   const stint = Math.ceil(WORK_BETWEEN_CHECKPOINTS / (parameters.length * (batchSize || y.length)));
   for (let first = 0; first < steps; first += stint) {
     await task.checkpoint(first / steps);
-    const isStable = withSquaredError(problem, activation, parameters.length, (loss) => {
+    const isStable = withSquaredError({ ...problem, batch }, activation, parameters.length, (loss) => {
       for (let step = first; step < Math.min(steps, first + stint); step++) {
         for (let i = 0; batch && i < batchSize; i++) batch[i] = random.integer(y.length);
-        const { value, gradient } = loss(parameters, batch);
+        const { value, gradient } = loss(parameters);
         if (!(value < DIVERGED)) return false;
         // Shrinking the last steps averages away the noise of the batches.
         addScaled(parameters, gradient, -stepSize * (batch ? Math.min(1, 4 * (1 - step / steps)) : 1));

@@ -102,7 +102,7 @@ export class ActivationRace {
     const fits = [fit];
     for (const name of names.filter((other) => other !== fit.network.activation.name)) {
       const options = { steps: 12, tolerance: 0.003, goal: fit.mse / 100, giveUpAbove: fit.mse };
-      let other = await train(context, rows, converted(rows, fit.network, name), options);
+      let other: Fit = await train(context, rows, converted(rows, fit.network, name), options);
       if (other.mse < 1.1 * fit.mse) other = await prune(context, rows, other, 1);
       if (!(other.mse > (this.trials.get(name)?.mse ?? Number.NaN))) this.trials.set(name, other);
       fits.push(other);

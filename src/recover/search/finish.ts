@@ -7,7 +7,7 @@ import { copyNetwork, hasLinear, type Network, widthOf } from "../objective/netw
 import { OuterLayer } from "../objective/outer-layer.ts";
 import type { Rows } from "../objective/rows.ts";
 import type { Context } from "../training/context.ts";
-import { PERFECT, train } from "../training/train.ts";
+import { PERFECT, type Trained, train } from "../training/train.ts";
 import { grow, residualDirections } from "./grow.ts";
 import { affineFit } from "./linear-term.ts";
 import { orient } from "./orient.ts";
@@ -16,9 +16,9 @@ import { better, scoreOf } from "./score.ts";
 import { ROUNDING } from "./width-search.ts";
 
 /** Until a step gains less than `least`, in units of the score. */
-export async function trainFully(context: Context, rows: Rows, fit: Fit, least = 4): Promise<Fit> {
+export async function trainFully(context: Context, rows: Rows, fit: Fit, least = 4): Promise<Trained> {
   const { network, mse } = fit;
-  if (mse < PERFECT) return fit;
+  if (mse < PERFECT) return { network, mse, converged: true };
   // An error just short of rounding level means a narrow valley, since noise is never so small.
   const careful = mse < 1e-18 && mse > 1e-27;
   return train(context, rows, network, { steps: 20, tolerance: least / rows.count, careful });

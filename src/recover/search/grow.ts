@@ -1,5 +1,7 @@
 /** Adds neurons: draws candidates where the residual still depends on the inputs, and keeps those that explain most. */
+
 import type { Activation } from "../../gaussian/activations.ts";
+import { TILE } from "../../layer/dense.ts";
 import { copyOf, diagonal, fromRows, type Matrix, matrix, row, rowRange, rowsOf } from "../../numeric/matrix.ts";
 import { apply, combineRows, multiply, multiplyTransposed } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
@@ -8,7 +10,7 @@ import { precisionFor, residualsOf } from "../objective/forward.ts";
 import type { Fit } from "../objective/network.ts";
 import { hasLinear, type Network, weightsOf, widthOf, withNeurons } from "../objective/network.ts";
 import { OuterLayer } from "../objective/outer-layer.ts";
-import { firstRows, projectRows, type Rows, TILE } from "../objective/rows.ts";
+import { firstRows, projectRows, type Rows } from "../objective/rows.ts";
 import type { Context } from "../training/context.ts";
 import { spanAxes } from "../training/curvature.ts";
 import { SPARSITY, train } from "../training/train.ts";

@@ -1,14 +1,20 @@
 /** Filtered PCA of a residual: the directions along which it still depends on the inputs. */
+
+import { noiseEdge, standardFilter } from "../../gaussian/filtered-pca.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { TILE } from "../../layer/dense.ts";
 import { type Eigen, symmetricEigen } from "../../numeric/eigen.ts";
 import { type Matrix, matrix, mirrorLower, rowRange } from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
-import { mean, variance } from "../../numeric/statistics.ts";
+import { mean } from "../../numeric/statistics.ts";
 import { addScaled } from "../../numeric/vector.ts";
-import { type Rows, TILE, unweighted } from "../objective/rows.ts";
+import { type Rows, unweighted } from "../objective/rows.ts";
 
-/** The mean of filter x x' over the first `size` columns. `filter` has a value for each observation. */
-export function filteredMoment(rows: Rows, filter: Float64Array, size: number): Matrix {
+/**
+ * The mean of filter x x' over the first `size` columns. `filter` has a value for each observation.
+ * The tiles already hold their columns as floats, which saves `filteredMoment`'s conversion in every round.
+ */
+export function tiledMoment(rows: Rows, filter: Float64Array, size: number): Matrix {
   return withWorkspace(size * size + TILE * (size + 1), (space) => {
     const sums = space.doubles(size * size);
     const [x, factors] = [space.floats(size * TILE), space.floats(TILE).fill(0)];
@@ -35,18 +41,12 @@ const FILTERS: readonly ((z: number) => number)[] = [
 export function filtersOf(rows: Rows, residuals: Float64Array): Float64Array[] {
   const { values: plain, weights } = unweighted(rows, residuals);
   const spread = weights ? Math.sqrt(mean(weights.map((weight) => weight * weight))) : 1;
-  const standardise = (values: Float64Array, factor: number): Float64Array => {
-    const centre = mean(values, weights);
-    const unit = factor * Math.sqrt(variance(values, weights)) || 1;
-    for (let i = 0; i < values.length; i++) values[i] = (values[i] - centre) / unit;
-    return values;
-  };
-  standardise(plain, 1);
-  return FILTERS.map((filter) => standardise(plain.map(filter), spread));
+  const scores = standardFilter(plain, weights);
+  return FILTERS.map((filter) => standardFilter(scores.map(filter), weights, spread));
 }
 
 export function filteredSpectra(rows: Rows, filters: readonly Float64Array[]): Eigen[] {
-  return filters.map((filter) => symmetricEigen(filteredMoment(rows, filter, rows.cols - 1), "magnitude"));
+  return filters.map((filter) => symmetricEigen(tiledMoment(rows, filter, rows.cols - 1), "magnitude"));
 }
 
 /** By chance alone, `excessOf` seldom passes this. */
@@ -55,13 +55,13 @@ export const CHANCE_EXCESS = 4;
 /** How far the largest eigenvalue lies beyond the edge that chance gives Gaussian inputs, in its own deviations. */
 export function excessOf(rows: Rows, spectra: readonly Eigen[]): number {
   const largest = Math.max(...spectra.map(({ values }) => Math.abs(values[0])));
-  return largest * Math.sqrt(rows.count) - 2 * Math.sqrt(rows.cols - 1);
+  return (largest - noiseEdge(rows.cols - 1, rows.count)) * Math.sqrt(rows.count);
 }
 
 /** The `count` directions that stand out most over all the spectra, the strongest first. */
 export function leadingDirections(rows: Rows, spectra: readonly Eigen[], count: number): Matrix {
   const inputs = rows.cols - 1;
-  const edge = 2 * Math.sqrt(inputs / rows.count);
+  const edge = noiseEdge(inputs, rows.count);
   const votes = matrix(inputs, inputs);
   for (const { values, vectors } of spectra) {
     const weights = values.map(

@@ -2,6 +2,7 @@
  * One neuron standing in for two nearly equal ones leaves a residual σ''(z) (v . x)², where v is their difference.
  * So v is an eigenvector of E[r σ''(z) x x'] (Liu, Wu and Wang 2019).
  */
+import { TILE } from "../../layer/dense.ts";
 import { row } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
@@ -15,8 +16,8 @@ import {
   withLinear,
   withNeurons,
 } from "../objective/network.ts";
-import { type Rows, TILE } from "../objective/rows.ts";
-import { filteredMoment } from "./residual-pca.ts";
+import type { Rows } from "../objective/rows.ts";
+import { tiledMoment } from "./residual-pca.ts";
 
 /** A difference this wide gives a kink a second derivative too. */
 const SPREAD = 0.1;
@@ -39,7 +40,7 @@ function bestSplit(rows: Rows, residuals: Float64Array, bend: Float64Array) {
   rows.tiles.forEach(({ inverseRoots }, index) => {
     for (let t = 0, i = index * TILE; t < TILE; t++, i++) filter[i] = residuals[i] * bend[i] * (inverseRoots?.[t] ?? 1);
   });
-  const moment = filteredMoment(rows, filter, rows.cols);
+  const moment = tiledMoment(rows, filter, rows.cols);
   const direction = topEigen(moment, 1, { order: "magnitude", steps: 30, tolerance: 1e-4 }).vectors.data;
   const term = new Float64Array(residuals.length);
   rows.tiles.forEach(({ x, roots }, index) => {

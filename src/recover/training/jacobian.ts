@@ -2,13 +2,15 @@
  * Products with the Jacobian of a network's predictions. They are in single precision: their errors are relative to
  * the residual, which is computed in full, so an exact fit still converges to rounding.
  */
+
 import { withWorkspace } from "../../kernel/workspace.ts";
+import { TILE } from "../../layer/dense.ts";
 import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { type Matrix, matrix, mirrorLower } from "../../numeric/matrix.ts";
 import { scale } from "../../numeric/vector.ts";
 import { forEachTile, type Precision } from "../objective/forward.ts";
 import { hasLinear, isScaleFree, layoutOf, type Network, widthOf } from "../objective/network.ts";
-import { type Rows, TILE } from "../objective/rows.ts";
+import type { Rows } from "../objective/rows.ts";
 
 export class Jacobian {
   readonly mse: number;

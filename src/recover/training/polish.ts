@@ -1,5 +1,5 @@
 /** The last steps, by passes over every row. The rows searched supply the curvature, and secants correct it. */
-import { minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { hasConverged, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { dot } from "../../numeric/vector.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import { type ErrorSums, errorParameters, errorPass, meanError, whitenedGradient } from "../objective/error-pass.ts";
@@ -11,7 +11,7 @@ import type { Scaling } from "../objective/scaling.ts";
 import type { Context } from "./context.ts";
 import { Jacobian } from "./jacobian.ts";
 import { StepSolver } from "./step-solver.ts";
-import { dampingOf, EXACT } from "./train.ts";
+import { dampingOf, EXACT, negligibleGain, type Trained } from "./train.ts";
 
 export interface Measured extends Fit {
   readonly sums: ErrorSums;
@@ -28,7 +28,7 @@ export async function fitEveryRow(
   rows: Rows,
   fit: Fit,
   refine: boolean,
-): Promise<Measured> {
+): Promise<Measured & Trained> {
   const start = fit.network;
   const pass = start.activation.builtIn ? errorPass : { ...errorPass, local: true };
   const cutoff = grossCutoff(rows, fit);
@@ -43,7 +43,7 @@ export async function fitEveryRow(
   }
 
   const solver = new StepSolver(rows, false, buffers);
-  const { point } = await minimiseDamped(
+  const result = await minimiseDamped(
     {
       evaluate: (parameters) => measure(normaliseNeurons(unpack(start, parameters))),
       linearise(point) {
@@ -65,5 +65,6 @@ export async function fitEveryRow(
     await measure(start),
     { rounds: withGradient ? 3 : 0, stepsPerRound: 6, damping: 1e-3, isDone: () => false },
   );
-  return point;
+  const { network, mse, sums } = result.point;
+  return { network, mse, sums, converged: hasConverged(result, negligibleGain(mse, sums.rows)) };
 }

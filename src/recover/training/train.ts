@@ -1,5 +1,5 @@
 /** Damped Gauss-Newton on a network's squared error, with steps by preconditioned conjugate gradients. */
-import { type Linearisation, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { hasConverged, type Linearisation, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { row } from "../../numeric/matrix.ts";
 import { addScaled, dot, scale } from "../../numeric/vector.ts";
 import { precisionFor } from "../objective/forward.ts";
@@ -8,6 +8,11 @@ import type { Rows } from "../objective/rows.ts";
 import type { Context } from "./context.ts";
 import { Jacobian } from "./jacobian.ts";
 import { multiplyEach, StepSolver } from "./step-solver.ts";
+
+export interface Trained extends Fit {
+  /** False if the steps ran out while the error was still falling. */
+  readonly converged: boolean;
+}
 
 export interface TrainOptions {
   readonly steps: number;
@@ -28,6 +33,9 @@ export const EXACT = 1e-24;
 
 /** No step can improve on this error. */
 export const PERFECT = 1e-29;
+
+/** A gain in half the mean squared error that moves no parameter by more than its standard error, or is rounding. */
+export const negligibleGain = (mse: number, rows: number): number => Math.max(EXACT, mse / (2 * rows));
 
 /** The strength of the lasso on a network that has just grown. */
 export const SPARSITY = 0.2;
@@ -72,7 +80,7 @@ export function dampingOf(network: Network, amount: number): Float64Array {
   return damping;
 }
 
-export async function train(context: Context, rows: Rows, start: Network, options: TrainOptions): Promise<Fit> {
+export async function train(context: Context, rows: Rows, start: Network, options: TrainOptions): Promise<Trained> {
   const { steps, tolerance = 0.01, sparsity = 0, goal = 0, giveUpAbove = goal, careful = false } = options;
   const solver = new StepSolver(rows, careful, context.buffers);
   let strength = 0;
@@ -156,11 +164,12 @@ export async function train(context: Context, rows: Rows, start: Network, option
 
   const first = evaluate(pack(start));
   const isFinished = widthOf(start) === 0 || first.mse < Math.max(goal, PERFECT);
-  const { point } = await minimiseDamped({ evaluate, linearise }, first, {
+  const result = await minimiseDamped({ evaluate, linearise }, first, {
     rounds: isFinished ? 0 : steps,
     damping: FIRST_DAMPING,
     leastDamping: LEAST_DAMPING,
     isDone,
   });
-  return { network: point.network, mse: point.mse };
+  const { network, mse } = result.point;
+  return { network, mse, converged: hasConverged(result, negligibleGain(mse, rows.count)) };
 }

@@ -1,11 +1,10 @@
-import { congruence } from "../../numeric/congruence.ts";
-import { addToDiagonal, identity, type Matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
-import { combineRows, gram, multiplyTransposed } from "../../numeric/products.ts";
+import { filteredMoment, noiseEdge, offKnown } from "../../gaussian/filtered-pca.ts";
+import { addToDiagonal, type Matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
+import { combineRows, multiplyTransposed } from "../../numeric/products.ts";
 import { quantiles, totalWeight, variance } from "../../numeric/statistics.ts";
 import { projectOff } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
-import { addScaled, norm, normalise, scale } from "../../numeric/vector.ts";
-import { aboutMean, signedMoments } from "../moments/filtered-pass.ts";
+import { norm, normalise, scale, sum } from "../../numeric/vector.ts";
 import { inflation, kurtosisOf } from "../moments/noise.ts";
 import type { LinkRows } from "./link.ts";
 
@@ -30,22 +29,17 @@ export function candidates({ z, weights, count }: Rows, residual: Float64Array, 
   const total = totalWeight(z.rows, weights);
   const free = z.cols - found.rows;
   const sizes = residual.map(Math.abs);
-  const complement = identity(z.cols);
-  addScaled(complement.data, gram(found).data, -1);
-  const origin = new Float64Array(z.cols);
   const thresholds = quantiles(sizes, [0.5, 0.8, 0.95], weights);
   const seconds = thresholds.flatMap((threshold) => {
     // The allowance keeps rounding from splitting tied residuals.
     const filter = sizes.map((size) => +(size > threshold + 1e-9));
-    const edge = 2 * Math.sqrt((variance(filter, weights) * (free + 1)) / count);
+    const edge = Math.sqrt(variance(filter, weights)) * noiseEdge(free + 1, count);
     if (!(edge > 0)) return [];
-    const { square, level } = aboutMean(
-      signedMoments({ x: z, y: z, weights }, filter, { centre: origin }),
-      origin,
-      total,
-    );
-    addToDiagonal(square, -level);
-    const { values, vectors } = topEigen(congruence(complement, square), Math.min(free, 10), {
+    const shares = filter.map((kept, i) => (kept * (weights?.[i] ?? 1)) / total);
+    const moment = filteredMoment(z, shares);
+    // The inputs are whitened, so this centres the filter and leaves most of its shares at zero.
+    addToDiagonal(moment, -sum(shares));
+    const { values, vectors } = topEigen(offKnown(moment, found), Math.min(free, 10), {
       order: "magnitude",
       steps: 20,
     });

@@ -1,5 +1,9 @@
 /** The rough link that peeling fits along the directions it has: ridge regression on random relu features. */
+
+import { toActivation } from "../../gaussian/activations.ts";
 import { type Workspace, withWorkspace } from "../../kernel/workspace.ts";
+import { DenseLayer, TILE } from "../../layer/dense.ts";
+import type { LayerParameters } from "../../layer/parameters.ts";
 import { cholesky, choleskySolve } from "../../numeric/cholesky.ts";
 import { fromRows, type Matrix, matrix, rowRange, rowsOf, selectColumns } from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
@@ -8,10 +12,7 @@ import { totalWeight, type Weights } from "../../numeric/statistics.ts";
 import { addScaled, normalise, range } from "../../numeric/vector.ts";
 
 /** The features are relu(u·z + b) for each unit, then z, then 1. */
-export interface Units {
-  readonly slopes: Matrix;
-  readonly biases: Float64Array;
-}
+export type Units = Required<LayerParameters>;
 
 export interface Link extends Units {
   /** targets x features. */
@@ -19,9 +20,9 @@ export interface Link extends Units {
 }
 
 export function randomUnits(count: number, dimension: number, random: Random): Units {
-  const slopes = random.normalMatrix(count, dimension);
-  for (const slope of rowsOf(slopes)) normalise(slope);
-  return { slopes, biases: new Float64Array(count).map(() => random.uniform(-2, 2)) };
+  const weights = random.normalMatrix(count, dimension);
+  rowsOf(weights).forEach(normalise);
+  return { weights, biases: new Float64Array(count).map(() => random.uniform(-2, 2)) };
 }
 
 /** Coordinates along the directions, and what is fitted to them. */
@@ -31,34 +32,33 @@ export interface LinkRows {
   readonly weights: Weights;
 }
 
-/** A multiple of 16, for the kernel. */
-const TILE = 240;
-
 /** Arrays in the workspace, with TILE observations to a row. */
 interface Tile {
   /** A row for each feature, and then for each target. */
   readonly values: Float64Array;
-  /** For each unit, 1 where it is active. */
-  readonly active: Float64Array;
+  readonly layer: DenseLayer;
 }
 
 /** `prepare` may take `extra` doubles of the workspace, and returns what to do with each tile. */
 function forEachTile(
   { z, targets }: LinkRows,
-  { slopes, biases }: Units,
+  parameters: Units,
   extra: number,
   prepare: (space: Workspace, tile: Tile) => (start: number, count: number) => void,
 ): void {
-  const units = biases.length;
+  const units = parameters.biases.length;
   const terms = z.cols + 1;
-  withWorkspace(extra + units * terms + TILE * (2 * units + terms + targets.cols), (space) => {
-    const { kernel } = space;
-    const inner = space.copy(rowsOf(slopes).flatMap((slope, unit) => [...slope, biases[unit]])).byteOffset;
+  withWorkspace(extra + DenseLayer.doubles(z.cols, units, TILE) + TILE * (terms + targets.cols), (space) => {
     const values = space.doubles(TILE * (units + terms + targets.cols));
-    const active = space.doubles(TILE * units);
     values.fill(1, TILE * (units + z.cols), TILE * (units + terms));
-    const at = values.byteOffset;
-    const visit = prepare(space, { values, active });
+    const layer = new DenseLayer(space, parameters, {
+      inputs: { layout: "by-input", data: values.subarray(TILE * units) },
+      tile: TILE,
+      activation: toActivation("relu"),
+      withSlopes: true,
+      values: values.subarray(0, TILE * units),
+    });
+    const visit = prepare(space, { values, layer });
     for (let start = 0; start < z.rows; start += TILE) {
       const count = Math.min(TILE, z.rows - start);
       const load = ({ cols, data }: Matrix, first: number): void => {
@@ -68,9 +68,7 @@ function forEachTile(
       };
       load(z, units);
       load(targets, units + terms);
-      values.fill(0, 0, TILE * units);
-      kernel.addProduct64(at, TILE, inner, terms, 1, at + 8 * TILE * units, TILE, units, count, terms, 1, false);
-      kernel.activateLeaky(at, active.byteOffset, at, TILE * units, 0);
+      layer.forward(count);
       visit(start, count);
     }
   });
@@ -123,32 +121,15 @@ export function linkErrors(rows: LinkRows, link: Link): LinkErrors {
   const residuals = rowsOf(link.coefficients).map((coefficients, target) => {
     const residual = new Float64Array(z.rows);
     const gradients = matrix(z.rows, size);
-    forEachTile(rows, link, features + size * (units + TILE), (space, { values, active }) => {
-      const { kernel } = space;
+    forEachTile(rows, link, features + TILE * (units + size), (space, { values, layer }) => {
       const outputs = space.copy(coefficients).byteOffset;
-      const steep = space.copy(
-        link.slopes.data.map((slope, at) => slope * coefficients[Math.floor(at / size)]),
-      ).byteOffset;
-      const slopes = space.uninitialised(size * TILE);
+      const [unitSlopes, slopes] = [space.uninitialised(units * TILE), space.uninitialised(size * TILE)];
       const errors = values.subarray(TILE * (features + target));
       return (start, count) => {
-        kernel.subtractCombination64(errors.byteOffset, values.byteOffset, outputs, features, TILE);
+        space.kernel.subtractCombination64(errors.byteOffset, values.byteOffset, outputs, features, TILE);
         residual.set(errors.subarray(0, count), start);
-        slopes.fill(0);
-        kernel.addProduct64(
-          slopes.byteOffset,
-          TILE,
-          steep,
-          1,
-          size,
-          active.byteOffset,
-          TILE,
-          size,
-          count,
-          units,
-          1,
-          false,
-        );
+        for (let unit = 0; unit < units; unit++) unitSlopes.fill(coefficients[unit], unit * TILE, (unit + 1) * TILE);
+        layer.backward(unitSlopes, count, undefined, slopes);
         for (let t = 0, i = start; t < count; t++, i++) {
           for (let j = 0; j < size; j++) {
             const gradient = coefficients[units + j] + slopes[j * TILE + t];

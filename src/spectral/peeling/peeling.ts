@@ -27,6 +27,8 @@ import { candidates, LEAST_SCORE, type Rows } from "./candidates.ts";
 import { fitLink, type Link, type LinkErrors, linkErrors, randomUnits, type Units } from "./link.ts";
 import { type PolishParameters, polishPass, standardTargets } from "./pass.ts";
 
+const POLISHING_STEPS = 6;
+
 interface Fit extends LinkErrors {
   readonly directions: Matrix;
   readonly link: Link;
@@ -47,9 +49,9 @@ function newtonStep(gradient: Matrix, curvature: Matrix): Matrix {
 }
 
 /** Without this, an error in the directions would show up as a further one. */
-function polish(rows: Rows, start: Fit): Fit {
+function polish(rows: Rows, start: Fit): { fit: Fit; converged: boolean } {
   let fit = start;
-  for (let round = 0, length = 1; round < 6 && length > 0.2; round++) {
+  for (let round = 0, length = 1; round < POLISHING_STEPS; round++) {
     const { directions, link, error, scores, curvature } = fit;
     const step = newtonStep(transposeMultiply(scores, rows.z), curvature);
     for (const values of rowsOf(step)) projectOff(values, rowsOf(directions));
@@ -57,9 +59,9 @@ function polish(rows: Rows, start: Fit): Fit {
     const next = fitAlong(rows, orthonormalise(step), link);
     if (next.error < error) fit = next;
     else length /= 2;
-    if (Math.abs(next.error - error) < error / rows.count) break;
+    if (Math.abs(next.error - error) < error / rows.count || length < 0.2) return { fit, converged: true };
   }
-  return fit;
+  return { fit, converged: false };
 }
 
 /** One more polishing step, on all the rows of a stream. */
@@ -77,7 +79,8 @@ async function finishOnStream(
   return { frame, axes, wild };
 }
 
-export async function peeling(problem: Problem): Promise<Finding> {
+/** `converged` is false if the steps that polish the last direction ran out while the error was still changing. */
+export async function peeling(problem: Problem): Promise<Finding & { readonly converged: boolean }> {
   const { dataset, centre, fences, classes, dims, seed, task } = problem;
   const limits = responseFences(dataset.sample, classes);
   const tame = withinResponseFences(dataset.sample, limits);
@@ -98,6 +101,7 @@ export async function peeling(problem: Problem): Promise<Finding> {
   const spread = fit.error;
   const eigenvalues: number[] = [];
   let significant = 0;
+  let converged = true;
   for (let k = 0; k < frame.rank; k++) {
     await task.checkpoint();
     const all = fit.residuals.flatMap((residual) => candidates(rows, residual, fit.directions));
@@ -119,7 +123,7 @@ export async function peeling(problem: Problem): Promise<Finding> {
     const extended = orthonormalise(
       fromRows([...rowsOf(fit.directions), scale(best.direction, lean < 0 ? -1 : 1), ...spares]),
     );
-    fit = polish(rows, fitAlong(rows, rowRange(extended, 0, k + 1), unitsFor(k + 1)));
+    ({ fit, converged } = polish(rows, fitAlong(rows, rowRange(extended, 0, k + 1), unitsFor(k + 1))));
   }
 
   const axes = multiply(fit.directions, frame.transform);
@@ -135,5 +139,5 @@ export async function peeling(problem: Problem): Promise<Finding> {
   const { wild, ...ending } = dataset.isWhole
     ? { frame, axes, wild: dataset.sample.x.rows - tame.x.rows }
     : await finishOnStream(problem, parameters);
-  return { ...ending, significant, eigenvalues, warnings: responseFenceWarnings(wild) };
+  return { ...ending, significant, eigenvalues, converged, warnings: responseFenceWarnings(wild) };
 }

@@ -1,10 +1,11 @@
 import { type Activation, type ActivationLike, toActivation } from "../../gaussian/activations.ts";
 import { requireOptions, requireRandom } from "../../gaussian/inputs.ts";
-import { withWorkspace } from "../../kernel/workspace.ts";
+import { positionsByNeuron, shallowShapes } from "../../layer/parameters.ts";
+import { withStack } from "../../layer/stack.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
-import { column, type Matrix, matrix, row, rowRange } from "../../numeric/matrix.ts";
+import { row, squaredLengths } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
-import { addScaled, dot, range } from "../../numeric/vector.ts";
+import { addScaled, dot, pick } from "../../numeric/vector.ts";
 import type { Grid } from "../targets/grid.ts";
 
 /** A model at some parameters, against the labels of a grid. */
@@ -12,9 +13,9 @@ export interface ModelMeans {
   /** h at each row. */
   readonly values: Float64Array;
   /** E[(y - h) ∇h]. */
-  readonly pull: Float64Array;
+  readonly descent: Float64Array;
   /** E|∇h|². */
-  readonly energy: number;
+  readonly meanSquaredGradient: number;
 }
 
 export interface DifferentiableModel {
@@ -24,7 +25,8 @@ export interface DifferentiableModel {
   readonly means?: (parameters: Float64Array, grid: Grid, labels: Float64Array) => ModelMeans;
 }
 
-const TILE_ROWS = 128;
+/** On fewer rows, setting up the kernel costs more than it saves. */
+const LEAST_KERNEL_ROWS = 64;
 
 export function modelMeans(
   model: DifferentiableModel,
@@ -33,17 +35,17 @@ export function modelMeans(
   labels: Float64Array,
 ): ModelMeans {
   const { x, weights } = grid;
-  if (model.means && x.rows >= TILE_ROWS / 2) return model.means(parameters, grid, labels);
+  if (model.means && x.rows >= LEAST_KERNEL_ROWS) return model.means(parameters, grid, labels);
   const values = new Float64Array(x.rows);
-  const pull = new Float64Array(parameters.length);
+  const descent = new Float64Array(parameters.length);
   const gradient = new Float64Array(parameters.length);
-  let energy = 0;
+  let meanSquaredGradient = 0;
   for (let i = 0; i < x.rows; i++) {
     values[i] = model(parameters, row(x, i), gradient);
-    addScaled(pull, gradient, weights[i] * (labels[i] - values[i]));
-    energy += weights[i] * dot(gradient, gradient);
+    addScaled(descent, gradient, weights[i] * (labels[i] - values[i]));
+    meanSquaredGradient += weights[i] * dot(gradient, gradient);
   }
-  return { values, pull, energy };
+  return { values, descent, meanSquaredGradient };
 }
 
 export const linearModel: DifferentiableModel = (parameters, x, gradient) => {
@@ -61,46 +63,41 @@ export interface ShallowModelOptions {
   readonly activation?: ActivationLike;
 }
 
-function shallowMeans(activation: Activation, units: Matrix, { x, weights }: Grid, labels: Float64Array): ModelMeans {
-  const { rows: width, cols: stride } = units;
-  const { cols } = x;
+function shallowMeans(
+  activation: Activation,
+  parameters: Float64Array,
+  { x, weights }: Grid,
+  labels: Float64Array,
+): ModelMeans {
+  const stride = x.cols + 2;
+  const width = parameters.length / stride;
+  // This model has no intercept.
+  const positions = positionsByNeuron(x.cols, width).subarray(1);
+  const squares = squaredLengths(x);
   const values = new Float64Array(x.rows);
-  return withWorkspace(2 * units.data.length + 3 * width + TILE_ROWS * (3 * width + cols + 3), (space) => {
-    const { kernel } = space;
-    const [parameters, outputs] = [units.data, column(units, cols + 1)].map((part) => space.copy(part).byteOffset);
-    const [pull, sums] = [space.doubles(width * stride), space.doubles(2 * width)];
-    const [points, y, shares, h] = [cols, 1, 1, 1].map((size) => space.uninitialised(TILE_ROWS * size));
-    const [biases, hidden, slopes] = range(3).map(() => space.uninitialised(TILE_ROWS * width));
-    for (let at = 0; at < Math.min(x.rows, TILE_ROWS) * width; at++)
-      biases[at] = units.data[(at % width) * stride + cols];
-    const [tile, layer, pulls] = [points, hidden, slopes].map((array) => array.byteOffset);
-    let energy = 0;
-    for (let start = 0; start < x.rows; start += TILE_ROWS) {
-      const rows = Math.min(TILE_ROWS, x.rows - start);
-      points.set(rowRange(x, start, start + rows).data);
-      y.set(labels.subarray(start, start + rows));
-      shares.set(weights.subarray(start, start + rows));
-      hidden.set(biases);
-      kernel.addDots64(layer, width, tile, cols, parameters, stride, rows, width, cols, 1, false);
-      activation.fill(kernel, hidden, hidden, slopes, rows * width);
-      energy += kernel.shallowPulls(
-        h.byteOffset,
-        sums.byteOffset,
-        layer,
-        pulls,
-        outputs,
-        width,
-        tile,
-        y.byteOffset,
-        shares.byteOffset,
-        rows,
-        cols,
-      );
-      kernel.addProduct64(pull.byteOffset, stride, pulls, 1, width, tile, cols, width, cols, rows, 1, false);
-      values.set(h.subarray(0, rows), start);
-    }
-    for (let u = 0; u < width; u++) pull.set([sums[u], sums[width + u]], u * stride + cols);
-    return { values, pull: pull.slice(), energy };
+  let meanSquaredGradient = 0;
+  return withStack(shallowShapes(x.cols, width, activation), { rows: x.rows, withSlopes: true }, (stack) => {
+    const { tile, outputs, outputErrors } = stack;
+    const { values: units, slopes } = stack.layers[0];
+    for (let i = 0; i < positions.length; i++) stack.parameters[positions[i]] = parameters[i];
+    stack.forEachTile(x, (start, count) => {
+      let total = 0;
+      for (let t = 0, i = start; t < count; t++, i++) {
+        values[i] = outputs[t];
+        outputErrors[t] = weights[i] * (labels[i] - outputs[t]);
+        let inOutputs = 0;
+        let inBiases = 0;
+        for (let u = 0; u < width; u++) {
+          const slope = parameters[(u + 1) * stride - 1] * slopes[u * tile + t];
+          inBiases += slope * slope;
+          inOutputs += units[u * tile + t] * units[u * tile + t];
+        }
+        total += weights[i] * (inOutputs + inBiases * (1 + squares[i]));
+      }
+      meanSquaredGradient += total;
+      stack.backward(count);
+    });
+    return { values, descent: pick(stack.gradient, positions), meanSquaredGradient };
   });
 }
 
@@ -141,7 +138,7 @@ export function shallowModel(
   };
   const means: DifferentiableModel["means"] = (parameters, grid, labels) => {
     requireShape(parameters, grid.x.cols);
-    return shallowMeans(sigma, matrix(width, stride, parameters), grid, labels);
+    return shallowMeans(sigma, parameters, grid, labels);
   };
   return { model: Object.assign(model, { means }), start };
 }

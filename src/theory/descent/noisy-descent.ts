@@ -50,8 +50,8 @@ export interface Step {
   readonly gradientNorm: number;
 }
 
-export function finiteStep(mean: Float64Array, energy: number): Step {
-  if (Number.isFinite(sum(mean) + energy)) return { mean, gradientNorm: Math.sqrt(energy) };
+export function finiteStep(mean: Float64Array, meanSquaredGradient: number): Step {
+  if (Number.isFinite(sum(mean) + meanSquaredGradient)) return { mean, gradientNorm: Math.sqrt(meanSquaredGradient) };
   throw new InputError("the descent left the finite numbers; lower stepSize, or check the model and its start");
 }
 
@@ -61,8 +61,8 @@ export function meanStep(
   labels: Float64Array,
   parameters: Float64Array,
 ): Step {
-  const { pull, energy } = modelMeans(model, parameters, grid, labels);
-  return finiteStep(addScaled(scale(pull, 2 * stepSize), parameters), energy);
+  const { descent, meanSquaredGradient } = modelMeans(model, parameters, grid, labels);
+  return finiteStep(addScaled(scale(descent, 2 * stepSize), parameters), meanSquaredGradient);
 }
 
 /** Runs the noisy steps, given what finds the mean of each. */

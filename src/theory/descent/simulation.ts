@@ -39,11 +39,11 @@ function simulatedStep(
   // An oracle may ask about other rows than the grid's, and is then likely to ask every query about the same.
   let other: { x: Matrix; table: Matrix } | undefined;
   const mean = parameters.slice();
-  let energy = 0;
+  let meanSquaredGradient = 0;
   for (let j = 0; j < parameters.length; j++) {
     const derivative = row(onGrid, j);
     const size = Math.sqrt(meanProduct(grid, derivative, derivative));
-    energy += size * size;
+    meanSquaredGradient += size * size;
     if (!(size > 0 && size < Infinity)) continue;
     const own = meanProduct(grid, derivative, outputs);
     const query = scale(derivative, 1 / size);
@@ -56,7 +56,7 @@ function simulatedStep(
     });
     mean[j] += 2 * stepSize * (size * answer - own);
   }
-  return finiteStep(mean, energy);
+  return finiteStep(mean, meanSquaredGradient);
 }
 
 /** Noisy descent by a learner that never sees a label. */

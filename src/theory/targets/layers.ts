@@ -2,33 +2,25 @@
 
 import { type Activation, type ActivationLike, toActivation } from "../../gaussian/activations.ts";
 import { finiteMatrix, finiteVector, type Rows, requireOptions } from "../../gaussian/inputs.ts";
-import { type Layer, layerValues } from "../../gaussian/layer.ts";
+import type { LayerParameters } from "../../layer/parameters.ts";
+import { layerValues } from "../../layer/stack.ts";
 import { requireInteger } from "../../numeric/errors.ts";
-import { type Matrix, rowRange } from "../../numeric/matrix.ts";
-import { apply, multiply, multiplyTransposed } from "../../numeric/products.ts";
+import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { multiply, multiplyTransposed } from "../../numeric/products.ts";
 import { requireColumns, type Target, type Units } from "./target.ts";
 
 export interface NetworkTarget extends Target {
   units(): Units;
 }
 
-/** Values of hidden units held at a time, so that a wide network needs no more memory than a narrow one. */
-const TILE_VALUES = 2 ** 15;
-
 export function forward(
   activation: Activation,
-  layers: readonly Layer[],
+  layers: readonly LayerParameters[],
   outputs: Float64Array,
   x: Matrix,
 ): Float64Array {
-  const values = new Float64Array(x.rows);
-  const tile = Math.max(16, Math.floor(TILE_VALUES / outputs.length));
-  for (let start = 0; start < x.rows; start += tile) {
-    const input = rowRange(x, start, Math.min(x.rows, start + tile));
-    const hidden = layers.reduce((previous, layer) => layerValues(activation, layer, previous), input);
-    values.set(apply(hidden, outputs), start);
-  }
-  return values;
+  const hidden = layers.map((layer) => ({ ...layer, activation }));
+  return layerValues([...hidden, { weights: matrix(1, outputs.length, outputs) }], x).data;
 }
 
 /** A network whose weights are given in the coordinates of a few orthonormal `directions`. */
