@@ -4,7 +4,7 @@
  */
 import type { Activation } from "../gaussian/activations.ts";
 import type { Kernel, Workspace } from "../kernel/workspace.ts";
-import { scale } from "../numeric/vector.ts";
+import { addScaled } from "../numeric/vector.ts";
 import type { LayerParameters } from "./parameters.ts";
 
 /** A multiple of 16 for the kernel, and no power of two, whose rows would collide in the cache. */
@@ -12,6 +12,9 @@ export const TILE = 240;
 
 /** So many values of one layer stay in cache. */
 const MOST_VALUES = 2 ** 15;
+
+/** A long sum loses fewer digits in parts, which matters where thousands of units nearly cancel. */
+const SUMMED_TOGETHER = 128;
 
 /** The tile that cuts these rows most evenly, for layers of up to `width` units. */
 export function tileFor(rows: number, width: number): number {
@@ -48,10 +51,11 @@ export class DenseLayer {
   private readonly weights: number;
   private readonly biases?: Float64Array;
   private readonly ones: number;
+  private readonly partialSums: Float64Array;
 
   /** The most of the workspace that a layer takes. */
   static doubles(inputs: number, units: number, tile: number): number {
-    return units * (inputs + 2 * tile) + tile;
+    return units * (inputs + 2 * tile) + 2 * tile;
   }
 
   /** Parameters that lie in the workspace are not copied, so in double precision they may change between tiles. */
@@ -65,6 +69,7 @@ export class DenseLayer {
     this.values = values?.subarray(0, weights.rows * tile) ?? space.uninitialised(weights.rows * tile);
     this.slopes = space.uninitialised(activation && withSlopes ? weights.rows * tile : 0);
     this.ones = space.uninitialised(tile).fill(1).byteOffset;
+    this.partialSums = space.uninitialised(tile);
     if (inputs.layout === "by-input-single") {
       const narrowed = space.floats(weights.data.length);
       narrowed.set(weights.data);
@@ -94,9 +99,18 @@ export class DenseLayer {
     } else if (units > 1) {
       kernel.addProduct64(at, tile, weights, cols, 1, x, tile, units, count, cols, 1, false);
     } else if (units === 1) {
-      // The product works on four units at once, so for one it would waste three quarters of its time.
-      kernel.subtractCombination64(scale(values, -1).byteOffset, x, weights, cols, tile);
-      scale(values, -1);
+      this.addSingleUnit();
+    }
+  }
+
+  /** The product works on four units at once, so for one it would waste three quarters of its time. */
+  private addSingleUnit(): void {
+    const { kernel, values, partialSums, weights, cols } = this;
+    const { tile, inputs } = this.options;
+    for (let first = 0; first < cols; first += SUMMED_TOGETHER) {
+      const [x, terms] = [inputs.data.byteOffset + 8 * first * tile, Math.min(SUMMED_TOGETHER, cols - first)];
+      kernel.subtractCombination64(partialSums.fill(0).byteOffset, x, weights + 8 * first, terms, tile);
+      addScaled(values, partialSums, -1);
     }
   }
 

@@ -20,9 +20,10 @@ describe.each([
   { sizes: [1, 1], activation: "tanh", rows: 1 },
   { sizes: [5, 3, 1], activation: "relu", rows: 33 },
   { sizes: [4, 1, 3], activation: Math.sin, rows: 240 },
+  { sizes: [2, 130, 1], activation: "tanh", rows: 5 },
   { sizes: [3, 0, 2], activation: "tanh", rows: 9 },
-  { sizes: [7, 9, 5, 3], activation: "gelu", rows: 501 },
-  { sizes: [6, 5, 4, 3, 2, 10], activation: "tanh", rows: 243 },
+  { sizes: [3, 6, 5, 3], activation: "gelu", rows: 481 },
+  { sizes: [2, 5, 4, 3, 2, 10], activation: "tanh", rows: 243 },
 ])("layers of $sizes units on $rows rows", ({ sizes, activation, rows }) => {
   const random = new Random(rows);
   const shapes = sizes.slice(1).map((units, i) => ({
