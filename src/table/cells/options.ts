@@ -67,9 +67,25 @@ export const TABLE_OPTIONS = {
   ...CELL_OPTIONS,
 } as const satisfies OptionSchema;
 
+/** Which rows are not independent of each other. Only a command that allows for that takes these. */
+export const DEPENDENCE_OPTIONS = {
+  groups: {
+    type: "column",
+    methods: ["auto"],
+    description: "rows with the same label here belong together, such as one subject's",
+    label: "Groups",
+  },
+  time: {
+    type: "column",
+    methods: ["auto"],
+    description: "numbers or dates that put the rows of a time series in order",
+    label: "Time",
+  },
+} as const satisfies OptionSchema;
+
 type Sheet = { sheet: string | number };
 
 export type CellOptions = Values<typeof CELL_OPTIONS>;
 export type FormatOptions = Values<typeof FORMAT_OPTIONS, Sheet>;
 export type ReadOptions = Values<typeof READ_OPTIONS, Sheet>;
-export type TableOptions = Values<typeof TABLE_OPTIONS>;
+export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS>;

@@ -10,6 +10,8 @@ export interface RowExtras {
   readonly sourceRow?: Float64Array;
   /** Equal for rows that belong together, such as the readings of one subject. */
   readonly group?: Float64Array;
+  /** When the row was observed, in the column's own units or in days. Rows need not be in this order. */
+  readonly time?: Float64Array;
 }
 
 /** Encoded rows: every value is finite. Nothing may write to a block that it did not make. */

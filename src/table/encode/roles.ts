@@ -1,14 +1,17 @@
-/** Which columns are responses, weights and candidate inputs. */
-import { InputError, mention, worded } from "../../numeric/errors.ts";
+/** Which columns are responses and candidate inputs, and which say something of their rows. */
+import { InputError, mention, optionError, worded } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import { type Grid, labelAt, namesOf, quoted } from "../cells/grid.ts";
 import { columnFinder, isUnnamed, noSuchColumn } from "../cells/names.ts";
 import type { TableOptions } from "../cells/options.ts";
 
+/** The options that name a column which describes its rows. */
+const ROW_ROLES = ["weights", "groups", "time"] as const;
+type RowRole = (typeof ROW_ROLES)[number];
+
 /** Positions of columns. */
-export interface Roles {
+export interface Roles extends Readonly<Record<RowRole, number | null>> {
   readonly responses: readonly number[];
-  readonly weights: number | null;
   readonly inputs: readonly number[];
   /** Inputs that the user named, which are never taken for identifiers. */
   readonly chosen: ReadonlySet<number>;
@@ -27,7 +30,7 @@ function isPadding(grid: Grid, position: number): boolean {
 export function assignRoles(grid: Grid, options: TableOptions): Roles {
   const names = namesOf(grid);
   const find = columnFinder(names);
-  const positions = (option: "target" | "columns" | "ignore" | "categories" | "weights"): number[] => {
+  const positions = (option: "target" | "columns" | "ignore" | "categories" | RowRole): number[] => {
     // A name with commas is a list, unless a column has that very name.
     const wanted = [options[option] ?? []]
       .flat()
@@ -39,8 +42,21 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
   const chosen = new Set(positions("columns"));
   const ignored = new Set(positions("ignore"));
   const categories = new Set(positions("categories"));
-  const weights = positions("weights")[0] ?? grid.given?.weights ?? null;
-  const free = range(names.length).filter((j) => j !== weights && !ignored.has(j) && !isPadding(grid, j));
+  const single = (option: RowRole): number | null => {
+    const [position = null, ...more] = positions(option);
+    if (more.length > 0) throw optionError(option, `takes one column, got ${more.length + 1}`);
+    return position;
+  };
+  const ofRows = {
+    weights: single("weights") ?? grid.given?.weights ?? null,
+    groups: single("groups"),
+    time: single("time"),
+  };
+  const describesRows = (j: number): boolean => ROW_ROLES.some((role) => ofRows[role] === j);
+  const isTimeInput = (j: number): boolean => j === ofRows.time && chosen.has(j);
+  const free = range(names.length).filter(
+    (j) => (!describesRows(j) || isTimeInput(j)) && !ignored.has(j) && !isPadding(grid, j),
+  );
 
   let responses: readonly number[] = positions("target");
   const notes: string[] = [];
@@ -54,13 +70,15 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
     const which = free.at(-1) === last && !ignored.has(names.length - 1) ? "last column" : "last unused column";
     notes.push(`The response is ${quoted(names[last])}, the ${which}; choose another with --target.`);
   }
-  const both = responses.find((j) => j === weights || chosen.has(j));
-  if (both !== undefined) {
-    throw new InputError(
-      `${quoted(names[both])} cannot be both the response and ${both === weights ? "the weights" : "an input"}`,
-    );
+  for (const j of new Set([...responses, ...ROW_ROLES.flatMap((role) => ofRows[role] ?? [])])) {
+    const parts = [
+      ...(responses.includes(j) ? ["the response"] : []),
+      ...ROW_ROLES.filter((role) => ofRows[role] === j).map((role) => `the ${role}`),
+      ...(chosen.has(j) && !isTimeInput(j) ? ["an input"] : []),
+    ];
+    if (parts.length > 1) throw new InputError(`${quoted(names[j])} cannot be both ${parts[0]} and ${parts[1]}`);
   }
   const taken = new Set([...responses, ...(grid.given?.responses ?? []), grid.given?.weights]);
   const inputs = free.filter((j) => (options.columns ? chosen.has(j) : !taken.has(j)));
-  return { responses, weights, inputs, chosen, categories, notes };
+  return { ...ofRows, responses, inputs, chosen, categories, notes };
 }

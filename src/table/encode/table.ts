@@ -3,11 +3,13 @@
 import type { BufferPool } from "../../numeric/buffer-pool.ts";
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
 import { gridOf, type Rows, type SplitData } from "../cells/data.ts";
 import { type Grid, quoted, sharedMatrix } from "../cells/grid.ts";
 import { checkShape, LEAST_ROWS } from "../cells/limits.ts";
 import type { TableOptions } from "../cells/options.ts";
 import type { Block } from "./block.ts";
+import { type DependenceColumns, dependenceColumns, encodeDependence } from "./dependence.ts";
 import { encodeInputs } from "./encode.ts";
 import { type Encoding, encodedColumns } from "./encoding.ts";
 import { chooseInputs, type InputOptions } from "./inputs.ts";
@@ -42,6 +44,7 @@ export interface Recipe {
   readonly inputs: readonly number[];
   readonly responses: readonly ResponseColumn[];
   readonly weights: number | null;
+  readonly dependence: DependenceColumns;
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -63,6 +66,12 @@ function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally)
   const which = withoutResponse > 0 ? " with a response" : weightless > 0 ? " with a positive weight" : "";
   const found = rows === 0 ? "no rows" : `only ${counted(rows, "row")}`;
   throw new InputError(`${name} has ${found}${which || " of data"}; at least ${LEAST_ROWS} are needed`);
+}
+
+function blockOf(recipe: Recipe, grid: Grid, x: Matrix, weights: Float64Array | null): Block {
+  const block = { x, y: encodeResponses(grid, recipe.responses, recipe.schema.responses), weights };
+  const extras = encodeDependence(grid, recipe.dependence);
+  return extras ? { ...block, extras } : block;
 }
 
 /** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. A sample's rows get no numbers. */
@@ -93,6 +102,7 @@ export function learnRecipe(
     inputs: positions,
     responses: responseColumns,
     weights: roles.weights,
+    dependence: dependenceColumns(grid, roles, options),
     notes: [
       ...grid.notes,
       ...roles.notes,
@@ -110,8 +120,9 @@ export function learnRecipe(
     const shared = complete ? sharedMatrix(grid.rows, columns) : undefined;
     if (shared) tally.rows += grid.rows;
     const x = shared ?? encodeInputs(grid, columns, inputs, tally);
-    const block = { x, y: encodeResponses(grid, responseColumns, responses), weights };
-    const numbered = kept && !options.isSample ? { ...block, extras: { sourceRow: Float64Array.from(kept) } } : block;
+    const block = blockOf(recipe, grid, x, weights);
+    const sourceRow = kept && !options.isSample && Float64Array.from(kept);
+    const numbered = sourceRow ? { ...block, extras: { ...block.extras, sourceRow } } : block;
     return { schema: recipe.schema, reading: readingOf(recipe, tally), block: numbered };
   };
   return { recipe, encode };
@@ -122,7 +133,13 @@ export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?:
   const { grid, weights } = usableRows(read, recipe.responses, recipe.weights, tally);
   const columns = recipe.inputs.map((position) => grid.columns[position]);
   const x = encodeInputs(grid, columns, recipe.schema.encoding.inputs, tally, { scratch });
-  return { x, y: encodeResponses(grid, recipe.responses, recipe.schema.responses), weights };
+  return blockOf(recipe, grid, x, weights);
+}
+
+/** The positions of the columns that following the recipe reads. */
+export function columnsRead({ inputs, responses, weights, dependence: { groups, time } }: Recipe): Set<number> {
+  const others = [weights, groups, time?.position].flatMap((position) => position ?? []);
+  return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
 }
 
 export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tally): Reading {

@@ -3,7 +3,7 @@
 import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Grid, Span } from "../cells/grid.ts";
 import type { ReadHints } from "../cells/read-hints.ts";
-import { type CountedBlock, followRecipe, type Recipe, withoutTotals } from "../encode/table.ts";
+import { type CountedBlock, columnsRead, followRecipe, type Recipe, withoutTotals } from "../encode/table.ts";
 import { emptyTally, type Tally } from "../encode/tally.ts";
 import { alignGrid } from "./align.ts";
 import { yieldToEvents } from "./bytes.ts";
@@ -89,7 +89,8 @@ export async function readBlock(
   scratch?: BufferPool,
 ): Promise<CountedBlock> {
   const tally = emptyTally();
-  const unused = new Set(shards[0].names.filter((_, j) => recipe.schema.encoding.layout[j] === "unused"));
+  const used = columnsRead(recipe);
+  const unused = new Set(shards[0].names.filter((_, j) => !used.has(j)));
   const grid = await readRows(shards, shard, [[start, end]], tally, { scratch, unused });
   return { block: followRecipe(recipe, grid, tally, scratch), tally };
 }
