@@ -8,7 +8,7 @@ import type { Findings } from "./findings.ts";
 import { errorParameters, errorPass, meanError } from "./objective/error-pass.ts";
 import { type Network, normaliseNeurons, parameterCount, widthOf } from "./objective/network.ts";
 import type { RowSource } from "./objective/rows.ts";
-import { type BaselineName, type BaselineOptions, baselines } from "./published/index.ts";
+import { type PublishedName, type PublishedOptions, publishedMethods } from "./published/index.ts";
 import { neuronPrice } from "./search/score.ts";
 import { ROUNDING } from "./search/width-search.ts";
 import type { Context } from "./training/context.ts";
@@ -19,17 +19,20 @@ import { train } from "./training/train.ts";
 export const WIDEST_JUDGED = 64;
 
 export async function recoverPublished(
-  method: BaselineName,
+  method: PublishedName,
   dataset: Dataset,
   source: RowSource,
   context: Context,
-  { activation, width, ...options }: BaselineOptions & { readonly activation: Activation; readonly width?: number },
+  { activation, width, ...options }: PublishedOptions & { readonly activation: Activation; readonly width?: number },
 ): Promise<Findings> {
   const { block, scaling } = source;
   const { task, random } = context;
   const z = coordinates(block.x, scaling.centre, scaling.transform);
   const y = block.y.data.map((value) => (value - scaling.responseCentre) / scaling.responseScale);
-  const found = await baselines[method]({ z, y, weights: block.weights, activation, width, random, task }, options);
+  const found = await publishedMethods[method](
+    { z, y, weights: block.weights, activation, width, random, task },
+    options,
+  );
   const network: Network = normaliseNeurons({
     activation,
     inner: fromRows(

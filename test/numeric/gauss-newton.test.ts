@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cholesky, choleskySolve } from "../../src/numeric/cholesky.ts";
-import { minimiseDamped } from "../../src/numeric/gauss-newton.ts";
+import { hasConverged, minimiseDamped } from "../../src/numeric/gauss-newton.ts";
 import { fromRows } from "../../src/numeric/matrix.ts";
 import { combineRows, gram } from "../../src/numeric/products.ts";
 import { dot } from "../../src/numeric/vector.ts";
@@ -31,6 +31,13 @@ test.each([1, 4])("Rosenbrock's valley is solved with %s steps to a round", asyn
   });
   expect(status).toBe("converged");
   expect(point.parameters[0]).toBeCloseTo(1, 10);
+});
+
+test("running out of rounds counts against convergence only while they still gain", async () => {
+  const result = await minimiseDamped(rosenbrock, start, { rounds: 1, damping: 1, isDone: () => false });
+  expect(result).toMatchObject({ status: "step-limit", gain: start.value - result.point.value });
+  expect(hasConverged(result, result.gain / 2)).toBe(false);
+  expect(hasConverged(result, 2 * result.gain)).toBe(true);
 });
 
 test("an objective that turns to NaN stalls at the last good point", async () => {

@@ -188,6 +188,27 @@ describe("says when it is no recovery", () => {
   });
 });
 
+describe("says whether the final fit converged", () => {
+  test("a neuron that chases an exponential with an ever larger output has not", async () => {
+    const found = await recover(
+      table(600, 3, 1, ([a]) => Math.exp(a)),
+      { activation: "tanh", width: 1 },
+    );
+    expect(found.converged).toBe(false);
+    expect(found.warnings.join()).toMatch(/stopped at its step limit/);
+  });
+
+  test("ten steps of gradient descent have not", async () => {
+    const { data } = teacher({ ...SMALL, activation: "relu" }, 3);
+    expect((await recover(data, { method: "sgd", width: 3, steps: 10 })).converged).toBe(false);
+  });
+
+  test.each([0, 1e-6, 0.2])("an ordinary fit with noise %d has, and draws no warning", async (noise) => {
+    const { data } = teacher({ ...SMALL, activation: "relu", noise }, 3);
+    expect(await recover(data, { activation: "relu" })).toMatchObject({ converged: true, warnings: [] });
+  });
+});
+
 describe("awkward inputs", () => {
   const { data } = teacher({ ...SMALL, activation: "relu" }, 7);
 

@@ -8,7 +8,7 @@ import { largestAngleSine, orthonormalise } from "../../numeric/subspace.ts";
 import { sum } from "../../numeric/vector.ts";
 import { toDataset } from "../../passes/dataset.ts";
 import type { Task } from "../../passes/task.ts";
-import { baselines } from "../../recover/published/index.ts";
+import { publishedMethods } from "../../recover/published/index.ts";
 import { estimateSubspace } from "../../spectral/estimate.ts";
 import { forward } from "../../theory/targets/layers.ts";
 import { drawSample, type Sample } from "../../theory/targets/target.ts";
@@ -24,7 +24,7 @@ export const methods = {
   filter: (y: number, threshold: number): number => (Math.abs(y) >= threshold ? 1 : 0),
   peel,
   plainPca,
-  sgd: baselines.sgd,
+  sgd: publishedMethods.sgd,
 };
 
 type FilterLab = Lab<"rows" | "columns", typeof methods>;

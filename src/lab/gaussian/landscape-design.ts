@@ -1,7 +1,7 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { fromRows, identity, type Matrix, matrix, rowsOf } from "../../numeric/matrix.ts";
 import { norm, range } from "../../numeric/vector.ts";
-import { baselines } from "../../recover/published/index.ts";
+import { publishedMethods } from "../../recover/published/index.ts";
 import { minimise } from "../../recover/published/minimise.ts";
 import { designedObjective, truncatedObjective } from "../../recover/published/public.ts";
 import { forward } from "../../theory/targets/layers.ts";
@@ -9,7 +9,7 @@ import { claim, rateClaim } from "../framework/claims.ts";
 import type { Claim, CurvePoint, Findings, Lab } from "../framework/experiment.ts";
 import { descend, publishedRate, publishedRateClaim, randomStart, STUCK } from "./plain-descent.ts";
 
-export const methods = { descend, designedObjective, truncatedObjective, landscape: baselines.landscape };
+export const methods = { descend, designedObjective, truncatedObjective, landscape: publishedMethods.landscape };
 
 type DesignLab = Lab<"width" | "runs", typeof methods>;
 

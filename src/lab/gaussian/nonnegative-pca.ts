@@ -5,7 +5,7 @@ import { apply } from "../../numeric/products.ts";
 import { normalDensity } from "../../numeric/special.ts";
 import { largestAngleSine } from "../../numeric/subspace.ts";
 import { dot } from "../../numeric/vector.ts";
-import { baselines } from "../../recover/published/index.ts";
+import { publishedMethods } from "../../recover/published/index.ts";
 import { networkTarget } from "../../theory/targets/layers.ts";
 import { drawSample, type Sample } from "../../theory/targets/target.ts";
 import { claim, estimateClaim } from "../framework/claims.ts";
@@ -19,7 +19,7 @@ import {
   unexplainedShare,
 } from "./sampling.ts";
 
-export const methods = { pca: baselines.pca, plainPca };
+export const methods = { pca: publishedMethods.pca, plainPca };
 
 const OUTPUTS = [1, 1.5, 2];
 const FRESH_ROWS = 10_000;

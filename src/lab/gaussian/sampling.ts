@@ -7,7 +7,7 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import { apply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
-import type { BaselineResult } from "../../recover/published/index.ts";
+import type { PublishedResult } from "../../recover/published/index.ts";
 import { filteredEigen } from "../../spectral/starts.ts";
 import { randomSubset } from "../../theory/families/family.ts";
 import { randomPlane, ringNetwork } from "../../theory/families/ring-family.ts";
@@ -31,7 +31,7 @@ export function plainPca({ x, y }: Sample, count: number): Matrix {
 
 /** The mean squared error on these rows, as a share of their variance. */
 export function unexplainedShare(
-  { neurons, intercept }: BaselineResult,
+  { neurons, intercept }: PublishedResult,
   activation: Activation,
   { x, y }: Sample,
 ): number {

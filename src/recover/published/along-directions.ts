@@ -3,14 +3,14 @@ import { identity, type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { pick, range } from "../../numeric/vector.ts";
 import { curvatureOf, leastSquares } from "./least-squares.ts";
-import { type BaselineNeuron, type BaselineProblem, type BaselineResult, randomRows } from "./problem.ts";
+import { type PublishedNeuron, type PublishedProblem, type PublishedResult, randomRows } from "./problem.ts";
 import { squaredError } from "./squared-error.ts";
 import { pack, unpack } from "./student.ts";
 
 const ORIENTING_ROWS = 10_000;
 
 /** Regresses y on σ(t) and σ(-t) for each coordinate t, and keeps the one with more weight. */
-function orientedNeurons(problem: BaselineProblem): BaselineNeuron[] {
+function orientedNeurons(problem: PublishedProblem): PublishedNeuron[] {
   const { z, activation, random } = problem;
   const both = rowsOf(identity(z.cols)).flatMap((axis) =>
     [1, -1].map((sign) => ({ weights: axis.map((entry) => sign * entry), bias: 0, output: 0 })),
@@ -29,9 +29,9 @@ function orientedNeurons(problem: BaselineProblem): BaselineNeuron[] {
 
 /** A neuron on each of these unit directions, with its sign, length, bias and output fitted. No direction moves. */
 export async function neuronsAlong(
-  problem: BaselineProblem,
+  problem: PublishedProblem,
   directions: Matrix,
-): Promise<Omit<BaselineResult, "warnings">> {
+): Promise<Omit<PublishedResult, "warnings">> {
   const width = directions.rows;
   const along = { ...problem, z: multiplyTransposed(problem.z, directions) };
   // A homogeneous neuron's length and output do the same job.

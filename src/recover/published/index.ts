@@ -1,5 +1,5 @@
 /**
- * The published recovery methods, all called as `await baselines[name](problem, options)`.
+ * The published recovery methods, all called as `await publishedMethods[name](problem, options)`.
  *
  * The problem holds whitened rows z, the response y in any units, row weights, the activation, an optional width,
  * a Random and a Task. The result holds neurons, intercept and warnings in those same coordinates and units.
@@ -9,15 +9,15 @@ import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { landscape, truncated } from "./landscape.ts";
 import { pca } from "./pca.ts";
-import type { Baseline } from "./problem.ts";
+import type { PublishedMethod } from "./problem.ts";
 import { sgd } from "./sgd.ts";
 
-export type { Baseline, BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
+export type { PublishedMethod, PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
 
 const MOST_NEURONS = 10_000;
 
 /** The methods' constants assume a response of mean 0 and variance 1. */
-function standardising(method: Baseline): Baseline {
+function standardising(method: PublishedMethod): PublishedMethod {
   return async (problem, options) => {
     const { y, weights, width } = problem;
     if (width !== undefined) requireInteger("width", width, 0, MOST_NEURONS);
@@ -34,11 +34,11 @@ function standardising(method: Baseline): Baseline {
   };
 }
 
-export const baselines = {
+export const publishedMethods = {
   landscape: standardising(landscape),
   truncated: standardising(truncated),
   pca: standardising(pca),
   sgd: standardising(sgd),
 } as const;
 
-export type BaselineName = keyof typeof baselines;
+export type PublishedName = keyof typeof publishedMethods;

@@ -12,7 +12,7 @@ import { neuronsAlong } from "./along-directions.ts";
 import { type EvenMoments, pairProducts, sampleMoments, secondAsMatrix } from "./even-moments.ts";
 import { minimise, type Objective } from "./minimise.ts";
 import { designedValue, truncatedValue } from "./objectives.ts";
-import type { BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
+import type { PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
 import { coefficient, requireCoefficient, requireOneSign, secondOrderSpan, spanWarnings } from "./second-order.ts";
 
 const RESTARTS = 4;
@@ -29,7 +29,7 @@ interface Found {
 
 /** The lowest minimum from several random square matrices, each followed by `extra`. */
 async function bestMinimum(
-  { random, task }: BaselineProblem,
+  { random, task }: PublishedProblem,
   objective: Objective,
   size: number,
   extra: readonly number[] = [],
@@ -47,9 +47,9 @@ async function bestMinimum(
 /** Projects on the neurons' span, finds the directions there, and fits everything else along them. */
 async function recoverInSpan(
   method: string,
-  problem: BaselineProblem,
+  problem: PublishedProblem,
   search: (moments: EvenMoments, outputSign: number) => Promise<Found>,
-): Promise<BaselineResult> {
+): Promise<PublishedResult> {
   const { z, activation, width, task } = problem;
   const c2 = coefficient(activation, 2);
   if ((width ?? 0) > z.cols) {
@@ -87,7 +87,7 @@ function overlapWarnings(rows: Matrix, assumed: string): string[] {
  * C = B L, where that metric is the identity. Its minimiser B is a dual basis, and the neurons lie along B M = C L'.
  */
 async function designedDirections(
-  problem: BaselineProblem,
+  problem: PublishedProblem,
   moments: EvenMoments,
   { sign, toMetric }: { sign: number; toMetric: number | null },
 ): Promise<Found> {
@@ -117,7 +117,7 @@ async function designedDirections(
 }
 
 /** The objective G, whose local minima are all global. It needs c_4 ≠ 0 and output weights of one sign. */
-export async function landscape(problem: BaselineProblem, options: BaselineOptions = {}): Promise<BaselineResult> {
+export async function landscape(problem: PublishedProblem, options: PublishedOptions = {}): Promise<PublishedResult> {
   const c4 = requireCoefficient("landscape", problem.activation, 4);
   const c2 = coefficient(problem.activation, 2);
   const fallback = c2 === 0 ? "orthogonal" : "independent";
@@ -133,7 +133,7 @@ export async function landscape(problem: BaselineProblem, options: BaselineOptio
 }
 
 /** The risk cut to orders 2 and 4. That it has no spurious minima is a conjecture. Output weights may have any sign. */
-export async function truncated(problem: BaselineProblem): Promise<BaselineResult> {
+export async function truncated(problem: PublishedProblem): Promise<PublishedResult> {
   const [c4, c2] = [4, 2].map((order) => requireCoefficient("truncated", problem.activation, order));
   return recoverInSpan("truncated", problem, async (moments) => {
     const size = moments.inputs;

@@ -10,7 +10,7 @@ import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { pick, range, scale } from "../../numeric/vector.ts";
 import { negligibleGain } from "../training/train.ts";
-import { type BaselineProblem, randomRows, type WeightedRows } from "./problem.ts";
+import { type PublishedProblem, randomRows, type WeightedRows } from "./problem.ts";
 import { squaredError } from "./squared-error.ts";
 
 /** The derivative of each row's prediction in each parameter. */
@@ -57,7 +57,7 @@ export interface FitOptions {
 }
 
 export async function leastSquares(
-  problem: BaselineProblem,
+  problem: PublishedProblem,
   start: Float64Array,
   { rounds, free = range(start.length) }: FitOptions,
 ): Promise<Point & { readonly converged: boolean }> {

@@ -6,7 +6,7 @@ import { row } from "../../numeric/matrix.ts";
 import { combineRows, multiplyTransposed } from "../../numeric/products.ts";
 import { addScaled, orderOf, range } from "../../numeric/vector.ts";
 import { curvatureOf, leastSquares } from "./least-squares.ts";
-import { type BaselineProblem, type BaselineResult, randomRows } from "./problem.ts";
+import { type PublishedProblem, type PublishedResult, randomRows } from "./problem.ts";
 import { requireCoefficient, requireOneSign, secondOrderSpan, spanWarnings } from "./second-order.ts";
 import { pack, randomWeights, unpack } from "./student.ts";
 
@@ -15,7 +15,7 @@ const RESTARTS = 4;
 const MOST_PARAMETERS = 1500;
 
 /** Drops the neuron that the others' outputs can best make up for (Hassibi and Stork 1993). */
-function withoutWeakest(problem: BaselineProblem, parameters: Float64Array): Float64Array {
+function withoutWeakest(problem: PublishedProblem, parameters: Float64Array): Float64Array {
   const stride = problem.z.cols + 2;
   const linear = range((parameters.length - 1) / stride + 1).map((j) => j * stride);
   const curvature = curvatureOf(problem, problem.activation, parameters, linear);
@@ -33,7 +33,7 @@ function withoutWeakest(problem: BaselineProblem, parameters: Float64Array): Flo
 }
 
 /** Fits twice the width from a random start, then drops neurons down to the width. Returns each fit on the way. */
-async function fitAndThin(problem: BaselineProblem, width: number, sign: number): Promise<Point[]> {
+async function fitAndThin(problem: PublishedProblem, width: number, sign: number): Promise<Point[]> {
   const start = range(2 * width).map(() => ({
     weights: randomWeights(problem.z.cols, problem.random),
     bias: 0,
@@ -52,7 +52,7 @@ async function fitAndThin(problem: BaselineProblem, width: number, sign: number)
  * of E[y (z z' - I)] and fit a network there. Restarted least squares stands in for the paper's grid search, which is
  * exponential in the squared width. Blind to neurons that cancel at order 2.
  */
-export async function pca(problem: BaselineProblem): Promise<BaselineResult> {
+export async function pca(problem: PublishedProblem): Promise<PublishedResult> {
   const { activation, random, task } = problem;
   const c2 = requireCoefficient("pca", activation, 2);
   task.begin("Finding the span");

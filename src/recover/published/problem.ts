@@ -22,7 +22,7 @@ export function randomRows(rows: WeightedRows, most: number, random: Random): We
   return rows.y.length <= most ? rows : selectWeightedRows(rows, random.shuffle(range(rows.y.length)).slice(0, most));
 }
 
-export interface BaselineProblem extends WeightedRows {
+export interface PublishedProblem extends WeightedRows {
   readonly activation: Activation;
   /** `sgd` needs it. The others read it from the second moments if it is left out. */
   readonly width?: number;
@@ -30,7 +30,7 @@ export interface BaselineProblem extends WeightedRows {
   readonly task: Task;
 }
 
-export interface BaselineOptions {
+export interface PublishedOptions {
   /** For `landscape`, what the neurons' weights are known to be. The default is independent, unless c_2 = 0. */
   readonly assume?: "orthogonal" | "independent";
   /** For `sgd`. The default is 20,000, or 2,000 with the full batch. */
@@ -43,19 +43,19 @@ export interface BaselineOptions {
   readonly noise?: number;
 }
 
-export interface BaselineNeuron {
+export interface PublishedNeuron {
   readonly weights: Float64Array;
   readonly bias: number;
   readonly output: number;
 }
 
 /** y is about intercept plus the sum of output σ(weights·z + bias). */
-export interface BaselineResult {
-  readonly neurons: readonly BaselineNeuron[];
+export interface PublishedResult {
+  readonly neurons: readonly PublishedNeuron[];
   readonly intercept: number;
   /** Of the method's last fit. Left out if it has no test of convergence. */
   readonly converged?: boolean;
   readonly warnings: readonly string[];
 }
 
-export type Baseline = (problem: BaselineProblem, options?: BaselineOptions) => Promise<BaselineResult>;
+export type PublishedMethod = (problem: PublishedProblem, options?: PublishedOptions) => Promise<PublishedResult>;

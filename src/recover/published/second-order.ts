@@ -10,7 +10,7 @@ import { addToDiagonal, type Matrix, row, rowRange } from "../../numeric/matrix.
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { dot, norm, sum } from "../../numeric/vector.ts";
-import type { BaselineProblem, WeightedRows } from "./problem.ts";
+import type { PublishedProblem, WeightedRows } from "./problem.ts";
 
 /** c_order, or exactly 0 if it is lost in rounding. */
 export function coefficient(activation: Activation, order: number): number {
@@ -72,7 +72,7 @@ export function requireOneSign(method: string, { mixed }: SecondOrderSpan): void
   );
 }
 
-export function spanWarnings(method: string, { z, weights }: BaselineProblem, span: SecondOrderSpan): string[] {
+export function spanWarnings(method: string, { z, weights }: PublishedProblem, span: SecondOrderSpan): string[] {
   const warnings: string[] = [];
   const departure = departuresFromNormal(z, weights).find((phrase) => phrase !== null);
   if (departure)

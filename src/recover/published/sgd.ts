@@ -2,7 +2,7 @@ import { secondMoment } from "../../gaussian/coefficients.ts";
 import { InputError, requireInteger } from "../../numeric/errors.ts";
 import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
 import { addScaled, range } from "../../numeric/vector.ts";
-import type { BaselineOptions, BaselineProblem, BaselineResult } from "./problem.ts";
+import type { PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
 import { squaredError, withSquaredError } from "./squared-error.ts";
 import { pack, randomWeights, unpack } from "./student.ts";
 
@@ -14,9 +14,9 @@ const WORK_BETWEEN_CHECKPOINTS = 1e6;
 
 /** Null if the steps blow up. */
 async function descend(
-  problem: BaselineProblem,
+  problem: PublishedProblem,
   start: Float64Array,
-  { steps, stepSize, batchSize, noise }: Required<Omit<BaselineOptions, "assume">>,
+  { steps, stepSize, batchSize, noise }: Required<Omit<PublishedOptions, "assume">>,
 ): Promise<Float64Array | null> {
   const { y, activation, random, task } = problem;
   const parameters = start.slice();
@@ -41,7 +41,7 @@ async function descend(
 }
 
 /** Plain, noisy or mini-batch gradient descent from a random start. At the true width it often sticks. */
-export async function sgd(problem: BaselineProblem, options: BaselineOptions = {}): Promise<BaselineResult> {
+export async function sgd(problem: PublishedProblem, options: PublishedOptions = {}): Promise<PublishedResult> {
   const { z, activation, width, random, task } = problem;
   if (width === undefined) throw new InputError("sgd cannot find the number of neurons; give a width");
   const asked = requireInteger("the batch size", options.batchSize ?? 32, 0);

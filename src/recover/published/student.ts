@@ -2,14 +2,14 @@
 import { type Matrix, matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import { scale } from "../../numeric/vector.ts";
-import type { BaselineNeuron } from "./problem.ts";
+import type { PublishedNeuron } from "./problem.ts";
 
 /** The parameters are the intercept, then weights, bias and output of each neuron in turn. */
-export function pack(neurons: readonly BaselineNeuron[], intercept: number): Float64Array {
+export function pack(neurons: readonly PublishedNeuron[], intercept: number): Float64Array {
   return Float64Array.from([intercept, ...neurons.flatMap(({ weights, bias, output }) => [...weights, bias, output])]);
 }
 
-export function unpack(parameters: Float64Array, inputs: number): { neurons: BaselineNeuron[]; intercept: number } {
+export function unpack(parameters: Float64Array, inputs: number): { neurons: PublishedNeuron[]; intercept: number } {
   const table: Matrix = matrix((parameters.length - 1) / (inputs + 2), inputs + 2, parameters.subarray(1));
   return {
     neurons: rowsOf(table).map((row) => ({

@@ -3,7 +3,7 @@ import { toActivation } from "../../../src/gaussian/activations.ts";
 import { hermite } from "../../../src/gaussian/hermite.ts";
 import { range } from "../../../src/numeric/vector.ts";
 import { Task } from "../../../src/passes/task.ts";
-import { baselines } from "../../../src/recover/published/index.ts";
+import { publishedMethods } from "../../../src/recover/published/index.ts";
 import { selectWeightedRows } from "../../../src/recover/published/problem.ts";
 import { planted, unexplained, worstGap } from "./teacher.ts";
 
@@ -19,7 +19,7 @@ test.each(["independent", "orthogonal"])(
       orthogonal: true,
       seed: 21,
     });
-    const found = await baselines.landscape(problem, { assume });
+    const found = await publishedMethods.landscape(problem, { assume });
     expect([found.neurons.length, found.warnings]).toEqual([8, []]);
     expect(worstGap(found, problem)).toBeLessThan(0.02);
     expect(unexplained(found, problem)).toBeLessThan(0.02);
@@ -28,7 +28,7 @@ test.each(["independent", "orthogonal"])(
 
 test("landscape finds oblique neurons with lengths, biases and negative outputs", async () => {
   const problem = small({ outputs: [-1, -2, -1.5], rows: 40_000, activation: "gelu", bias: 0.4, length: 1.5 });
-  const found = await baselines.landscape(problem);
+  const found = await publishedMethods.landscape(problem);
   expect(worstGap(found, problem)).toBeLessThan(0.02);
   expect(unexplained(found, problem)).toBeLessThan(0.02);
 });
@@ -41,18 +41,18 @@ test("landscape needs no c_2 for a full set of orthogonal neurons", async () => 
     orthogonal: true,
     activation: (t) => hermite(4, t) + t,
   });
-  expect(worstGap(await baselines.landscape({ ...problem, width: 3 }), problem)).toBeLessThan(0.05);
-  await expect(baselines.landscape(problem)).rejects.toThrow(/c_2 = 0.*width 3/);
+  expect(worstGap(await publishedMethods.landscape({ ...problem, width: 3 }), problem)).toBeLessThan(0.05);
+  await expect(publishedMethods.landscape(problem)).rejects.toThrow(/c_2 = 0.*width 3/);
 });
 
 test("truncated takes outputs of both signs", async () => {
   const problem = small({ outputs: [1, -1, 2], rows: 30_000 });
-  expect(worstGap(await baselines.truncated(problem), problem)).toBeLessThan(0.01);
+  expect(worstGap(await publishedMethods.truncated(problem), problem)).toBeLessThan(0.01);
 });
 
 test("pca leaves under 1% of the variance of three relus in 20 inputs", async () => {
   const problem = planted({ inputs: 20, outputs: [1, 1.5, 2], rows: 40_000, seed: 22 });
-  const found = await baselines.pca(problem);
+  const found = await publishedMethods.pca(problem);
   expect(found.neurons).toHaveLength(3);
   expect(unexplained(found, problem)).toBeLessThan(0.01);
 });
@@ -61,28 +61,28 @@ test.each([{ steps: 4000 }, { batchSize: 0, steps: 600 }, { steps: 4000, noise: 
   "sgd with %o fits a wider student",
   async (options) => {
     const problem = { ...small({ rows: 1000, activation: "tanh" }), width: 4 };
-    expect(unexplained(await baselines.sgd(problem, options), problem)).toBeLessThan(0.02);
+    expect(unexplained(await publishedMethods.sgd(problem, options), problem)).toBeLessThan(0.02);
   },
 );
 
 describe.each(["landscape", "truncated", "pca"])("%s", (name) => {
   test("finds no neuron in noise", async () => {
     const problem = small();
-    const found = await baselines[name]({ ...problem, y: problem.random.normals(8000) });
+    const found = await publishedMethods[name]({ ...problem, y: problem.random.normals(8000) });
     expect([found.neurons, found.warnings.join()]).toEqual([[], expect.stringContaining("0 directions")]);
   });
 
   test("ignores rows of negligible weight", async () => {
     const problem = small({ rows: 30_000 });
     const y = problem.y.map((value, i) => (i % 3 ? value : 10 * problem.z.data[6 * i] ** 2));
-    const found = await baselines[name]({ ...problem, y, weights: y.map((_, i) => (i % 3 ? 2 : 1e-9)) });
+    const found = await publishedMethods[name]({ ...problem, y, weights: y.map((_, i) => (i % 3 ? 2 : 1e-9)) });
     expect(unexplained(found, problem)).toBeLessThan(0.02);
   });
 
   test("warns of inputs that are not Gaussian", async () => {
     const problem = small({ outputs: [1] });
     for (let i = 5; i < problem.z.data.length; i += 6) problem.z.data[i] = problem.random.sign();
-    expect((await baselines[name](problem)).warnings.join()).toMatch(/assumes Gaussian inputs.*kurtosis -2/);
+    expect((await publishedMethods[name](problem)).warnings.join()).toMatch(/assumes Gaussian inputs.*kurtosis -2/);
   });
 });
 
@@ -98,11 +98,13 @@ test.each([
   ["sgd", { width: 1.5 }, /whole number/],
   ["pca", { y: new Float64Array(8000) }, /constant/],
 ])("%s refuses with the reason (%#)", async (name, changes, reason) => {
-  await expect(baselines[name]({ ...small(), ...changes })).rejects.toThrow(reason);
+  await expect(publishedMethods[name]({ ...small(), ...changes })).rejects.toThrow(reason);
 });
 
 test("sgd reports divergence, and can be cancelled", async () => {
   const problem = { ...small(), width: 2 };
-  await expect(baselines.sgd(problem, { stepSize: 50 })).rejects.toThrow(/smaller step size/);
-  await expect(baselines.sgd({ ...problem, task: new Task({ signal: AbortSignal.abort() }) })).rejects.toThrow(/abort/);
+  await expect(publishedMethods.sgd(problem, { stepSize: 50 })).rejects.toThrow(/smaller step size/);
+  await expect(publishedMethods.sgd({ ...problem, task: new Task({ signal: AbortSignal.abort() }) })).rejects.toThrow(
+    /abort/,
+  );
 });
