@@ -21,13 +21,14 @@ export function inTableUnits(design: Design, directions: Matrix, { deviations }:
 /** About constant and collinear columns, and rows outside the fences. */
 export function inputWarnings(
   { columns }: Schema,
-  { deviations, fences }: Sample,
+  { deviations, fences, warnings }: Sample,
   { collinear }: Design,
   leftOut: number,
 ): string[] {
   const constant = range(deviations.length).filter((j) => deviations[j] === 0);
   return [
     ...rankWarnings({ constant, collinear }, columns),
+    ...warnings,
     ...fenceWarnings(leftOut),
     ...realOutlierWarnings(fences, columns),
   ];

@@ -14,7 +14,7 @@ import { type Block, filterBlock, isConstantResponse, thinBlock } from "../table
 import { type EffectiveSize, effectiveSizeOf } from "./effective-size.ts";
 
 const SCREENED_ROWS = 2000;
-/** A crowded point has this many times the weight of a usual one. */
+/** A crowded point has this many times the observations of a usual one. */
 const CROWDED = 10;
 const LEAST_OTHERS = 10;
 
@@ -28,41 +28,42 @@ function withoutPoints(block: Block, points: readonly Float64Array[]): Block {
   return filterBlock(block, (i) => !points.some((point) => isAt(block, i, point)));
 }
 
-/** A row at each distinct point, and the point's weight. Equal projections stand for equal rows. */
-function tallyPoints({ x, weights }: Block): { first: number; weight: number }[] {
-  const points = new Map<number, { first: number; weight: number }>();
+/** A row at each distinct point, and the point's observations. Equal projections stand for equal rows. */
+function tallyPoints({ x, extras }: Block): { first: number; count: number }[] {
+  const points = new Map<number, { first: number; count: number }>();
   apply(x, new Random().normals(x.cols)).forEach((key, i) => {
-    const point = points.get(key) ?? { first: i, weight: 0 };
-    point.weight += weights?.[i] ?? 1;
+    const point = points.get(key) ?? { first: i, count: 0 };
+    point.count += extras?.count?.[i] ?? 1;
     points.set(key, point);
   });
   return [...points.values()];
 }
 
-const weightOf = ({ x, weights }: Block): number => totalWeight(x.rows, weights);
+/** A row that merely matters more than others is no crowd. */
+const countOf = ({ x, extras }: Block): number => totalWeight(x.rows, extras?.count ?? null);
 
 /** Discrete inputs crowd on a point as a matter of course, and then other rows share its values column by column. */
-function standsAlone(block: Block, point: Float64Array, weight: number): boolean {
+function standsAlone(block: Block, point: Float64Array, count: number): boolean {
   const others = withoutPoints(block, [point]);
   const { rows, cols } = others.x;
   // Rows can project alike without being equal, if one column's units dwarf the others'.
-  const isOnePoint = weightOf(block) - weightOf(others) > weight / 2;
+  const isOnePoint = countOf(block) - countOf(others) > count / 2;
   const isOwn = (j: number): boolean => column(others.x, j).filter((value) => value === point[j]).length < rows / 10;
   return isOnePoint && rows > 2 * cols + LEAST_OTHERS && range(cols).filter(isOwn).length >= Math.max(2, cols / 2);
 }
 
 /** `rows` is the table's effective sample size. A share under 1 / sqrt(rows) is lost in the noise. */
 function crowdedPoints(sample: Block, rows: number): Float64Array[] {
-  // One row may carry a whole point's weight.
-  const block = sample.weights ? sample : thinBlock(sample, SCREENED_ROWS);
+  // One row may carry a whole point's count.
+  const block = sample.extras?.count ? sample : thinBlock(sample, SCREENED_ROWS);
   const points = tallyPoints(block);
   const [usual] = quantiles(
-    Float64Array.from(points, ({ weight }) => weight),
+    Float64Array.from(points, ({ count }) => count),
     [0.95],
   );
-  const least = Math.max(CROWDED * usual, weightOf(block) / Math.sqrt(rows));
+  const least = Math.max(CROWDED * usual, countOf(block) / Math.sqrt(rows));
   return points
-    .filter(({ first, weight }) => weight > least && standsAlone(block, row(block.x, first), weight))
+    .filter(({ first, count }) => count > least && standsAlone(block, row(block.x, first), count))
     .map(({ first }) => row(block.x, first).slice());
 }
 
@@ -90,7 +91,7 @@ export function withoutCrowdedPoints(all: Dataset): { dataset: Dataset; effectiv
     reading: { ...all.reading, rows: Math.round(rowsPerSampled * sample.x.rows) },
     run: (pass, parameters, task) => all.run(skippingPoints(pass), { points, parameters }, task),
   };
-  const percent = Math.round(100 * (1 - weightOf(sample) / weightOf(all.sample))) || 1;
+  const percent = Math.round(100 * (1 - countOf(sample) / countOf(all.sample))) || 1;
   const crowd = `About ${percent}% of the rows have the same inputs, at ${counted(points.length, "point")}`;
   const warnings = [`${crowd}, and took no part in finding the directions.`];
   return { dataset, effective: effectiveSizeOf(sample), warnings };

@@ -1,10 +1,10 @@
 /** A fair sample of a table's distinct rows, each with the weight of all its copies, wherever in the table they lie. */
 import type { Pass } from "../passes/pass.ts";
 import { type Block, copyBlock, filterBlock, stackBlocks } from "../table/encode/block.ts";
-import { mergeRepeats, rowKeys } from "./repeats.ts";
+import { type Merged, mergeRepeats, rowKeys } from "./repeats.ts";
 
 interface DistinctRows {
-  readonly block: Block;
+  readonly block: Merged;
   readonly most: number;
   /** True if no row had to be passed over. */
   readonly isWhole: boolean;
@@ -16,7 +16,7 @@ function leastHashed(rows: Block, most: number): DistinctRows {
   if (block.x.rows <= most) return { block, most, isWhole: true };
   const keys = rowKeys(block);
   const limit = keys.slice().sort()[most];
-  return { block: filterBlock(block, (i) => keys[i] < limit), most, isWhole: false };
+  return { block: filterBlock(block, (i) => keys[i] < limit) as Merged, most, isWhole: false };
 }
 
 export const distinctRowsPass: Pass<{ readonly most: number }, DistinctRows> = {

@@ -3,12 +3,11 @@ import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import type { Moments } from "../passes/moments.ts";
 import type { AnyPass } from "../passes/pass.ts";
 import type { Task } from "../passes/task.ts";
-import { type Block, thinBlock, weightsOf } from "../table/encode/block.ts";
-import { kishUnit } from "../table/encode/weights.ts";
+import { type Block, thinBlock } from "../table/encode/block.ts";
 import { distinctRowsPass } from "./distinct-pass.ts";
-import { effectiveSizeOf } from "./effective-size.ts";
+import { effectiveSizeOf, withoutCopies } from "./effective-size.ts";
 import { type Fences, fencesOf, responseFences, withinFences, withinResponseFences } from "./fences.ts";
-import { inObservations, mergeRepeats, withWeights } from "./repeats.ts";
+import { mergeRepeats } from "./repeats.ts";
 import { survey, surveyPass } from "./survey-pass.ts";
 
 export interface Pool {
@@ -28,12 +27,12 @@ export async function poolOf(dataset: Dataset, task: Task, wanted: number, most:
   const fences = fencesOf(dataset.sample);
   const { moments, sample } = await survey(dataset, task, fences, Math.min(wanted, most));
   let drawn = thinBlock(sample, most);
-  if (effectiveSizeOf(sample).hasCopies) {
+  const { hasCopies, pastes } = effectiveSizeOf(sample);
+  if (hasCopies && pastes === null) {
     const { block, isWhole } = dataset.isWhole
       ? { block: mergeRepeats(sample), isWhole: true }
       : await dataset.run(distinctRowsPass, { most: drawn.x.rows }, task);
-    const totals = weightsOf(block);
-    drawn = withWeights(block, inObservations(totals, kishUnit(totals)));
+    drawn = withoutCopies(block);
     const { schema, reading } = dataset;
     if (isWhole) return poolOf(datasetInMemory({ schema, reading, block: drawn }), task, wanted, most);
   }

@@ -1,7 +1,6 @@
 /** Rows that are written more than once. */
 import { type Matrix, matrix } from "../numeric/matrix.ts";
 import { type Block, selectBlockRows } from "../table/encode/block.ts";
-import type { WeightUnit } from "../table/encode/weights.ts";
 
 /** A 53-bit hash of each row's values, which goes on from that row's `seeds`. */
 export function hashRows({ rows, cols, data }: Matrix, seeds: Float64Array = new Float64Array(rows)): Float64Array {
@@ -20,32 +19,37 @@ export function hashRows({ rows, cols, data }: Matrix, seeds: Float64Array = new
   });
 }
 
-/** Equal for rows that differ in nothing but their weight and their place in the table. */
+/** Equal for rows that differ in nothing but their weight, their count and their place in the table. */
 export function rowKeys({ x, y, extras = {} }: Block, inputKeys = hashRows(x)): Float64Array {
-  const { sourceRow: _, ...facts } = extras;
+  const { sourceRow: _, count: __, ...facts } = extras;
   const others = [y, ...Object.values(facts).map((values) => matrix(x.rows, 1, values))];
   return others.reduce((keys, part) => hashRows(part, keys), inputKeys);
 }
 
-/** The first of each set of equal rows, with the weight of them all. */
-export function mergeRepeats(block: Block, keys = rowKeys(block)): Block & { readonly weights: Float64Array } {
+/** Distinct rows, whose weights and counts are those of all their repeats. */
+export type Merged = Block & { readonly weights: Float64Array; readonly extras: { readonly count: Float64Array } };
+
+/** The first of each set of equal rows. */
+export function mergeRepeats(block: Block, keys = rowKeys(block)): Merged {
   const places = new Map<number, number>();
   const firsts: number[] = [];
-  const totals = new Float64Array(keys.length);
+  const [totals, counts] = [new Float64Array(keys.length), new Float64Array(keys.length)];
   keys.forEach((key, i) => {
     if (!places.has(key)) places.set(key, firsts.push(i) - 1);
-    totals[places.get(key) as number] += block.weights?.[i] ?? 1;
+    const place = places.get(key) as number;
+    totals[place] += block.weights?.[i] ?? 1;
+    counts[place] += block.extras?.count?.[i] ?? 1;
   });
   const distinct = firsts.length === keys.length ? block : selectBlockRows(block, firsts);
-  return { ...distinct, weights: totals.slice(0, firsts.length) };
+  const extras = { ...distinct.extras, count: counts.slice(0, firsts.length) };
+  return { ...distinct, weights: totals.slice(0, firsts.length), extras };
 }
 
-/** The weights of merged rows as numbers of observations. A fit could bend to a few rows that are written very often. */
-export function inObservations(totals: Float64Array, { unit, most }: WeightUnit): Float64Array {
-  return totals.map((total) => (total > most ? 1 : total / unit));
-}
-
-/** Rows that all count once need no weights. */
-export function withWeights(block: Block, weights: Float64Array): Block {
-  return { ...block, weights: weights.every((weight) => weight === 1) ? null : weights };
+/** Leaves out weights and counts that are all ones. */
+export function withWeights(block: Block, weights: Float64Array, counts?: Float64Array): Block {
+  const { count: _, ...others } = block.extras ?? {};
+  const areOnes = (values: Float64Array): boolean => values.every((value) => value === 1);
+  const extras = counts && !areOnes(counts) ? { ...others, count: counts } : others;
+  // A count goes with a weight, since a row's weight is that of all its observations.
+  return { ...block, weights: areOnes(weights) && !("count" in extras) ? null : weights, extras };
 }

@@ -5,7 +5,7 @@ import { column, type Matrix, matrix } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type Block, thinBlock, weightsOf, withSourceRows } from "../table/encode/block.ts";
-import { effectiveSizeOf } from "./effective-size.ts";
+import { copyWarnings, effectiveSizeOf } from "./effective-size.ts";
 import { beyondFences, type Fences, fencesOf, withinFences } from "./fences.ts";
 import { shuffleAndMerge } from "./shuffle.ts";
 import { type Standardisation, standardise, standardiseLike } from "./standardise.ts";
@@ -24,6 +24,8 @@ export interface Sample extends Standardisation {
   readonly overlap: number;
   /** True if these are all of the table's rows. */
   readonly isWhole: boolean;
+  /** What was assumed of the rows. */
+  readonly warnings: readonly string[];
 }
 
 const MOST_CELLS = 3e6;
@@ -62,6 +64,7 @@ export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number
     weightScale: 1 / effective.unit,
     overlap: 1,
     isWhole: isWhole && held.x.rows === sample.x.rows,
+    warnings: copyWarnings(effective),
   };
 }
 

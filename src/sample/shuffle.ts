@@ -1,11 +1,12 @@
 import { column } from "../numeric/matrix.ts";
 import { log } from "../numeric/portable.ts";
 import { apply, combineRows } from "../numeric/products.ts";
+import { Random } from "../numeric/random.ts";
 import { midRanks } from "../numeric/statistics.ts";
-import { addScaled, orderOf, pick, sum } from "../numeric/vector.ts";
+import { addScaled, orderOf, range, sum } from "../numeric/vector.ts";
 import { type Block, selectBlockRows, weightsOf } from "../table/encode/block.ts";
-import type { WeightUnit } from "../table/encode/weights.ts";
-import { inObservations, mergeRepeats, withWeights } from "./repeats.ts";
+import { asObservations, type EffectiveSize, isFrequencyTable } from "./effective-size.ts";
+import { mergeRepeats, withWeights } from "./repeats.ts";
 
 /**
  * A hash of each row's content. It is a rapidly wrapping linear function,
@@ -29,35 +30,40 @@ function contentKeys(block: Block): Float64Array {
 
 export const FOLDS = 5;
 
-/** Rows of a block, each with the weight that it stands for. */
-interface Picks {
-  readonly indices: ArrayLike<number>;
-  readonly totals: Float64Array;
+/** Past this many trials, a binomial draw is taken from the normal law. */
+const MANY_TRIALS = 100;
+
+function binomial(trials: number, chance: number, random: Random): number {
+  if (trials <= MANY_TRIALS) return range(trials).filter(() => random.uniform() < chance).length;
+  const drawn = trials * chance + Math.sqrt(trials * chance * (1 - chance)) * random.normal();
+  return Math.max(0, Math.min(trials, Math.round(drawn)));
 }
 
-function dealtOverFolds({ indices, totals }: Picks, keys: Float64Array): Picks {
-  const [rows, places, shares]: number[][] = [[], [], []];
-  totals.forEach((total, i) => {
-    for (let fold = 0; fold < Math.min(FOLDS, total); fold++) {
-      rows.push(indices[i]);
-      places.push((keys[indices[i]] + fold / FOLDS) % 1);
-      shares.push(Math.ceil((total - fold) / FOLDS));
+/** Each observation goes to a fold at random. Equal shares would make every fold a copy of the others. */
+function dealtOverFolds(block: Block, counts: Float64Array): Block {
+  const random = new Random();
+  const left = counts.slice();
+  const [rows, shares]: number[][] = [[], []];
+  for (let fold = 0; fold < FOLDS; fold++) {
+    for (let i = 0; i < left.length; i++) {
+      const share = binomial(left[i], 1 / (FOLDS - fold), random);
+      if (share === 0) continue;
+      left[i] -= share;
+      rows.push(i);
+      shares.push(share);
     }
-  });
-  const order = orderOf(places);
-  return { indices: order.map((i) => rows[i]), totals: pick(shares, order) };
+  }
+  const dealt = selectBlockRows(block, rows);
+  const weights = weightsOf(dealt).map((weight, k) => (weight * shares[k]) / counts[rows[k]]);
+  return withWeights(dealt, weights, Float64Array.from(shares));
 }
 
-/** Merges equal rows and sorts by key. A row that stands for several observations is dealt out over the folds. */
-export function shuffleAndMerge(block: Block, weightUnit: WeightUnit): Block {
+/** Merges equal rows and sorts by key. The cells of a frequency table are then dealt out over the folds. */
+export function shuffleAndMerge(block: Block, effective: EffectiveSize): Block {
   const distinct = mergeRepeats(block);
-  const keys = contentKeys(distinct);
-  const order = orderOf(keys);
-  const counts = pick(inObservations(distinct.weights, weightUnit), order);
-  // Copies must stay together, or a fold would be scored on rows that it was fitted on.
-  const areObservations =
-    weightUnit.unit === 1 && counts.length < 0.8 * sum(counts) && weightsOf(block).every(Number.isInteger);
-  const picks = { indices: order, totals: counts };
-  const { indices, totals } = areObservations ? dealtOverFolds(picks, keys) : picks;
-  return withWeights(selectBlockRows(distinct, indices), totals);
+  const shuffled = selectBlockRows(asObservations(distinct, effective), orderOf(contentKeys(distinct)));
+  const counts = shuffled.extras?.count;
+  // Any other row stays whole, or a fold would be scored on rows that it was fitted on.
+  const isDealt = counts && counts.length < 0.8 * sum(counts) && isFrequencyTable(distinct);
+  return isDealt ? dealtOverFolds(shuffled, counts) : shuffled;
 }

@@ -9,7 +9,7 @@ import type { Dataset } from "../passes/dataset.ts";
 import { typicalValues } from "../passes/moments.ts";
 import type { Task } from "../passes/task.ts";
 import { withoutCrowdedPoints } from "../sample/crowded-points.ts";
-import type { EffectiveSize } from "../sample/effective-size.ts";
+import { copyWarnings, type EffectiveSize } from "../sample/effective-size.ts";
 import { fencesOf, fenceWarnings, REACH, realOutlierWarnings } from "../sample/fences.ts";
 import { isConstantResponse } from "../table/encode/block.ts";
 import { fewRows } from "./few-rows.ts";
@@ -158,6 +158,7 @@ export async function estimateSubspace(
       ...fenceWarnings(frame.leftOut),
       ...realOutlierWarnings(problem.fences, columns),
       ...crowding,
+      ...copyWarnings(effective),
       ...warnings,
       ...(significant < dimension ? [doubt] : []),
     ],

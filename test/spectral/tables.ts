@@ -22,11 +22,12 @@ export function planted(link, { rows = 500, columns = 6, seed = 1, law = "normal
   return { x, y: x.map((values) => link(values, random.normal())) };
 }
 
-export function datasetOf({ x, y, weights = null, classes = null }) {
+export function datasetOf({ x, y, counts = null, weights = counts, classes = null }) {
   const block = {
     x: fromRows(x),
     y: fromRows(y.map((value) => [value].flat())),
     weights: weights && Float64Array.from(weights),
+    extras: counts ? { count: Float64Array.from(counts) } : undefined,
   };
   const schema = {
     columns: Array.from(x[0], (_, j) => `x${j + 1}`),

@@ -119,10 +119,10 @@ describe("inputs", () => {
     expect(encodeTable(shop.toReversed()).schema).toEqual(encodeTable(shop).schema);
   });
 
-  test("whole-number weights equal repeated rows", () => {
+  test("counts equal repeated rows", () => {
     const weighted = encodeTable(
       shop.map((row, i) => ({ ...row, w: i % 4 })),
-      { weights: "w" },
+      { counts: "w" },
     );
     const repeated = encodeTable(shop.flatMap((row, i) => times(i % 4, () => row)));
     expect(weighted.schema.encoding.inputs).toEqual(repeated.schema.encoding.inputs);

@@ -20,12 +20,12 @@ export async function readSlices(
   count: number,
   keep: "means" | "covariances" | "covariances given y",
 ): Promise<{ frame: Frame; slices: Slices; warnings: string[] }> {
-  const { dataset, centre, fences, classes, task } = problem;
+  const { dataset, centre, fences, classes, unit, task } = problem;
   const { x, y, weights } = dataset.sample;
   // The classical methods are defined by exact quantiles and match other programs; a learned filter needs no such care.
   const isLearned = keep === "covariances given y";
   const cut = thinBlock({ x: y, y, weights }, isLearned ? 10_000 : y.rows);
-  const slicing = sliceResponses(cut.y, cut.weights, count, classes);
+  const slicing = sliceResponses(cut.y, cut.weights, count, classes, unit);
   const pooled = keep === "means";
   if ((pooled ? 1 : slicing.count) * x.cols ** 2 > MOST_CELLS) {
     throw new InputError(

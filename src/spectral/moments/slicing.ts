@@ -1,7 +1,7 @@
 /** Cuts the range of the response into slices of about equal weight. Tied responses always share a slice. */
 import { column, type Matrix } from "../../numeric/matrix.ts";
 import type { Weights } from "../../numeric/statistics.ts";
-import { dot, orderOf, pick, range, sum } from "../../numeric/vector.ts";
+import { orderOf, pick, range, sum } from "../../numeric/vector.ts";
 
 /** A tree with a level for each response. */
 export interface Slicing {
@@ -13,21 +13,15 @@ export interface Slicing {
   readonly count: number;
 }
 
-/** The weight that counts as one row: 1 for whole numbers, or else what leaves Kish's effective number of rows. */
-function unitWeight(weights: Weights): number {
-  return !weights || weights.every(Number.isInteger) ? 1 : dot(weights, weights) / sum(weights);
-}
-
-/** The distinct values, rising, and the number of rows at each. */
+/** The distinct values, rising, and the weight at each. */
 function ties(y: Float64Array, weights: Weights): { values: Float64Array; counts: Float64Array } {
   const order = weights && orderOf(y);
   const values = order ? pick(y, order) : y.slice().sort();
   const counts = new Float64Array(y.length);
-  const unit = unitWeight(weights);
   let last = 0;
   for (let i = 0; i < values.length; i++) {
     if (values[i] !== values[last]) values[++last] = values[i];
-    counts[last] += weights && order ? weights[order[i]] / unit : 1;
+    counts[last] += weights && order ? weights[order[i]] : 1;
   }
   return { values: values.subarray(0, last + 1), counts: counts.subarray(0, last + 1) };
 }
@@ -35,19 +29,20 @@ function ties(y: Float64Array, weights: Weights): { values: Float64Array; counts
 /**
  * The rule of R's dr: a slice takes floor(n / slices) rows and then their ties, and up to two
  * spare rows join the last. Beyond it, a tie of most of the rows is kept from swallowing those below.
+ * `unit` is the weight that counts as one row.
  */
-export function sliceEdges(y: Float64Array, weights: Weights, slices: number): Float64Array {
+export function sliceEdges(y: Float64Array, weights: Weights, slices: number, unit = 1): Float64Array {
   const { values, counts } = ties(y, weights);
   if (values.length <= slices) return values.slice(0, -1);
   const rows = sum(counts);
-  const size = Math.max(1, Math.floor(rows / slices));
+  const size = unit * Math.max(1, Math.floor(rows / unit / slices));
   const edges: number[] = [];
   let taken = 0;
   let left = rows;
   for (let i = 0; i < values.length - 1; i++) {
     taken += counts[i];
     left -= counts[i];
-    if (left > 2 && (taken >= size || counts[i + 1] > rows / 2)) {
+    if (left > 2 * unit && (taken >= size || counts[i + 1] > rows / 2)) {
       edges.push(values[i]);
       taken = 0;
     }
@@ -63,14 +58,20 @@ export function cutAt(edges: Float64Array): Slicing {
 export const MOST_SLICED_RESPONSES = 5;
 
 /** About `slices` slices. `classes` gives each response's number of classes, or 0 for a number. */
-export function sliceResponses(y: Matrix, weights: Weights, slices: number, classes: readonly number[] = []): Slicing {
+export function sliceResponses(
+  y: Matrix,
+  weights: Weights,
+  slices: number,
+  classes: readonly number[],
+  unit: number,
+): Slicing {
   const depth = Math.min(y.cols, MOST_SLICED_RESPONSES);
   const each = Math.ceil(slices ** (1 / depth) - 1e-9);
   const cut = (level: number, rows: readonly number[] | null): Slicing => {
     const values = rows ? pick(column(y, level), rows) : column(y, level);
     const edges = classes[level]
       ? Float64Array.from(range(classes[level] - 1))
-      : sliceEdges(values, weights && rows ? pick(weights, rows) : weights, each);
+      : sliceEdges(values, weights && rows ? pick(weights, rows) : weights, each, unit);
     if (level === depth - 1 || values.length === 0) return cutAt(edges);
     const members = range(edges.length + 1).map((): number[] => []);
     for (let i = 0; i < values.length; i++) members[partOf(edges, values[i])].push(rows ? rows[i] : i);

@@ -33,6 +33,7 @@ export interface SplitData {
   readonly x: Rows | Cells;
   readonly y: Rows | Cells;
   readonly weights?: ArrayLike<number> | null;
+  readonly counts?: ArrayLike<number> | null;
   /** The names of x's columns. */
   readonly columns?: readonly string[];
 }
@@ -159,7 +160,7 @@ function gridOfRows(origin: Origin, rows: unknown, flatWidth: number): Grid {
 /** An object with x is a set of named columns if x is only one among several of equal length. */
 function isSplit(data: unknown): data is Fields {
   if (!isRecord(data) || data instanceof Table || typeof data.x !== "object" || data.x === null) return false;
-  const { x, y, weights, columns, ...others } = data;
+  const { x, y, weights, counts, columns, ...others } = data;
   return !isFlat(x) || !Object.values(others).some((other) => isFlat(other) && other.length === x.length);
 }
 
@@ -171,9 +172,9 @@ export function withNames(grid: Grid, names: unknown): Grid {
   return { ...grid, named: true, columns: grid.columns.map((column, j) => ({ ...column, name: unique[j] })) };
 }
 
-/** Inputs, responses and weights side by side. */
-export function joinParts(name: string, x: Grid, y: Grid, weights?: Grid): Grid {
-  for (const part of [y, weights]) {
+/** Inputs, responses, weights and counts side by side. */
+export function joinParts(name: string, x: Grid, y: Grid, weights?: Grid, counts?: Grid): Grid {
+  for (const part of [y, weights, counts]) {
     if (part && part.rows !== x.rows) {
       throw new InputError(`${x.name} has ${counted(x.rows, "row")} but ${part.name} has ${counted(part.rows, "row")}`);
     }
@@ -181,13 +182,18 @@ export function joinParts(name: string, x: Grid, y: Grid, weights?: Grid): Grid 
   const width = x.columns.length;
   const count = y.columns.length;
   const responses = y.named ? namesOf(y) : count === 1 ? ["y"] : madeUpNames(count, "y");
-  const columns = [...x.columns, ...y.columns, ...(weights?.columns ?? [])];
-  const joined = withNames({ ...x, columns }, [...namesOf(x), ...responses, ...(weights ? ["weights"] : [])]);
-  const given = { responses: range(count).map((j) => width + j), weights: weights ? width + count : null };
+  const columns = [x, y, weights, counts].flatMap((part) => part?.columns ?? []);
+  const others = [...(weights ? ["weights"] : []), ...(counts ? ["counts"] : [])];
+  const joined = withNames({ ...x, columns }, [...namesOf(x), ...responses, ...others]);
+  const given = {
+    responses: range(count).map((j) => width + j),
+    weights: weights ? width + count : null,
+    counts: counts ? columns.length - 1 : null,
+  };
   return { ...joined, name, named: x.named, given, place: rowPlace(name) };
 }
 
-function gridOfSplit(origin: Origin, { x, y, weights, columns, ...others }: Fields, flatWidth?: number): Grid {
+function gridOfSplit(origin: Origin, { x, y, weights, counts, columns, ...others }: Fields, flatWidth?: number): Grid {
   const part = (name: string, rows: unknown, width: number): Grid => gridOfRows({ ...origin, name }, rows, width);
   const count = isList(y) ? y.length : isRecord(y) ? part("y", y, 1).rows : 0;
   const width = isList(columns) ? columns.length : (flatWidth ?? (isList(x) && count > 0 ? x.length / count : 1));
@@ -198,7 +204,8 @@ function gridOfSplit(origin: Origin, { x, y, weights, columns, ...others }: Fiel
   if (y === undefined && Object.keys(others).length > 0) throw new InputError(`${origin.name} has x but no y`);
   if (y === undefined) return inputs;
   const responses = part("y", y, count > inputs.rows && count % inputs.rows === 0 ? count / inputs.rows : 1);
-  return joinParts(origin.name, inputs, responses, weights ? part("weights", weights, 1) : undefined);
+  const optional = (name: string, values: unknown): Grid | undefined => (values ? part(name, values, 1) : undefined);
+  return joinParts(origin.name, inputs, responses, optional("weights", weights), optional("counts", counts));
 }
 
 /** `flatWidth` is given for rows to predict for, which may come flat and need no y. */

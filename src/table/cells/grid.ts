@@ -23,8 +23,12 @@ export interface Grid {
   readonly columns: readonly Column[];
   /** False if the columns' names are made up. */
   readonly named: boolean;
-  /** The columns that came apart from the inputs, as y and weights. */
-  readonly given?: { readonly responses: readonly number[]; readonly weights: number | null };
+  /** The columns that came apart from the inputs, as y, weights and counts. */
+  readonly given?: {
+    readonly responses: readonly number[];
+    readonly weights: number | null;
+    readonly counts: number | null;
+  };
   readonly notes: readonly string[];
   /** Where a row is, for a message. It may be slow. */
   place(row: number): string;

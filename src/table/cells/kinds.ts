@@ -39,12 +39,12 @@ export function kindOf(grid: Grid, column: Column, remedy: Wording): Kind {
   return "text";
 }
 
-/** The rows that each label stands for. A row counts at least once, so that tiny weights make no level rare. */
+/** The weight of each label. */
 export function countLabels(grid: Grid, column: Column, weights: Float64Array | null): Map<string, number> {
   const counts = new Map<string, number>();
   for (let i = 0; i < grid.rows; i++) {
     const label = labelAt(column, i);
-    if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + Math.max(1, weights?.[i] ?? 1));
+    if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + (weights?.[i] ?? 1));
   }
   return counts;
 }

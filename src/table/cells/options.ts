@@ -61,8 +61,14 @@ export const TABLE_OPTIONS = {
   weights: {
     type: "column",
     advice: "give an array of weights with the data, as {x, y, weights}",
-    description: "row weights; a weight of 3 counts a row three times",
+    description: "how much each row matters; only the ratios count",
     label: "Weights",
+  },
+  counts: {
+    type: "column",
+    advice: "give an array of counts with the data, as {x, y, counts}",
+    description: "how many observations each row stands for",
+    label: "Counts",
   },
   ...CELL_OPTIONS,
 } as const satisfies OptionSchema;

@@ -8,6 +8,8 @@ export interface RowExtras {
    * until its rows move: see `withSourceRows`. The rows of a streamed table have none.
    */
   readonly sourceRow?: Float64Array;
+  /** The observations that the row stands for, if the user said so. Its weight is that of them all. */
+  readonly count?: Float64Array;
   /** Equal for rows that belong together, such as the readings of one subject. */
   readonly group?: Float64Array;
   /** When the row was observed, in the column's own units or in days. Rows need not be in this order. */
@@ -19,7 +21,7 @@ export interface Block {
   readonly x: Matrix;
   /** A column for each response. A class is its index. */
   readonly y: Matrix;
-  /** Positive counts of rows; null means all ones. */
+  /** How much each row adds to a sum: positive, and null means all ones. */
   readonly weights: Float64Array | null;
   readonly extras?: RowExtras;
 }

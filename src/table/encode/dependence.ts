@@ -37,9 +37,8 @@ function withoutGaps(grid: Grid, column: Column, values: Float64Array, option: "
   throw cellError(grid, column, row, fault, { option });
 }
 
-/** Undefined if the table has neither column. */
-export function encodeDependence(grid: Grid, { groups, time }: DependenceColumns): RowExtras | undefined {
-  let extras: RowExtras | undefined;
+export function encodeDependence(grid: Grid, { groups, time }: DependenceColumns): RowExtras {
+  let extras: RowExtras = {};
   if (groups !== null) {
     const column = grid.columns[groups];
     extras = { group: withoutGaps(grid, column, groupsOf(grid, column), "groups") };
@@ -65,7 +64,7 @@ function timeColumn(grid: Grid, position: number, { dates }: CellOptions): Depen
 /** Decides how the columns are read, and refuses one that cannot tell any two rows apart. */
 export function dependenceColumns(grid: Grid, roles: Roles, options: CellOptions): DependenceColumns {
   const columns = { groups: roles.groups, time: roles.time === null ? null : timeColumn(grid, roles.time, options) };
-  const { group, time } = encodeDependence(grid, columns) ?? {};
+  const { group, time } = encodeDependence(grid, columns);
   for (const [option, values] of [["groups", group] as const, ["time", time] as const]) {
     if (!values?.every((value) => value === values[0])) continue;
     const { name } = grid.columns[roles[option] as number];

@@ -5,7 +5,7 @@ import { listNames, mention, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { selectQuantiles } from "../../numeric/selection.ts";
 import { totalWeight, type Weights } from "../../numeric/statistics.ts";
-import { range, sum } from "../../numeric/vector.ts";
+import { range } from "../../numeric/vector.ts";
 import { type Column, columnsOver, type Grid, numberAt, quoted } from "../cells/grid.ts";
 import { countLabels, kindOf } from "../cells/kinds.ts";
 import { LARGEST_VALUE } from "../cells/limits.ts";
@@ -14,8 +14,9 @@ import { checkedNumbers, dateOrderOf, daysOf } from "../cells/numbers.ts";
 import type { CellOptions } from "../cells/options.ts";
 import type { Input } from "./encode.ts";
 import { extentsOf } from "./extents.ts";
-import { chooseLevels, lookalikeWarnings } from "./levels.ts";
+import { chooseLevels, type LabelCounts, lookalikeWarnings } from "./levels.ts";
 import type { Roles } from "./roles.ts";
+import type { RowWeights } from "./weights.ts";
 
 export interface ChosenInputs {
   readonly inputs: Input[];
@@ -91,7 +92,12 @@ export interface InputOptions extends CellOptions {
   readonly baselines?: ReadonlyMap<number, string>;
 }
 
-export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options: InputOptions): ChosenInputs {
+export function chooseInputs(
+  grid: Grid,
+  roles: Roles,
+  { weights, counts }: RowWeights,
+  options: InputOptions,
+): ChosenInputs {
   const columns = roles.inputs.map((position) => grid.columns[position]);
   const extents = extentsOf(grid.rows, columns, weights);
   const total = totalWeight(grid.rows, weights);
@@ -106,9 +112,10 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
     const kind = forced ? "text" : kindOf(grid, column, WORD_REMEDY);
     if (kind === "nested") return "it holds lists or records";
     if (kind === "text") {
-      const counts = countLabels(grid, column, weights);
-      const rows = sum([...(weights ? countLabels(grid, column, null) : counts).values()]);
-      return chooseLevels(name, counts, rows, named, options.baselines?.get(roles.inputs[j]));
+      const rows = countLabels(grid, column, null);
+      const weighed = (by: Weights): LabelCounts => (by ? countLabels(grid, column, by) : rows);
+      const census = { rows, observations: weighed(counts), weights: weighed(weights) };
+      return chooseLevels(name, census, named, options.baselines?.get(roles.inputs[j]));
     }
     if (kind === "date") {
       const order = options.dates ?? dateOrderOf(grid, column);
@@ -116,7 +123,7 @@ export function chooseInputs(grid: Grid, roles: Roles, weights: Weights, options
       return summary ? { kind, name, order, ...summary } : "it is empty";
     }
     if (!named && isRowNumber(grid, column)) return "it numbers the rows (to use it, name it in --columns)";
-    if (isComplete(j) && Math.max(total, grid.rows) * columns.length > MOST_CELLS_SEARCHED) {
+    if (isComplete(j) && totalWeight(grid.rows, counts) * columns.length > MOST_CELLS_SEARCHED) {
       const { low, high } = extents[j];
       const fill = Math.min(high, Math.max(low, extents[j].sum / total));
       return { kind, name, fill: fill + 0, low: low + 0, high: high + 0 };

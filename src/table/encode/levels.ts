@@ -7,8 +7,11 @@ import { compareLabels } from "../cells/kinds.ts";
 import { loose } from "../cells/names.ts";
 import type { CategoryInput } from "./encode.ts";
 
-/** The rows that each label stands for. */
+/** The rows, or the weight, of each label. */
 export type LabelCounts = ReadonlyMap<string, number>;
+
+/** Observations say whether a level is rare, and weights what share it has. */
+export type LevelCensus = Readonly<Record<"rows" | "observations" | "weights", LabelCounts>>;
 
 const FEW_LEVELS = 10;
 const MOST_LEVELS = 60;
@@ -32,23 +35,23 @@ export function isCloseCall(counts: LabelCounts, unit: number): boolean {
   const baseline = baselineOf(counts);
   const most = largest(counts);
   // Three standard errors of a ratio of counts, and no less than an even sample of a sorted table may be off by.
-  const margin = Math.max(0.05, 3 * Math.sqrt(((1 + 1 / COMMON) * Math.max(1, unit)) / most));
+  const margin = Math.max(0.05, 3 * Math.sqrt(((1 + 1 / COMMON) * unit) / most));
   return [...counts].some(([label, count]) => {
     const isNear = Math.abs(count / (COMMON * most) - 1) < margin;
     return counts.size > 2 && isNear && compareLabels(label, baseline) <= 0;
   });
 }
 
-/** The encoding of a column of labels, or why it has none. `rows` have a label; `named` is true if the user asked for it. */
+/** The encoding of a column of labels, or why it has none. `named` is true if the user asked for it. */
 export function chooseLevels(
   name: string,
-  counts: LabelCounts,
-  rows: number,
+  { rows, observations: counts, weights }: LevelCensus,
   named: boolean,
   known?: string,
 ): CategoryInput | string {
   if (counts.size <= 1) return counts.size === 0 ? "it is empty" : "it has only one value";
-  if (!named && counts.size >= 0.9 * rows) return "it differs in almost every row, like an identifier";
+  if (!named && counts.size >= 0.9 * sum([...rows.values()]))
+    return "it differs in almost every row, like an identifier";
   const count = (label: string): number => counts.get(label) as number;
   const total = sum([...counts.values()]);
   const common = [...counts.keys()]
@@ -58,10 +61,16 @@ export function chooseLevels(
   const covered = sum(common.map(count));
   if (covered < (named ? 1 : total / 3)) return `its ${counted(counts.size, "level")} are mostly rare`;
   const pooled = common.length < counts.size;
-  const first = known ?? baselineOf(counts);
+  const first = known ?? baselineOf(weights);
   const baseline = common.includes(first) ? first : common[0];
   const levels = common.filter((label) => label !== baseline).sort(compareLabels);
-  const shares = [...levels.map(count), ...(pooled ? [total - covered] : [])].map((part) => part / total);
+  const weightOf = (labels: readonly string[]): number => sum(labels.map((label) => weights.get(label) as number));
+  const labels = [...weights.keys()];
+  const parts = [
+    ...levels.map((label) => [label]),
+    ...(pooled ? [labels.filter((label) => !common.includes(label))] : []),
+  ];
+  const shares = parts.map((part) => weightOf(part) / weightOf(labels));
   return { kind: "category", name, baseline, levels, pooled, shares };
 }
 

@@ -10,6 +10,7 @@ import { checkedNumber, checkedNumbers } from "../cells/numbers.ts";
 import type { TableOptions } from "../cells/options.ts";
 import type { Response } from "./schema.ts";
 import type { Tally } from "./tally.ts";
+import { type RowWeights, readWeights, type WeightColumns } from "./weights.ts";
 
 export interface ResponseColumn {
   readonly position: number;
@@ -42,10 +43,9 @@ export function endsWithTotals({ rows, columns }: Grid): boolean {
 export function usableRows(
   grid: Grid,
   responses: readonly ResponseColumn[],
-  weightsAt: number | null,
+  weightColumns: WeightColumns,
   tally: Tally,
-): { grid: Grid; weights: Float64Array | null; kept?: readonly number[] } {
-  const weights = weightsAt === null ? null : checkedNumbers(grid, grid.columns[weightsAt]);
+): RowWeights & { grid: Grid; kept?: readonly number[] } {
   const lacking = new Uint8Array(grid.rows);
   for (const { position, numeric } of responses) {
     const column = grid.columns[position];
@@ -55,20 +55,22 @@ export function usableRows(
       }
     }
   }
-  if (!weights && !lacking.includes(1)) return { grid, weights };
+  const { weights, counts } = readWeights(grid, weightColumns, lacking);
+  if (!weights && !lacking.includes(1)) return { grid, weights, counts };
   const kept: number[] = [];
   for (let i = 0; i < grid.rows; i++) {
     if (lacking[i]) {
       if (grid.columns.some((column) => labelAt(column, i) !== undefined)) tally.withoutResponse++;
     } else if (!weights || weights[i] > 0) kept.push(i);
-    else if (weights[i] === 0) tally.weightless++;
-    else {
-      const fault = Number.isNaN(weights[i]) ? "the weight is missing" : `the weight ${weights[i]} is negative`;
-      throw cellError(grid, grid.columns[weightsAt as number], i, `${fault}; a weight of 0 leaves a row out`);
-    }
+    else tally.weightless++;
   }
-  if (kept.length === grid.rows) return { grid, weights };
-  return { grid: selectGridRows(grid, kept), weights: weights && pick(weights, kept), kept };
+  if (kept.length === grid.rows) return { grid, weights, counts };
+  return {
+    grid: selectGridRows(grid, kept),
+    weights: weights && pick(weights, kept),
+    counts: counts && pick(counts, kept),
+    kept,
+  };
 }
 
 const classAt = (grid: Grid, column: Column, row: number, numeric: boolean): string =>

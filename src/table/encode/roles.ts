@@ -6,7 +6,7 @@ import { columnFinder, isUnnamed, noSuchColumn } from "../cells/names.ts";
 import type { TableOptions } from "../cells/options.ts";
 
 /** The options that name a column which describes its rows. */
-const ROW_ROLES = ["weights", "groups", "time"] as const;
+const ROW_ROLES = ["weights", "counts", "groups", "time"] as const;
 type RowRole = (typeof ROW_ROLES)[number];
 
 /** Positions of columns. */
@@ -49,6 +49,7 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
   };
   const ofRows = {
     weights: single("weights") ?? grid.given?.weights ?? null,
+    counts: single("counts") ?? grid.given?.counts ?? null,
     groups: single("groups"),
     time: single("time"),
   };
@@ -78,7 +79,7 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
     ];
     if (parts.length > 1) throw new InputError(`${quoted(names[j])} cannot be both ${parts[0]} and ${parts[1]}`);
   }
-  const taken = new Set([...responses, ...(grid.given?.responses ?? []), grid.given?.weights]);
+  const taken = new Set([...responses, ...(grid.given?.responses ?? []), grid.given?.weights, grid.given?.counts]);
   const inputs = free.filter((j) => (options.columns ? chosen.has(j) : !taken.has(j)));
   return { ...ofRows, responses, inputs, chosen, categories, notes };
 }

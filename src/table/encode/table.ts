@@ -24,6 +24,7 @@ import {
 import { assignRoles } from "./roles.ts";
 import type { Reading, Schema } from "./schema.ts";
 import { emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
+import { countHints, type RowWeights, type WeightColumns } from "./weights.ts";
 
 export type { TableOptions };
 
@@ -38,12 +39,11 @@ export interface EncodedTable {
 }
 
 /** All that was decided about a table, with which any of its rows can be encoded. It is plain data. */
-export interface Recipe {
+export interface Recipe extends WeightColumns {
   readonly name: string;
   readonly schema: Schema;
   readonly inputs: readonly number[];
   readonly responses: readonly ResponseColumn[];
-  readonly weights: number | null;
   readonly dependence: DependenceColumns;
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
@@ -68,10 +68,10 @@ function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally)
   throw new InputError(`${name} has ${found}${which || " of data"}; at least ${LEAST_ROWS} are needed`);
 }
 
-function blockOf(recipe: Recipe, grid: Grid, x: Matrix, weights: Float64Array | null): Block {
+function blockOf(recipe: Recipe, grid: Grid, x: Matrix, { weights, counts }: RowWeights): Block {
   const block = { x, y: encodeResponses(grid, recipe.responses, recipe.schema.responses), weights };
-  const extras = encodeDependence(grid, recipe.dependence);
-  return extras ? { ...block, extras } : block;
+  const extras = { ...encodeDependence(grid, recipe.dependence), ...(counts && { count: counts }) };
+  return Object.keys(extras).length > 0 ? { ...block, extras } : block;
 }
 
 /** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. A sample's rows get no numbers. */
@@ -83,25 +83,27 @@ export function learnRecipe(
   checkRows(read, tally);
   const roles = assignRoles(read, options);
   const responseColumns = roles.responses.map((position) => responseColumn(read, position, options.response));
-  const { grid, weights, kept } = usableRows(read, responseColumns, roles.weights, tally);
+  const { grid, kept, ...weighting } = usableRows(read, responseColumns, roles, tally);
   checkRows(grid, tally);
   const responses = responseColumns.map((column) => describeResponse(grid, column, options.response));
-  const { inputs, positions, complete, notes, warnings } = chooseInputs(grid, roles, weights, options);
+  const { inputs, positions, complete, notes, warnings } = chooseInputs(grid, roles, weighting, options);
   if (inputs.length === 0) {
     throw new InputError([`${grid.name} has no input column besides the response.`, ...warnings].join(" "));
   }
 
   const layout: Encoding["layout"] = grid.columns.map(() => "unused");
   for (const position of [...roles.responses, ...(grid.given?.responses ?? [])]) layout[position] = "response";
-  if (roles.weights !== null) layout[roles.weights] = "weights";
+  for (const position of [roles.weights, roles.counts]) if (position !== null) layout[position] = "weights";
   for (const position of positions) layout[position] = "input";
   const encoding = { inputs, layout };
+  const hints = countHints(grid, roles, weighting.weights, roles.responses[0]);
   const recipe: Recipe = {
     name: grid.name,
     schema: { columns: encodedColumns(encoding), responses, encoding },
     inputs: positions,
     responses: responseColumns,
     weights: roles.weights,
+    counts: roles.counts,
     dependence: dependenceColumns(grid, roles, options),
     notes: [
       ...grid.notes,
@@ -111,8 +113,9 @@ export function learnRecipe(
         return classes ? `${quoted(name)} has ${classes.length} classes (${listUnseen(classes)})${hint}.` : [];
       }),
       ...notes,
+      ...hints.notes,
     ],
-    warnings,
+    warnings: [...warnings, ...hints.warnings],
   };
   const encode = (): EncodedTable => {
     checkShape(`${grid.name}, once encoded,`, grid.rows, recipe.schema.columns.length);
@@ -120,7 +123,7 @@ export function learnRecipe(
     const shared = complete ? sharedMatrix(grid.rows, columns) : undefined;
     if (shared) tally.rows += grid.rows;
     const x = shared ?? encodeInputs(grid, columns, inputs, tally);
-    const block = blockOf(recipe, grid, x, weights);
+    const block = blockOf(recipe, grid, x, weighting);
     const sourceRow = kept && !options.isSample && Float64Array.from(kept);
     const numbered = sourceRow ? { ...block, extras: { ...block.extras, sourceRow } } : block;
     return { schema: recipe.schema, reading: readingOf(recipe, tally), block: numbered };
@@ -130,15 +133,15 @@ export function learnRecipe(
 
 /** Encodes more rows of the same table. Adds to `tally`. */
 export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?: BufferPool): Block {
-  const { grid, weights } = usableRows(read, recipe.responses, recipe.weights, tally);
+  const { grid, ...weighting } = usableRows(read, recipe.responses, recipe, tally);
   const columns = recipe.inputs.map((position) => grid.columns[position]);
   const x = encodeInputs(grid, columns, recipe.schema.encoding.inputs, tally, { scratch });
-  return blockOf(recipe, grid, x, weights);
+  return blockOf(recipe, grid, x, weighting);
 }
 
 /** The positions of the columns that following the recipe reads. */
-export function columnsRead({ inputs, responses, weights, dependence: { groups, time } }: Recipe): Set<number> {
-  const others = [weights, groups, time?.position].flatMap((position) => position ?? []);
+export function columnsRead({ inputs, responses, weights, counts, dependence: { groups, time } }: Recipe): Set<number> {
+  const others = [weights, counts, groups, time?.position].flatMap((position) => position ?? []);
   return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
 }
 

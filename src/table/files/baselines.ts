@@ -19,13 +19,13 @@ export async function countBaselines(
   signal?: AbortSignal,
 ): Promise<Map<number, string>> {
   const countsIn = (read: Grid, positions: readonly number[]) => {
-    const { grid, weights } = usableRows(read, recipe.responses, recipe.weights, emptyTally());
+    const { grid, weights } = usableRows(read, recipe.responses, recipe, emptyTally());
     return { weights, counts: positions.map((position) => countLabels(grid, grid.columns[position], weights)) };
   };
   const categories = recipe.inputs.filter((_, j) => recipe.schema.encoding.inputs[j].kind === "category");
   if (categories.length === 0) return new Map();
   const { counts, weights } = countsIn(sample, categories);
-  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], weights ? kishUnit(weights).unit : 1));
+  const doubtful = categories.filter((_, k) => isCloseCall(counts[k], kishUnit(weights)));
   if (doubtful.length === 0) return new Map();
   const totals = doubtful.map(
     (position) => new Map([...counts[categories.indexOf(position)].keys()].map((label) => [label, 0])),

@@ -63,7 +63,7 @@ export async function withEveryClass(
 ): Promise<{ grid: Grid; unchecked: boolean }> {
   const roles = assignRoles(sample, options);
   const responses = roles.responses.map((position) => responseColumn(sample, position, options.response));
-  const usable = (grid: Grid): Grid => usableRows(grid, responses, roles.weights, emptyTally()).grid;
+  const usable = (grid: Grid): Grid => usableRows(grid, responses, roles, emptyTally()).grid;
   const known = usable(sample);
   const censuses = responses.map(({ position, numeric }) => {
     const most = options.response === "number" ? 1 : numeric && !options.response ? 2 : MOST_CLASSES;

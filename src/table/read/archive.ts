@@ -51,7 +51,7 @@ export function decodeNpz(bytes: Uint8Array, origin: Origin): Grid {
           range(header.rows).map((i) => labelAt(header.columns[0], i) ?? ""),
         )
       : x;
-    if (y) return joinParts(name, inputs, y, find("weights"));
+    if (y) return joinParts(name, inputs, y, find("weights"), find("counts"));
     if (arrays.length === (header ? 2 : 1)) return inputs;
   }
   const grids = arrays.map(({ grid }) => grid());
