@@ -134,7 +134,7 @@ test("a frequency table counts in full", async () => {
   const result = await fit({
     x,
     y: x.map((_, i) => (i % 2 ? "yes" : "no")),
-    weights: [600, 400, 600, 400, 400, 600, 400, 600],
+    counts: [600, 400, 600, 400, 400, 600, 400, 600],
   });
   expect(result.dimension).toBe(1);
   expect(result.model.predict([[1, 0]]).probabilities[0][1]).toBeCloseTo(0.6, 1);
