@@ -26,10 +26,6 @@ const LEAST_MINUS_LOG_P = 6.5;
 /** A row this many times as far out as the one before starts another group. */
 const GAP = 5;
 
-/** As -999, 9998, 99.99 and the ends of integer types. */
-const isCode = (value: number): boolean =>
-  /^(?:9{2,}[0-8]?(?:\.9+)?|3276[78]|65535|214748364[78]|4294967295)$/.test(String(Math.abs(value)));
-
 /** By Chernoff's bound on the binomial tail; 0 unless the hits are far more common than `chance`. */
 function minusLogPValue(hits: number, count: number, chance: number): number {
   const misses = count - hits;
@@ -40,7 +36,7 @@ function minusLogPValue(hits: number, count: number, chance: number): number {
 
 /** True if these rows crowd into a tail of some response, or onto one of its values. `usual` are typical responses. */
 function showsInResponse(group: readonly FarRow[], y: Matrix, usual: Matrix): boolean {
-  if (group.length < LEAST_ROWS || group.every(({ value }) => isCode(value))) return false;
+  if (group.length < LEAST_ROWS) return false;
   return range(y.cols).some((q) => {
     // A code may fill a whole row, its response too.
     const own = group.flatMap(({ row, value }) => (y.data[row * y.cols + q] === value ? [] : y.data[row * y.cols + q]));

@@ -32,7 +32,6 @@ test.each([
 
 test.each([
   ["a code that the response ignores", ([, b, y]) => [-500, b, y]],
-  ["a code of nines, even where the response differs", ([, b, y]) => [-999, b, y + 8]],
   ["a code that fills its row", () => [-77, -77, -77]],
   ["a real group so far out that it would spoil the rest", ([a, b, y]) => [a + 1e4, b, y + 8]],
   ["a change of units", ([a, b, y]) => [1e6 * a, b, y]],

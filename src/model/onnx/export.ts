@@ -1,6 +1,7 @@
 import { InputError } from "../../numeric/errors.ts";
 import type { ModelFile } from "../model.ts";
 import type { Model } from "../predictions.ts";
+import { addFilled } from "./gaps.ts";
 import { OnnxGraph } from "./graph.ts";
 import { addNetwork } from "./network.ts";
 import { addRidge } from "./ridge.ts";
@@ -15,8 +16,7 @@ export function onnxFile(model: Model): Uint8Array {
   const { columns, responses, encoding } = file;
   const graph = new OnnxGraph();
   const given = graph.addInput("x", columns.length, "The metadata's columns, in order. NaN is a missing value.");
-  const fills = encoding.inputs.flatMap((input) => (input.kind === "category" ? input.shares : input.fill));
-  const x = graph.apply("Where", graph.apply("IsNaN", given), fills, given);
+  const x = addFilled(graph, given, encoding);
   if (file.kind === "ridge") addRidge(graph, x, file.ridge);
   else addNetwork(graph, x, file.network);
   return graph.toBytes(file.kind, { columns, responses, inputs: encoding.inputs });

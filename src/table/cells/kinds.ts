@@ -10,8 +10,25 @@ export type Kind = "number" | "date" | "text" | "nested";
 /** Levels such as 1, 2, 3 and "4+" are this few. */
 const FEW_NUMBERS = 10;
 
-/** Throws for words astray among numbers, which must not turn the column into categories unnoticed. */
-export function kindOf(grid: Grid, column: Column, remedy: Wording): Kind {
+/** Enough to tell a few levels from a measurement. */
+const SCREENED_ROWS = 1000;
+
+/** True if the column's numbers are a few whole ones that recur, such as cylinders. Words and gaps do not count. */
+export function isDiscrete({ rows }: Grid, column: Column): boolean {
+  const distinct = new Set<number>();
+  const step = Math.max(1, rows / SCREENED_ROWS);
+  let numbers = 0;
+  for (let at = 0; at < rows; at += step) {
+    const value = numberAt(column, Math.floor(at));
+    if (Number.isNaN(value)) continue;
+    if (!Number.isInteger(value) || distinct.add(value).size > FEW_NUMBERS) return false;
+    numbers++;
+  }
+  return distinct.size > 1 && numbers >= 3 * distinct.size;
+}
+
+/** Throws for words astray among numbers, which must not turn the column into categories unnoticed, unless `skipsRareWords`. */
+export function kindOf(grid: Grid, column: Column, remedy: Wording, skipsRareWords = false): Kind {
   const { codes, labels } = column;
   if (!codes) return "number";
   const isWord = labels.map((label) => !isGap(label));
@@ -35,7 +52,9 @@ export function kindOf(grid: Grid, column: Column, remedy: Wording): Kind {
   if (share((label) => label === NESTED) > 0) return "nested";
   if (share(isDate) > 0.5) return "date";
   const areLevels = distinct.size <= FEW_NUMBERS && words >= Math.max(5, 0.05 * numbers);
-  if ((numbers >= words && !areLevels) || share(isNumeric) > 0.5) throw notANumber(grid, column, firstWord, remedy);
+  const areStray = numbers >= words && !areLevels;
+  if (areStray && skipsRareWords) return "number";
+  if (areStray || share(isNumeric) > 0.5) throw notANumber(grid, column, firstWord, remedy);
   return "text";
 }
 

@@ -70,6 +70,13 @@ export const TABLE_OPTIONS = {
     description: "how many observations each row stands for",
     label: "Counts",
   },
+  missing: {
+    type: "text",
+    also: ["number", "object"],
+    description: "values that mean a gap, such as -1,unknown or age=0; none stops the search for codes like -999",
+    placeholder: "codes",
+    label: "Codes for gaps",
+  },
   ...CELL_OPTIONS,
 } as const satisfies OptionSchema;
 
@@ -90,8 +97,9 @@ export const DEPENDENCE_OPTIONS = {
 } as const satisfies OptionSchema;
 
 type Sheet = { sheet: string | number };
+type Missing = { missing: string | number | readonly (string | number)[] };
 
 export type CellOptions = Values<typeof CELL_OPTIONS>;
 export type FormatOptions = Values<typeof FORMAT_OPTIONS, Sheet>;
 export type ReadOptions = Values<typeof READ_OPTIONS, Sheet>;
-export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS>;
+export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS, Missing>;

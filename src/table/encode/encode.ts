@@ -7,18 +7,21 @@ import { DATE_ORDERS, type DateOrder } from "../cells/dates.ts";
 import { type Column, type Grid, labelAt, tileRows } from "../cells/grid.ts";
 import { LARGEST_VALUE } from "../cells/limits.ts";
 import { checkedNumber, daysOf } from "../cells/numbers.ts";
+import { withGaps } from "./missing-codes.ts";
 import { countFilled, noteUnseen, type Tally } from "./tally.ts";
 
 const bounded = v.pipe(v.number(), v.minValue(-LARGEST_VALUE), v.maxValue(LARGEST_VALUE));
+/** Values that mean a gap in this column. */
+const named = { name: v.string(), missing: v.optional(v.array(v.union([v.pipe(v.number(), v.finite()), v.string()]))) };
 /** The value for a missing cell, and the range seen in training. */
-const measured = { name: v.string(), fill: bounded, low: bounded, high: bounded };
+const measured = { ...named, fill: bounded, low: bounded, high: bounded };
 
 export const inputSchema = v.variant("kind", [
-  v.object({ kind: v.literal("number"), ...measured }),
+  v.object({ kind: v.literal("number"), ...measured, discrete: v.optional(v.boolean()) }),
   v.object({ kind: v.literal("date"), ...measured, order: v.nullable(v.picklist(DATE_ORDERS)) }),
   v.object({
     kind: v.literal("category"),
-    name: v.string(),
+    ...named,
     /** The level at which every indicator is 0. */
     baseline: v.string(),
     levels: v.array(v.string()),
@@ -157,9 +160,10 @@ export function encodeInputs(
   const runs: Run[] = [];
   let first = 0;
   for (const [j, input] of inputs.entries()) {
-    if (input.kind === "category") writers.push(categoryWriter(columns[j], input, first, target));
+    const cells = withGaps(columns[j], rows, input, tally);
+    if (input.kind === "category") writers.push(categoryWriter(cells, input, first, target));
     else {
-      const column = input.kind === "date" ? daysOf(grid, columns[j], dates ?? input.order) : columns[j];
+      const column = input.kind === "date" ? daysOf(grid, cells, dates ?? input.order) : cells;
       const run = runs.at(-1);
       const isNext = run && run.first + run.inputs.length === first && run.columns[0].stride === column.stride;
       if (isNext && run.columns[0].data === column.data) {

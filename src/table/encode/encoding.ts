@@ -7,7 +7,7 @@ import { type Cell, gridOf, isList, isRecord, type Rows, type SplitData, Table }
 import { type Column, type Grid, namesOf, quoted } from "../cells/grid.ts";
 import { columnFinder, noSuchColumn } from "../cells/names.ts";
 import { encodeInputs, indicatorsOf, inputSchema, nearRange, widthOf } from "./encode.ts";
-import { emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
+import { codedSentences, emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
 
 /** How a table's own columns become numbers. It is plain JSON. */
 export const encodingSchema = v.pipe(
@@ -84,7 +84,7 @@ export function matchColumns({ inputs, layout }: Encoding, grid: Grid): Column[]
 }
 
 export function predictionWarnings({ inputs }: Encoding, tally: Tally): string[] {
-  const warnings = filledSentences(tally);
+  const warnings = [...codedSentences(tally), ...filledSentences(tally)];
   for (const input of inputs) {
     const labels = tally.unseen.get(input.name);
     if (!labels || input.kind !== "category") continue;
@@ -119,7 +119,8 @@ function quickEncoder({ inputs }: Encoding): (rows: readonly unknown[]) => Matri
       if (byPosition ? !isList(row) || row.length !== names.length : !isRecord(row)) return undefined;
       for (let j = 0; j < names.length; at += widths[j++]) {
         const cell = byPosition ? row[j] : row[names[j]];
-        if (typeof cell === "number" && cell >= bounds[2 * j] && cell <= bounds[2 * j + 1]) data[at] = cell;
+        const isNear = typeof cell === "number" && cell >= bounds[2 * j] && cell <= bounds[2 * j + 1];
+        if (isNear && !inputs[j].missing?.includes(cell)) data[at] = cell;
         else {
           const indicator = typeof cell === "object" ? undefined : indicators[j]?.get(String(cell));
           if (indicator === undefined || cell === undefined) return undefined;

@@ -7,15 +7,17 @@ import { selectQuantiles } from "../../numeric/selection.ts";
 import { totalWeight, type Weights } from "../../numeric/statistics.ts";
 import { range } from "../../numeric/vector.ts";
 import { type Column, columnsOver, type Grid, numberAt, quoted } from "../cells/grid.ts";
-import { countLabels, kindOf } from "../cells/kinds.ts";
+import { countLabels, isDiscrete, kindOf } from "../cells/kinds.ts";
 import { LARGEST_VALUE } from "../cells/limits.ts";
 import { isUnnamed } from "../cells/names.ts";
 import { checkedNumbers, dateOrderOf, daysOf } from "../cells/numbers.ts";
-import type { CellOptions } from "../cells/options.ts";
+import type { TableOptions } from "../cells/options.ts";
 import type { Input } from "./encode.ts";
-import { extentsOf } from "./extents.ts";
+import { withoutCodes } from "./input-codes.ts";
 import { chooseLevels, type LabelCounts, lookalikeWarnings } from "./levels.ts";
+import { withGaps } from "./missing-codes.ts";
 import type { Roles } from "./roles.ts";
+import { emptyTally } from "./tally.ts";
 import type { RowWeights } from "./weights.ts";
 
 export interface ChosenInputs {
@@ -87,7 +89,7 @@ function describe(inputs: readonly Input[]): { notes: string[]; warnings: string
 
 const WORD_REMEDY = worded`, or name the column in ${mention("categories")} or leave it out with ${mention("ignore")}`;
 
-export interface InputOptions extends CellOptions {
+export interface InputOptions extends TableOptions {
   /** By position, baselines that were settled on more rows than these. */
   readonly baselines?: ReadonlyMap<number, string>;
 }
@@ -98,8 +100,7 @@ export function chooseInputs(
   { weights, counts }: RowWeights,
   options: InputOptions,
 ): ChosenInputs {
-  const columns = roles.inputs.map((position) => grid.columns[position]);
-  const extents = extentsOf(grid.rows, columns, weights);
+  const { columns, extents, codes } = withoutCodes(grid, roles, weights, options);
   const total = totalWeight(grid.rows, weights);
   const isInRange = (j: number): boolean => Math.max(-extents[j].low, extents[j].high) <= LARGEST_VALUE;
   const isComplete = (j: number): boolean => !Number.isNaN(extents[j].sum) && isInRange(j);
@@ -109,7 +110,8 @@ export function chooseInputs(
     const { name } = column;
     const forced = roles.categories.has(roles.inputs[j]);
     const named = forced || roles.chosen.has(roles.inputs[j]);
-    const kind = forced ? "text" : kindOf(grid, column, WORD_REMEDY);
+    const discrete = !forced && isDiscrete(grid, column);
+    const kind = forced ? "text" : kindOf(grid, column, WORD_REMEDY, discrete);
     if (kind === "nested") return "it holds lists or records";
     if (kind === "text") {
       const rows = countLabels(grid, column, null);
@@ -123,14 +125,16 @@ export function chooseInputs(
       return summary ? { kind, name, order, ...summary } : "it is empty";
     }
     if (!named && isRowNumber(grid, column)) return "it numbers the rows (to use it, name it in --columns)";
+    const flags = discrete ? { discrete } : {};
     if (isComplete(j) && totalWeight(grid.rows, counts) * columns.length > MOST_CELLS_SEARCHED) {
       const { low, high } = extents[j];
       const fill = Math.min(high, Math.max(low, extents[j].sum / total));
-      return { kind, name, fill: fill + 0, low: low + 0, high: high + 0 };
+      return { kind, name, fill: fill + 0, low: low + 0, high: high + 0, ...flags };
     }
-    const checked = !column.codes && isInRange(j) ? column : columnsOver([name], checkedNumbers(grid, column))[0];
+    const cells = withGaps(column, grid.rows, flags, emptyTally());
+    const checked = !cells.codes && isInRange(j) ? cells : columnsOver([name], checkedNumbers(grid, cells))[0];
     const summary = summarise(checked, grid.rows, weights, scratch);
-    return summary ? { kind, name, ...summary } : "it is empty";
+    return summary ? { kind, name, ...summary, ...flags } : "it is empty";
   };
 
   const inputs: Input[] = [];
@@ -144,7 +148,7 @@ export function chooseInputs(
       leftOut.get(choice)?.push(column.name);
       continue;
     }
-    inputs.push(choice);
+    inputs.push(codes[j].length > 0 ? { ...choice, missing: codes[j] } : choice);
     positions.push(roles.inputs[j]);
     complete &&= choice.kind === "number" && isComplete(j);
   }

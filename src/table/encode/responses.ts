@@ -8,19 +8,23 @@ import { compareLabels, countLabels, kindOf } from "../cells/kinds.ts";
 import { MOST_CLASSES } from "../cells/limits.ts";
 import { checkedNumber, checkedNumbers } from "../cells/numbers.ts";
 import type { TableOptions } from "../cells/options.ts";
+import { declaredCodes, detectCodes, type Gaps, rangeOf, withGaps } from "./missing-codes.ts";
 import type { Response } from "./schema.ts";
-import type { Tally } from "./tally.ts";
+import { emptyTally, type Tally } from "./tally.ts";
 import { type RowWeights, readWeights, type WeightColumns } from "./weights.ts";
 
-export interface ResponseColumn {
+export interface ResponseColumn extends Gaps {
   readonly position: number;
   /** If so, its cells are read as numbers, even where those then stand for classes. */
   readonly numeric: boolean;
 }
 
-export function responseColumn(grid: Grid, position: number, kind: TableOptions["response"]): ResponseColumn {
-  const column = grid.columns[position];
-  if (kind === "classes") return { position, numeric: !column.codes };
+export function responseColumn(grid: Grid, position: number, options: TableOptions): ResponseColumn {
+  const { response: kind } = options;
+  const declared = declaredCodes(grid, options);
+  const missing = declared.of(position);
+  const column = withGaps(grid.columns[position], grid.rows, { missing }, emptyTally());
+  if (kind === "classes") return { position, numeric: !column.codes, missing };
   const found = kind ?? kindOf(grid, column, worded`, or set ${mention("response", "classes")}`);
   if (found === "date" || found === "nested") {
     const held = found === "date" ? "dates" : "lists or records";
@@ -29,7 +33,9 @@ export function responseColumn(grid: Grid, position: number, kind: TableOptions[
       { option: "target" },
     );
   }
-  return { position, numeric: found === "number" };
+  if (found === "number" && declared.detects)
+    missing.push(...detectCodes(column, grid.rows, rangeOf(column, grid.rows)));
+  return { position, numeric: found === "number", missing };
 }
 
 /** A last row that sums up the others, known by a label that no other row has. */
@@ -47,8 +53,8 @@ export function usableRows(
   tally: Tally,
 ): RowWeights & { grid: Grid; kept?: readonly number[] } {
   const lacking = new Uint8Array(grid.rows);
-  for (const { position, numeric } of responses) {
-    const column = grid.columns[position];
+  for (const { position, numeric, missing } of responses) {
+    const column = withGaps(grid.columns[position], grid.rows, { missing }, tally);
     for (let i = 0; i < grid.rows; i++) {
       if (Number.isNaN(numeric ? checkedNumber(grid, column, i) : numberAt(column, i))) {
         if (numeric || !column.codes?.[i]) lacking[i] = 1;

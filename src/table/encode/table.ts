@@ -23,7 +23,7 @@ import {
 } from "./responses.ts";
 import { assignRoles } from "./roles.ts";
 import type { Reading, Schema } from "./schema.ts";
-import { emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
+import { codedSentences, emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
 import { countHints, type RowWeights, type WeightColumns } from "./weights.ts";
 
 export type { TableOptions };
@@ -77,12 +77,12 @@ function blockOf(recipe: Recipe, grid: Grid, x: Matrix, { weights, counts }: Row
 /** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. A sample's rows get no numbers. */
 export function learnRecipe(
   read: Grid,
-  options: TableOptions & InputOptions & { readonly isSample?: boolean },
+  options: InputOptions & { readonly isSample?: boolean },
   tally: Tally,
 ): { recipe: Recipe; encode(): EncodedTable } {
   checkRows(read, tally);
   const roles = assignRoles(read, options);
-  const responseColumns = roles.responses.map((position) => responseColumn(read, position, options.response));
+  const responseColumns = roles.responses.map((position) => responseColumn(read, position, options));
   const { grid, kept, ...weighting } = usableRows(read, responseColumns, roles, tally);
   checkRows(grid, tally);
   const responses = responseColumns.map((column) => describeResponse(grid, column, options.response));
@@ -145,6 +145,11 @@ export function columnsRead({ inputs, responses, weights, counts, dependence: { 
   return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
 }
 
+const CODE_REMEDIES = {
+  number: " If these are real values, use --missing none.",
+  string: " To make a word a level, name its column in --categories.",
+};
+
 export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tally): Reading {
   const { inputs, layout } = schema.encoding;
   const { rows, withoutResponse, weightless, totals } = tally;
@@ -160,6 +165,7 @@ export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tall
     notes: [`Read ${size} from ${name}.`, ...notes, ...leftOut(weightless, "with weight 0")],
     warnings: [
       ...warnings,
+      ...codedSentences(tally, CODE_REMEDIES),
       ...leftOut(totals, "of totals at the end of the table"),
       ...leftOut(withoutResponse, "with a missing response"),
       ...filledSentences(tally),

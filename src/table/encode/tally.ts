@@ -1,6 +1,7 @@
 /** Counts of what encoding did to rows. They add up over blocks, and survive structured cloning. */
 import { listNames } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
+import { quoted } from "../cells/grid.ts";
 
 export interface Tally {
   /** Rows encoded. */
@@ -13,6 +14,8 @@ export interface Tally {
   extrapolated: number;
   /** Cells filled in, by column. */
   readonly filled: Map<string, number>;
+  /** Cells that were taken for gaps, by column and then by their first few values. */
+  readonly coded: Map<string, Map<number | string, number>>;
   /** The first few categories that have no level, by column. */
   readonly unseen: Map<string, string[]>;
 }
@@ -27,12 +30,19 @@ export function emptyTally(): Tally {
     totals: 0,
     extrapolated: 0,
     filled: new Map(),
+    coded: new Map(),
     unseen: new Map(),
   };
 }
 
 export function countFilled({ filled }: Tally, column: string, count: number): void {
   if (count > 0) filled.set(column, (filled.get(column) ?? 0) + count);
+}
+
+export function countCoded({ coded }: Tally, column: string, code: number | string, count: number): void {
+  const counts = coded.get(column) ?? new Map<number | string, number>();
+  if (counts.size < MOST_NAMED || counts.has(code))
+    coded.set(column, counts.set(code, (counts.get(code) ?? 0) + count));
 }
 
 export function noteUnseen({ unseen }: Tally, column: string, label: string): void {
@@ -47,7 +57,26 @@ export function mergeTallies(earlier: Tally, later: Tally): Tally {
   }
   for (const [column, count] of later.filled) countFilled(earlier, column, count);
   for (const [column, labels] of later.unseen) for (const label of labels) noteUnseen(earlier, column, label);
+  for (const [column, counts] of later.coded)
+    for (const [code, count] of counts) countCoded(earlier, column, code, count);
   return earlier;
+}
+
+/** `remedies` follow the sentence on numbers and the one on words. */
+export function codedSentences({ coded }: Tally, remedies = { number: "", string: "" }): string[] {
+  return (["number", "string"] as const).flatMap((type) => {
+    const found = [...coded].flatMap(([column, counts]) =>
+      [...counts]
+        .filter(([code]) => typeof code === type)
+        .map(
+          ([code, count]) =>
+            `${type === "string" ? quoted(String(code)) : code} in ${quoted(column)} (${counted(count, "cell")})`,
+        ),
+    );
+    const shown =
+      found.length > MOST_NAMED ? [...found.slice(0, MOST_NAMED), `and ${found.length - MOST_NAMED} more`] : found;
+    return found.length > 0 ? `Read as missing: ${shown.join(", ")}.${remedies[type]}` : [];
+  });
 }
 
 export function filledSentences({ filled }: Tally): string[] {

@@ -62,7 +62,7 @@ export async function withEveryClass(
   signal?: AbortSignal,
 ): Promise<{ grid: Grid; unchecked: boolean }> {
   const roles = assignRoles(sample, options);
-  const responses = roles.responses.map((position) => responseColumn(sample, position, options.response));
+  const responses = roles.responses.map((position) => responseColumn(sample, position, options));
   const usable = (grid: Grid): Grid => usableRows(grid, responses, roles, emptyTally()).grid;
   const known = usable(sample);
   const censuses = responses.map(({ position, numeric }) => {
