@@ -7,7 +7,9 @@ import type { Learner } from "./learner.ts";
 
 export const fitLearner: Learner<FitOptions, FitResult> = {
   ...FIT,
-  checkTogether({ threshold, filter }) {
+  checkTogether({ threshold, filter, quick, folds }) {
+    if (quick && folds !== undefined)
+      throw optionError("folds", worded`is for the check, which ${mention("quick")} leaves out`);
     if (threshold === undefined || filter === undefined) return;
     throw optionError("threshold", worded`sets the filter, so leave out ${mention("filter")}`);
   },

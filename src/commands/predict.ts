@@ -19,7 +19,7 @@ function responseColumns(response: ResponsePredictions): OutputColumn[] {
 }
 
 function predictionColumns(predictor: Predictor, x: Matrix, level: number): OutputColumn[] {
-  const { responses, coordinates } = predictor.evaluate(x, level);
+  const { responses, coordinates, novelty } = predictor.evaluate(x, level);
   return [
     ...responses.flatMap((response) =>
       responseColumns(response).map((output) =>
@@ -27,6 +27,7 @@ function predictionColumns(predictor: Predictor, x: Matrix, level: number): Outp
       ),
     ),
     ...range(coordinates.cols).map((k) => ({ name: `z${k + 1}`, values: column(coordinates, k) })),
+    ...(novelty ? [{ name: "novelty", values: novelty }] : []),
   ];
 }
 

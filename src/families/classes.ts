@@ -67,5 +67,6 @@ export const classes: Family<ClassesLaw, ClassesLaw> = {
   schema,
   headCount: ({ count }) => count,
   means: (_, heads) => classProbabilities(heads),
+  support: () => [0, 1],
   graphMeans: (graph, { count }, heads) => graph.apply("Softmax", heads(0, count)),
 };

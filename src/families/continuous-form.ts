@@ -5,7 +5,7 @@ import { mapInPlace } from "../numeric/elementwise.ts";
 import type { Matrix } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
 import { finite, nonNegative } from "../numeric/schemas.ts";
-import { boundedExp } from "./exponential.ts";
+import { soberExp } from "./exponential.ts";
 import type { Fitted } from "./family.ts";
 
 /**
@@ -42,10 +42,11 @@ export const continuousHeadCount = ({ varying, hurdle }: ContinuousForm): number
 export function spreadsOf(
   { varying, floor, logScale, scaleLimit }: ContinuousForm,
   { cols, data }: Matrix,
+  [low, high]: readonly number[] = [-scaleLimit, scaleLimit],
 ): Float64Array {
   const spreads = new Float64Array(cols);
   if (!varying) return spreads.fill(floor + exp(logScale));
-  for (let i = 0; i < cols; i++) spreads[i] = logScale + Math.max(-scaleLimit, Math.min(scaleLimit, data[cols + i]));
+  for (let i = 0; i < cols; i++) spreads[i] = logScale + Math.max(low, Math.min(high, data[cols + i]));
   mapInPlace("mapExp", spreads);
   for (let i = 0; i < cols; i++) spreads[i] += floor;
   return spreads;
@@ -53,7 +54,7 @@ export function spreadsOf(
 
 /** The probability of lying above the hurdle. */
 export function clearanceAt({ hurdle }: ContinuousForm, heads: Matrix, i: number): number {
-  return hurdle === null ? 1 : 1 / (1 + boundedExp(-heads.data[(heads.rows - 1) * heads.cols + i]));
+  return hurdle === null ? 1 : 1 / (1 + soberExp(-heads.data[(heads.rows - 1) * heads.cols + i]));
 }
 
 /** Squares of residuals this large are still finite. */

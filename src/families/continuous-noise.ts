@@ -22,7 +22,8 @@ const QUANTILE_REACH = 3.5;
 const QUANTILE_COUNT = 29;
 const ATOM_COUNT = 40;
 
-function noiseQuantiles(values: Float64Array, weights: Float64Array | null): number[] {
+/** At evenly spaced normal scores. */
+export function noiseQuantiles(values: Float64Array, weights: Float64Array | null): number[] {
   const scores = range(QUANTILE_COUNT).map((i) => QUANTILE_REACH * ((2 * i) / (QUANTILE_COUNT - 1) - 1));
   // Past the most extreme residual, the tails go on as a normal law's would.
   const edge = -normalQuantile(1 / (values.length + 2));
@@ -63,7 +64,7 @@ export function noiseFrom(law: ContinuousLaw, fitted: Fitted, inflation: number)
 }
 
 /** Between the stored quantiles, and beyond them, e is linear in the normal score. */
-export function noiseQuantile({ quantiles }: Noise, probability: number): number {
+export function noiseQuantile({ quantiles }: Pick<Noise, "quantiles">, probability: number): number {
   const last = quantiles.length - 1;
   const position = (last * (normalQuantile(probability) + QUANTILE_REACH)) / (2 * QUANTILE_REACH);
   const index = Math.max(0, Math.min(last - 1, Math.floor(position)));

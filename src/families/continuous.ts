@@ -1,21 +1,12 @@
 /** The law of a measured number: Student-t noise about a location, on its own scale or the log scale. */
 
-import * as v from "valibot";
 import { exp, log } from "../numeric/portable.ts";
 import { mean, quantiles, variance } from "../numeric/statistics.ts";
 import { pick, range, sum } from "../numeric/vector.ts";
 import type { Response } from "../table/encode/schema.ts";
-import {
-  type ContinuousLaw,
-  clearanceAt,
-  continuousHeadCount,
-  continuousSchema,
-  noiseOf,
-  spreadsOf,
-} from "./continuous-form.ts";
+import { type ContinuousLaw, clearanceAt, continuousHeadCount, noiseOf, spreadsOf } from "./continuous-form.ts";
 import { continuousLoss, continuousNormaliser, retuneContinuous } from "./continuous-loss.ts";
-import { noiseFrom } from "./continuous-noise.ts";
-import { continuousPrediction, type SavedContinuous } from "./continuous-prediction.ts";
+import { continuousPrediction, type SavedContinuous, savedContinuous } from "./continuous-prediction.ts";
 import { distinctValues } from "./distinct-values.ts";
 import type { Family } from "./family.ts";
 
@@ -113,6 +104,6 @@ export const continuous: Family<ContinuousLaw, SavedContinuous> = {
     withVarying: (law, varying) => ({ ...law, varying }),
     hasVanished: ({ logScale, floor }) => exp(logScale) < floor,
   },
-  saved: (law, fitted, inflation) => ({ ...v.parse(continuousSchema, law), noise: noiseFrom(law, fitted, inflation) }),
+  saved: savedContinuous,
   ...continuousPrediction,
 };

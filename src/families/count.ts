@@ -7,17 +7,20 @@ import { finite, positive } from "../numeric/schemas.ts";
 import { logGamma, normalQuantile } from "../numeric/special.ts";
 import { mean } from "../numeric/statistics.ts";
 import { distinctValues } from "./distinct-values.ts";
-import { boundedExp, graphBoundedExp } from "./exponential.ts";
+import { ceilingAbove, ceilingSchema, graphSoberExp, soberExp } from "./exponential.ts";
 import type { Family } from "./family.ts";
 
 /** y / unit is negative binomial, with mean exp(logMean + head) and variance mean + dispersion mean². */
-const schema = v.object({
+const formSchema = v.object({
   kind: v.literal("count"),
   unit: positive,
   logMean: finite,
   dispersion: v.pipe(finite, v.minValue(1e-9)),
 });
-export type CountLaw = v.InferOutput<typeof schema>;
+type CountLaw = v.InferOutput<typeof formSchema>;
+
+const schema = v.object({ ...formSchema.entries, ceiling: ceilingSchema });
+type SavedCount = v.InferOutput<typeof schema>;
 
 /** Small enough to be Poisson, large enough for the normaliser's log gammas to keep their digits. */
 const LEAST_DISPERSION = 1e-6;
@@ -61,15 +64,15 @@ export function countQuantile(mean: number, dispersion: number, probability: num
   return count;
 }
 
-function means({ unit, logMean }: CountLaw, heads: Matrix): Matrix {
+function means({ unit, logMean, ceiling }: SavedCount, heads: Matrix): Matrix {
   return matrix(
     1,
     heads.cols,
-    heads.data.map((head) => unit * boundedExp(logMean + head)),
+    heads.data.map((head) => unit * soberExp(logMean + head, ceiling)),
   );
 }
 
-export const count: Family<CountLaw, CountLaw> = {
+export const count: Family<CountLaw, SavedCount> = {
   offer({ classes }, y, weights) {
     const unit = !classes && y.every((value) => value >= 0) && countUnit(y, weights);
     return unit ? [{ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION }] : [];
@@ -125,13 +128,17 @@ export const count: Family<CountLaw, CountLaw> = {
     }),
   ],
   sharpness: ({ logMean }) => exp(logMean),
-  saved: ({ kind, unit, logMean, dispersion }) => ({ kind, unit, logMean, dispersion }),
+  saved: (law, { y }) => ({
+    ...v.parse(formSchema, law),
+    ceiling: ceilingAbove(y.map((value) => log(1 + countOf(law, value)))),
+  }),
 
   schema,
   headCount: () => 1,
   means,
-  graphMeans: (graph, { logMean, unit }, heads) =>
-    graph.apply("Mul", graphBoundedExp(graph, graph.apply("Add", heads(0), logMean)), unit),
+  graphMeans: (graph, { logMean, unit, ceiling }, heads) =>
+    graph.apply("Mul", graphSoberExp(graph, graph.apply("Add", heads(0), logMean), ceiling), unit),
+  support: () => [0, Number.POSITIVE_INFINITY],
   quantiles: (law, heads, probability) =>
     Array.from(
       means(law, heads).data,

@@ -79,12 +79,14 @@ export interface Fitting<Law, Saved> {
 
 /** How a saved law predicts. */
 export interface Predicting<Saved> {
-  readonly schema: v.GenericSchema<Saved>;
+  readonly schema: v.GenericSchema<unknown, Saved>;
   headCount(law: Saved): number;
   /** The conditional mean (1 x rows), or for classes that of each indicator (classes x rows). */
   means(law: Saved, heads: Matrix): Matrix;
   /** The same in an ONNX graph. */
   graphMeans(graph: Graph, law: Saved, heads: GraphHeads): string;
+  /** The least and the greatest value that a mean or a quantile can take. */
+  support(law: Saved): [number, number];
   /** Classes have none. */
   quantiles?(law: Saved, heads: Matrix, probability: number): number[];
 }

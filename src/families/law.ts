@@ -24,7 +24,7 @@ export type SavedLaw = ReturnType<AnyFamily["saved"]>;
 export const lawSchema = v.variant(
   "kind",
   Object.values(FAMILIES).map(({ schema }) => schema) as unknown as v.VariantOptions<"kind">,
-) as unknown as v.GenericSchema<SavedLaw>;
+) as unknown as v.GenericSchema<unknown, SavedLaw>;
 
 export function familyOf({ kind }: Law | SavedLaw): Family<Law, SavedLaw> {
   return FAMILIES[kind] as Family<Law, SavedLaw>;

@@ -1,4 +1,3 @@
-import { Random } from "../numeric/random.ts";
 import { withDefaults } from "../options/schema.ts";
 import { type Data, toDataset } from "../passes/dataset.ts";
 import { finishedResult } from "../passes/result.ts";
@@ -13,20 +12,20 @@ const PLOTTED_ROWS = 3000;
 
 /** Finds the few directions in the inputs that the response depends on. `options` have been checked. */
 export async function fit(data: Data, options: FitOptions = {}): Promise<FitResult> {
-  const { method, dims, slices, threshold, sparse, link, seed } = withDefaults(FIT_OPTIONS, options);
+  const { method, dims, slices, threshold, sparse, link, seed, quick, folds } = withDefaults(FIT_OPTIONS, options);
   const filter = threshold === undefined ? options.filter : { threshold };
-  const random = new Random(seed);
+  const log = [options.log ?? "auto"].flat();
   options.signal?.throwIfAborted();
   const dataset = toDataset(data, options);
   const task = new Task(options);
   const { model, warnings, ...findings } = await (method === "auto"
-    ? fitAuto(dataset, { dims, sparse, random }, task)
-    : fitSpectral(dataset, { method, dims, slices, filter, seed }, link || method === "peeling", task));
+    ? fitAuto(dataset, { dims, sparse, log, seed, quick, folds }, task)
+    : fitSpectral(dataset, { method, dims, slices, filter, seed, quick, folds }, link || method === "peeling", task));
   const { schema, reading, sample } = dataset;
   return finishedResult(
     {
       method,
-      columns: schema.columns,
+
       responses: schema.responses,
       ...findings,
       reading,

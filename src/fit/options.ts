@@ -26,6 +26,26 @@ export const FIT_OPTIONS = {
     label: "Directions",
     prominent: true,
   },
+  quick: {
+    type: "boolean",
+    default: false,
+    description: "find the directions alone, with no full model and no score",
+    label: "Directions only",
+  },
+  log: {
+    type: "columns",
+    methods: ["auto"],
+    description: "inputs that enter by their logarithm: auto, none, or their names",
+    otherwise: "auto",
+  },
+  folds: {
+    type: "integer",
+    min: 2,
+    max: 100,
+    description: "folds of the check on held-out rows",
+    otherwise: "up to 5, until the score is precise",
+    label: "Folds",
+  },
   slices: {
     type: "integer",
     min: 2,

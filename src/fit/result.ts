@@ -2,18 +2,8 @@ import type { ModelFile } from "../model/model.ts";
 import type { Model } from "../model/predictions.ts";
 import type { Block } from "../table/encode/block.ts";
 import type { Reading, Response } from "../table/encode/schema.ts";
+import type { Validation } from "./check/validation.ts";
 import type { FitMethod } from "./options.ts";
-
-/** Estimates for unseen rows. With several responses, the mean over them. */
-export interface Validation {
-  /** For classes, of the probabilities against the 0/1 indicators. */
-  readonly r2: number;
-  /** The same for a linear (or, for classes, logistic) model. */
-  readonly linearR2: number;
-  /** For classes only. */
-  readonly accuracy?: number;
-  readonly linearAccuracy?: number;
-}
 
 /** One dimension that the search tried. */
 export interface DimensionScore {
@@ -44,8 +34,10 @@ export interface DimensionTest {
 export interface FitResult {
   readonly method: FitMethod;
   readonly dimension: number;
-  /** The inputs after encoding. */
+  /** The inputs after encoding. One that enters by its logarithm is log(name). */
   readonly columns: readonly string[];
+  /** The table's names of those. */
+  readonly logged: readonly string[];
   readonly responses: readonly Response[];
   /** dimension x columns, in the table's own units, of unit length, strongest first. */
   readonly directions: number[][];
@@ -55,6 +47,8 @@ export interface FitResult {
   readonly eigenvalues: number[];
   /** Shaped like `directions`, for a truth aligned to these axes. */
   readonly standardErrors: number[][] | null;
+  /** Of weight x deviation, with each direction of unit length on that scale. Units do not change these. */
+  readonly scaledErrors: number[][] | null;
   /** In degrees: with 95% probability, the true subspace lies within this largest principal angle. */
   readonly subspaceAngle: number | null;
   /** True if directions are so near in strength that only their span means anything. */
@@ -65,6 +59,10 @@ export interface FitResult {
   readonly columnTests: readonly ColumnTest[] | null;
   readonly dimensionTests: readonly DimensionTest[] | null;
   readonly validation: Validation | null;
+  /** False if a model of all the inputs predicts held-out rows clearly better than the directions do. */
+  readonly sufficient: boolean | null;
+  /** False if the last optimisation reached its limit of steps while still improving. */
+  readonly converged: boolean;
   /** The noise model of each response, in words. */
   readonly noise: readonly string[] | null;
   readonly reading: Reading;
@@ -76,4 +74,4 @@ export interface FitResult {
 }
 
 /** What a method works out; `fit` adds what describes the table. */
-export type Findings = Omit<FitResult, "method" | "columns" | "responses" | "reading" | "sample">;
+export type Findings = Omit<FitResult, "method" | "responses" | "reading" | "sample">;

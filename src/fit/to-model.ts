@@ -1,34 +1,47 @@
-import type { SavedLaw } from "../families/law.ts";
+/** A fit in the form that is saved. */
+
+import type { DirectionsModel } from "../model/directions.ts";
 import { partsOf } from "../model/link.ts";
-import { createModel, type ModelFile } from "../model/model.ts";
-import type { Model } from "../model/predictions.ts";
-import { type Matrix, toRows } from "../numeric/matrix.ts";
-import { type Sample, standardisedWeights } from "../sample/sample.ts";
-import type { Schema } from "../table/encode/schema.ts";
+import type { Logs } from "../model/logs.ts";
+import { type Matrix, rowsOf, scaledColumns, toRows } from "../numeric/matrix.ts";
+import { exp } from "../numeric/portable.ts";
+import { addScaled } from "../numeric/vector.ts";
+import { perDeviation, type Sample, standardisedWeights } from "../sample/sample.ts";
+import type { Block } from "../table/encode/block.ts";
+import { assessInSample } from "./inference/assessment.ts";
 import { mixingBetween } from "./inference/mixing.ts";
 import { shrunkenLink } from "./inference/shrinkage.ts";
 import { toColumns } from "./objective/design.ts";
 import type { Fit } from "./objective/posterior.ts";
 import { rebased } from "./search/moves.ts";
 
-/** The fit as a model whose coordinates lie along `directions`, which span the fit's subspace in the table's own units. */
-export function toModel(
-  schema: Schema,
-  sample: Sample,
-  fit: Fit,
-  laws: SavedLaw[],
-  directions: Matrix,
-): Model<ModelFile> {
+/** Without `directions`, which span the fit's subspace in the table's own units, its own axes serve. */
+export function toModel(sample: Sample, logs: Logs, fit: Fit, directions?: Matrix): DirectionsModel {
   const link = shrunkenLink(fit);
   const own = toColumns(fit.design, partsOf(link).directions);
-  const mixing = mixingBetween(standardisedWeights(directions, sample.deviations), own);
-  const { hidden, output } = partsOf(rebased(link, directions, mixing));
-  const ridge = {
+  const axes = directions ?? perDeviation(own, sample.deviations);
+  const { hidden, output } = partsOf(
+    directions
+      ? rebased(link, directions, mixingBetween(standardisedWeights(directions, sample.deviations), own))
+      : link,
+  );
+  const { laws } = assessInSample(fit.design, fit.candidate);
+  return {
+    logs,
     centre: Array.from(sample.centre),
-    directions: toRows(directions),
+    directions: toRows(axes),
     hidden: toRows(hidden),
     output: toRows(output),
     laws,
   };
-  return createModel(schema, { kind: "ridge", ridge });
+}
+
+/** Standardised rows as the table has them, to rounding. */
+export function inTableRows({ centre, deviations }: Sample, logs: Logs, rows: Block): Block {
+  const x = scaledColumns(rows.x, deviations);
+  for (const values of rowsOf(x)) {
+    addScaled(values, centre);
+    for (const own of logs) values[own.column] = exp(values[own.column]);
+  }
+  return { ...rows, x };
 }

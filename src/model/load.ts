@@ -7,7 +7,8 @@ import type { Model } from "./predictions.ts";
 import { ridgeFault, ridgeSchema } from "./ridge.ts";
 
 const shared = {
-  version: v.literal(MODEL_VERSION),
+  // A field that an earlier format lacks has a default that predicts as that format did.
+  version: v.picklist([1, MODEL_VERSION]),
   columns: v.pipe(v.array(v.string()), v.minLength(1)),
   responses: v.pipe(v.array(v.object({ name: v.string(), classes: v.nullable(v.array(v.string())) })), v.minLength(1)),
   encoding: encodingSchema,

@@ -1,4 +1,5 @@
 /** The envelope that both kinds of model share: how a table's columns are read, and the saved file. */
+
 import type { Activation } from "../gaussian/activations.ts";
 import { InputError } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
@@ -12,7 +13,7 @@ import type { Model } from "./predictions.ts";
 import { type RidgeParameters, ridgePredictor } from "./ridge.ts";
 
 export const MODEL_FORMAT = "fewdim-model";
-export const MODEL_VERSION = 1;
+export const MODEL_VERSION = 2;
 
 export type ModelBody =
   | { readonly kind: "ridge"; readonly ridge: RidgeParameters }
@@ -51,8 +52,13 @@ export function createModel(
     predict(rows, options = {}) {
       checkOptions("predict", PREDICT_OPTIONS, options);
       const { x, warnings, extrapolated } = encode(rows);
-      const { responses: each, coordinates } = predictor.evaluate(x, options.level ?? DEFAULT_LEVEL);
-      return Object.assign({ responses: each, coordinates: toRows(coordinates), extrapolated, warnings }, each[0]);
+      const { responses: each, coordinates, novelty } = predictor.evaluate(x, options.level ?? DEFAULT_LEVEL);
+      const shared = {
+        responses: each,
+        coordinates: toRows(coordinates),
+        ...(novelty && { novelty: Array.from(novelty) }),
+      };
+      return Object.assign(shared, { extrapolated, warnings }, each[0]);
     },
     project: (rows) => toRows(predictor.project(encode(rows).x)),
     toJSON() {

@@ -30,6 +30,8 @@ export type Predictions = ResponsePredictions & {
   readonly responses: readonly ResponsePredictions[];
   /** rows x directions; a recovered network has none. */
   readonly coordinates: number[][];
+  /** Above 1 for a row that is unlike the training rows. A recovered network, or a model of format 1, has none. */
+  readonly novelty?: number[];
   /** Rows with an input far outside the range that the model was fitted on. */
   readonly extrapolated: number;
   readonly warnings: readonly string[];
@@ -40,7 +42,10 @@ export interface Predictor {
   /** The number of coordinates. */
   readonly dimension: number;
   project(x: Matrix): Matrix;
-  evaluate(x: Matrix, level: number): { responses: ResponsePredictions[]; coordinates: Matrix };
+  evaluate(
+    x: Matrix,
+    level: number,
+  ): { responses: ResponsePredictions[]; coordinates: Matrix; novelty?: Float64Array | null };
 }
 
 export interface Model<File = unknown> {

@@ -1,93 +1,71 @@
-/** A ridge model as it is saved: a few directions, a link along them, and a law for each response. */
+/** The model that `fit` saves: the directions' model, what it is blended with, and what it knows of its own limits. */
 
 import * as v from "valibot";
-import {
-  conditionalMeans,
-  familyOf,
-  headCount,
-  isForClasses,
-  lawSchema,
-  type SavedLaw,
-  splitHeads,
-} from "../families/law.ts";
-import { fromRows, type Matrix, toRows, transpose } from "../numeric/matrix.ts";
-import { numberRows, numbers } from "../numeric/schemas.ts";
+import { conditionalMeans, familyOf } from "../families/law.ts";
+import { type Matrix, toRows, transpose } from "../numeric/matrix.ts";
 import type { Response } from "../table/encode/schema.ts";
-import { evaluateLink, type Link, linkOf } from "./link.ts";
-import type { Predictor, ResponsePredictions } from "./predictions.ts";
+import { blender, blendFits, blendSchema } from "./blend.ts";
+import { cloudDistances, cloudFits, cloudSchema } from "./cloud.ts";
+import { directionsFault, directionsSchema, inputsAndCoordinates, projector } from "./directions.ts";
+import { calibratedQuantiles, intervalsSchema } from "./intervals.ts";
+import type { ClassPredictions, Predictor, ResponsePredictions } from "./predictions.ts";
 
+/** Format 1 has the directions' model alone. */
 export const ridgeSchema = v.object({
-  /** z = directions (x - centre), in the table's own units. */
-  centre: numbers,
-  directions: numberRows,
-  /** For each tanh unit, its weights on z and then its bias. */
-  hidden: numberRows,
-  /** For each head, its weights on the units, on z, and its intercept. */
-  output: numberRows,
-  laws: v.array(lawSchema),
+  ...directionsSchema.entries,
+  blend: v.optional(v.nullable(blendSchema), null),
+  intervals: v.optional(v.nullable(intervalsSchema), null),
+  novelty: v.optional(v.nullable(cloudSchema), null),
 });
-
 export type RidgeParameters = v.InferOutput<typeof ridgeSchema>;
 
 /** What is wrong with the sizes of these parameters, if anything. */
-export function ridgeFault(
-  { centre, directions, hidden, output, laws }: RidgeParameters,
-  columns: number,
-  responses: readonly Response[],
-): string | null {
-  const hasWidth = (table: number[][], width: number): boolean => table.every(({ length }) => length === width);
-  if (!hasWidth([centre, ...directions], columns))
-    return `ridge.centre and each of ridge.directions need ${columns} numbers`;
-  if (!hasWidth(hidden, directions.length + 1))
-    return `each row of ridge.hidden needs ${directions.length + 1} numbers`;
-  const features = hidden.length + directions.length + 1;
-  const heads = laws.reduce((total, law) => total + headCount(law), 0);
-  if (output.length !== heads || !hasWidth(output, features))
-    return `ridge.output needs ${heads} rows of ${features} numbers`;
-  const matches = laws.every(
-    (law, i) => (isForClasses(law) ? headCount(law) : undefined) === responses[i]?.classes?.length,
-  );
-  return laws.length === responses.length && matches ? null : "ridge.laws do not match the responses";
+export function ridgeFault(ridge: RidgeParameters, columns: number, responses: readonly Response[]): string | null {
+  const { blend, intervals, novelty, directions } = ridge;
+  const dimension = directions.length;
+  if (blend && !blendFits(blend, columns, dimension, responses)) return "the sizes in ridge.blend do not match";
+  if (novelty && !cloudFits(novelty, columns)) return "the sizes in ridge.novelty do not match";
+  if (
+    intervals &&
+    !(cloudFits(intervals.cloud, columns + dimension) && intervals.responses.length === responses.length)
+  )
+    return "the sizes in ridge.intervals do not match";
+  return directionsFault(ridge, columns, responses);
 }
 
-function linkFrom({ centre, directions, hidden, output }: RidgeParameters): Link {
-  return linkOf({
-    directions: fromRows(directions, centre.length),
-    hidden: fromRows(hidden, directions.length + 1),
-    output: fromRows(output),
-  });
-}
-
-export function predictResponse(
-  { name, classes }: Response,
-  law: SavedLaw,
-  heads: Matrix,
-  level: number,
-): ResponsePredictions {
-  const means = conditionalMeans(law, heads);
-  const { quantiles } = familyOf(law);
-  if (quantiles) {
-    const [lower, upper] = [1 - level, 1 + level].map((twice) => quantiles(law, heads, twice / 2));
-    return { kind: "number", name, prediction: Array.from(means.data), lower, upper };
-  }
-  const labels = classes ?? [];
+function classPredictions(name: string, classes: readonly string[], means: Matrix): ClassPredictions {
   const probabilities = toRows(transpose(means));
-  const prediction = probabilities.map((shares) => labels[shares.indexOf(Math.max(...shares))]);
-  return { kind: "classes", name, classes: labels, prediction, probabilities };
+  const prediction = probabilities.map((shares) => classes[shares.indexOf(Math.max(...shares))]);
+  return { kind: "classes", name, classes, prediction, probabilities };
 }
 
-export function ridgePredictor(parameters: RidgeParameters, responses: readonly Response[]): Predictor {
-  const link = linkFrom(parameters);
-  const centre = Float64Array.from(parameters.centre);
-  const { laws } = parameters;
+export function ridgePredictor(ridge: RidgeParameters, responses: readonly Response[]): Predictor {
+  const { laws, blend, intervals, novelty } = ridge;
+  const project = projector(ridge);
+  const blended = blend && blender(blend, responses, laws);
+  const [distances, strangeness] = [intervals?.cloud, novelty].map((cloud) => cloud && cloudDistances(cloud));
   return {
-    dimension: link.dimension,
-    project: (x) => evaluateLink(link, x, centre).coordinates,
+    dimension: ridge.directions.length,
+    project: (x) => project(x).coordinates,
     evaluate(x, level) {
-      const { heads, coordinates } = evaluateLink(link, x, centre);
+      const projection = project(x);
+      const own = laws.map((law, r) => conditionalMeans(law, projection.heads[r]));
+      const all = blended?.(x, projection, own) ?? own;
+      const squares = distances?.(inputsAndCoordinates(projection));
+      const ends = [(1 - level) / 2, (1 + level) / 2];
+      const predict = ({ name, classes }: Response, r: number): ResponsePredictions => {
+        if (classes) return classPredictions(name, classes, all[r]);
+        const [law, heads, means, calibration] = [laws[r], projection.heads[r], all[r].data, intervals?.responses[r]];
+        const [lower, upper] =
+          calibration && squares
+            ? calibratedQuantiles(law, calibration, { heads, means, squares }, ends)
+            : ends.map((end) => familyOf(law).quantiles?.(law, heads, end) ?? []);
+        return { kind: "number", name, prediction: Array.from(means), lower, upper };
+      };
       return {
-        coordinates,
-        responses: splitHeads(laws, heads).map((own, i) => predictResponse(responses[i], laws[i], own, level)),
+        coordinates: projection.coordinates,
+        responses: responses.map(predict),
+        novelty: strangeness?.(projection.inputs).map(Math.sqrt) ?? null,
       };
     },
   };

@@ -1,7 +1,6 @@
 import { withWorkspace } from "../kernel/workspace.ts";
-import { addToDiagonal, type Matrix, matrix } from "./matrix.ts";
+import { addToDiagonal, type Matrix, matrix, mirrorLower } from "./matrix.ts";
 import { log } from "./portable.ts";
-import { gram } from "./products.ts";
 
 /**
  * The lower-triangular L with L L' = A + diag(ridge), or null if that is not positive definite.
@@ -35,9 +34,22 @@ export function invertLower(factor: Matrix): Matrix {
   });
 }
 
+const STRIP = 64;
+
 /** The inverse of L L'. */
 export function choleskyInverse(factor: Matrix): Matrix {
-  return gram(invertLower(factor));
+  const size = factor.rows;
+  return withWorkspace(3 * factor.data.length, (space) => {
+    const [root, inverse] = [0, 1].map(() => space.doubles(factor.data.length));
+    space.kernel.invertLower(root.byteOffset, space.reach(factor.data).byteOffset, size);
+    // The root is triangular, so a strip of its rows reaches only the columns up to its own.
+    for (let start = 0; start < size; start += STRIP) {
+      const end = Math.min(size, start + STRIP);
+      const strip = root.byteOffset + 8 * start * size;
+      space.kernel.addProduct64(inverse.byteOffset, size, strip, 1, size, strip, size, end, end, end - start, 1, true);
+    }
+    return mirrorLower(matrix(size, size, inverse.slice()));
+  });
 }
 
 /** The diagonal of the inverse of L L'. */

@@ -125,3 +125,30 @@ export function mirrorLower(a: Matrix): Matrix {
   }
   return a;
 }
+
+/** The columns of each matrix in turn. */
+export function sideBySide(parts: readonly Matrix[]): Matrix {
+  const result = matrix(
+    parts[0].rows,
+    parts.reduce((total, { cols }) => total + cols, 0),
+  );
+  let first = 0;
+  for (const { rows, cols, data } of parts) {
+    for (let i = 0; i < rows; i++) {
+      const at = i * result.cols + first;
+      if (cols > 32) result.data.set(data.subarray(i * cols, (i + 1) * cols), at);
+      else for (let j = 0; j < cols; j++) result.data[at + j] = data[i * cols + j];
+    }
+    first += cols;
+  }
+  return result;
+}
+
+/** A copy, with each column multiplied by its factor. */
+export function scaledColumns({ rows, cols, data }: Matrix, factors: ArrayLike<number>): Matrix {
+  const result = new Float64Array(rows * cols);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) result[i * cols + j] = data[i * cols + j] * factors[j];
+  }
+  return matrix(rows, cols, result);
+}

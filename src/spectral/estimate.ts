@@ -54,6 +54,7 @@ export interface SpectralEstimate {
   readonly eigenvalues: Float64Array;
   /** For sir, save and phd. */
   readonly dimensionTests: readonly ChiSquareTest[] | null;
+  readonly converged: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -138,7 +139,7 @@ export async function estimateSubspace(
   const { dataset: kept, effective, warnings: crowding } = withoutCrowdedPoints(dataset);
   const problem = problemOf(kept, effective, options, task);
   const finding = await runMethod(problem, options);
-  const { frame, tests = null, warnings = [] } = finding;
+  const { frame, tests = null, warnings = [], converged = true } = finding;
   // No spectral estimate improves on a line that fits exactly.
   const line = (options.dims ?? 1) === 1 ? frame.exactLine : null;
   const significant = line ? 1 : finding.significant;
@@ -153,6 +154,7 @@ export async function estimateSubspace(
     deviations: frame.deviations,
     eigenvalues: eigenvalues.sort((a, b) => Math.abs(b) - Math.abs(a)),
     dimensionTests: tests,
+    converged,
     warnings: [
       ...rankWarnings(frame, columns),
       ...fenceWarnings(frame.leftOut),

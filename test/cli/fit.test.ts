@@ -31,7 +31,7 @@ test("fit --json prints one object with the directions and their worth", () => {
 test("predict matches columns by name, and keeps a row with a gap in its place", () => {
   const { status, stdout } = run("predict", model, write("new.csv", "c,extra,b,a\n0,p,1,0\n,q,0,-1\n"));
   const [header, ...lines] = stdout.trimEnd().split("\n");
-  expect([status, header, lines.length]).toEqual([0, "prediction,lower,upper,z1", 2]);
+  expect([status, header, lines.length]).toEqual([0, "prediction,lower,upper,z1,novelty", 2]);
   for (const [i, truth] of [link([0, 1]), link([-1, 0])].entries()) {
     const [prediction, lower, upper] = lines[i].split(",").map(Number);
     expect(prediction).toBeCloseTo(truth, 1);

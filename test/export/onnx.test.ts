@@ -45,6 +45,13 @@ const LAWS = {
   logarithmic: continuous({ logarithmic: true }),
   hurdle: continuous({ hurdle: -1, shift: 0 }),
   "everything at once": continuous({ hurdle: 4, logarithmic: true, varying: true }),
+  "held in range": continuous({
+    logarithmic: true,
+    varying: true,
+    ceiling: 2.2,
+    scaleRange: { low: -0.3, high: 0.8, inMean: 0.2 },
+  }),
+  "count with a ceiling": { kind: "count", unit: 1, logMean: 0.4, dispersion: 0.2, ceiling: 0.5 },
   count: { kind: "count", unit: 2.5, logMean: 0.4, dispersion: 0.2 },
   classes: { kind: "classes", count: 3 },
 };
@@ -59,7 +66,7 @@ function ridgeModel(laws, dimension = 2, units = 3) {
     output: times(heads, () => normals(units + dimension + 1, 0.4)),
     laws,
   };
-  return createModel(schema(responses), { kind: "ridge", ridge });
+  return loadModel({ format: "fewdim-model", version: 2, ...schema(responses), kind: "ridge", ridge });
 }
 
 function networkModel(activation, width = 4, linear = null) {
@@ -112,6 +119,23 @@ test("the command exports a fitted model, whose metadata tells how to encode cat
     names.map((name) => (name === "a" ? (a ?? Number.NaN) : alloy ? Number(name === `alloy=${alloy}`) : Number.NaN)),
   );
   await expectSameAsPredict(bytes, encoded, loadModel(readFileSync(path, "utf8")).predict(fresh));
+});
+
+test.each([
+  ["a number", (value) => value],
+  ["a positive number", (value) => Math.exp(value / 3)],
+  ["classes", (value) => (value < 3 ? "low" : value < 5 ? "middle" : "high")],
+])("a blend with logarithms and a kernel model matches predict, for %s", async (_, respond) => {
+  const x = times(170, () => [Math.exp(2 * random.normal()), ...normals(6), random.normal() ** 3]);
+  const y = x.map(([first, ...rest]) =>
+    respond(
+      Math.log(first) / 2 + rest.reduce((total, value) => total + Math.cos(2 * value), 3) + 0.1 * random.normal(),
+    ),
+  );
+  const { model } = await fit({ x: x.slice(0, 150), y: y.slice(0, 150) }, { log: "x1", dims: 1 });
+  expect(model.toJSON().ridge.blend.kernels.length).toBeGreaterThan(0);
+  const fresh = [...x.slice(150), x[0].map((value) => -40 * value)];
+  await expectSameAsPredict(await toOnnx(model), fresh, model.predict(fresh));
 });
 
 test("anything but a model is refused", () => expect(toOnnx({})).rejects.toThrow(/takes a model/));

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 env.wasm.numThreads = 1;
 
 /** Runs the file under ONNX Runtime, and compares every output, relatively where it exceeds 1. */
-export async function expectSameAsPredict(bytes, rows, { responses, coordinates }) {
+export async function expectSameAsPredict(bytes, rows, { responses, coordinates, novelty }) {
   const session = await InferenceSession.create(new Uint8Array(bytes));
   const x = new Tensor("float64", Float64Array.from(rows.flat()), [rows.length, rows[0].length]);
   const outputs = await session.run({ x });
@@ -15,6 +15,7 @@ export async function expectSameAsPredict(bytes, rows, { responses, coordinates 
     prediction: joined("number", "prediction"),
     probabilities: joined("classes", "probabilities"),
     coordinates,
+    novelty: rows.map((_, i) => (novelty ? [novelty[i]] : [])),
   };
   const expected = Object.entries(all).filter(([, table]) => table[0].length > 0);
   expect(Object.keys(outputs).sort()).toEqual(expected.map(([name]) => name).sort());

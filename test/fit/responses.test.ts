@@ -188,8 +188,13 @@ test("a dozen near copies of a response leave a short table's signal as plain as
 });
 
 test("copies of pure noise score as one does", async () => {
-  const { data } = simulate({ rows: 150, directions: 1, response: (_, random) => random.normal() });
-  expect((await fit(copiesOf(data, 10))).validation.r2).toBeCloseTo(-2 / 150, 2);
+  let total = 0;
+  for (let seed = 1; seed <= 12; seed++) {
+    const { data } = simulate({ rows: 150, directions: 1, response: (_, random) => random.normal(), seed });
+    total += (await fit(copiesOf(data, 10))).validation.r2;
+  }
+  // What five folds cost a constant, on average.
+  expect(total / 12).toBeCloseTo(-2.25 / 150, 2);
 });
 
 test("three sharp labels, each along its own direction, contribute alike", async () => {

@@ -44,7 +44,7 @@ test("a cut-short, foreign or newer file is named as such", () => {
   const text = JSON.stringify(models.number);
   expect(() => loadModel(text.slice(0, 200))).toThrow(/cut short/);
   expect(() => loadModel("[1]")).toThrow(/not a fewdim model/);
-  expect(() => loadModel(text.replace('"version":1', '"version":2'))).toThrow(/version 2.*upgrade/);
+  expect(() => loadModel(text.replace('"version":2', '"version":3'))).toThrow(/version 3.*upgrade/);
   expect(() => loadModel(text.replace('"centre":[', '"centre":[0,'))).toThrow(/centre.*3 numbers/);
   expect(() => models.number.predict(x, { level: 90 })).toThrow(/between 0 and 1/);
 });

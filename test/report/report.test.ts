@@ -112,6 +112,7 @@ test("a million rows, a thousand columns and many directions and responses fit i
   const [law] = example.model.toJSON().ridge.laws;
   const laws = responses.map(() => ({ ...law, varying: false, hurdle: null }));
   const ridge = {
+    logs: [],
     centre: columns.map(() => 0),
     directions,
     hidden: [],

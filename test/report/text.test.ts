@@ -73,7 +73,7 @@ test("control characters in names are escaped, and the columns still line up", a
   const lines = resultLines(await fit(rows, { dims: 1 }));
   expect(lines.join("")).not.toMatch(/\p{Cc}/u);
   expect(lines[0]).toContain("y\\x07");
-  const [first, second] = lines.filter((line) => line.includes("±"));
+  const [first, second] = lines.filter((line) => line.startsWith("  ") && line.includes("±"));
   expect(first).toContain("a\\x1b[2J");
   expect(first.indexOf("±")).toBe(second.indexOf("±"));
 });

@@ -45,8 +45,14 @@ test("each row gets the library's prediction, in place", () => {
     ],
     { level: 0.5 },
   );
-  const rows = times(3, (i) => [wanted.prediction[i], wanted.lower[i], wanted.upper[i], ...wanted.coordinates[i]]);
-  expect(stdout).toBe(delimited([["prediction", "lower", "upper", "z1"], ...rows]));
+  const rows = times(3, (i) => [
+    wanted.prediction[i],
+    wanted.lower[i],
+    wanted.upper[i],
+    ...wanted.coordinates[i],
+    wanted.novelty[i],
+  ]);
+  expect(stdout).toBe(delimited([["prediction", "lower", "upper", "z1", "novelty"], ...rows]));
   expect(stderr).toBe(wanted.warnings.map((warning) => `warning: ${warning}\n`).join(""));
   expect(wanted.warnings).toHaveLength(2);
 });
@@ -70,7 +76,7 @@ test("classes get a probability each, and stay text", async () => {
     signal.map((value) => (value > 0 ? "=1+1" : "low, very")),
   );
   const [header, high, low] = parse(predict([path, "-"], "0.5,0.9\n-0.5,-0.9\n").stdout);
-  expect(header).toEqual(["prediction", "p_=1+1", "p_low, very", "z1"]);
+  expect(header).toEqual(["prediction", "p_=1+1", "p_low, very", "z1", "novelty"]);
   expect([high[0], low[0]]).toEqual(["'=1+1", "low, very"]);
   expect(Number(high[1])).toBeGreaterThan(0.9);
 });
@@ -78,7 +84,7 @@ test("classes get a probability each, and stay text", async () => {
 test("several responses get suffixes, and a table with no rows gets a header", async () => {
   const { path } = await saved("two.json", { u: signal, v: signal.map((value, i) => Math.cos(29 * i) - value) });
   expect(predict([path, "-"], "850,851.5\n").stdout).toBe(
-    "prediction_u,lower_u,upper_u,prediction_v,lower_v,upper_v,z1\n",
+    "prediction_u,lower_u,upper_u,prediction_v,lower_v,upper_v,z1,novelty\n",
   );
 });
 

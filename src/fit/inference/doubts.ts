@@ -5,9 +5,10 @@ import { totalWeight } from "../../numeric/statistics.ts";
 import type { Estimate, Job } from "../search/estimator.ts";
 import { CLOSE_CALL } from "../search/gain.ts";
 import { MOST_DIMENSIONS } from "../search/path.ts";
-import { isScant } from "./validation.ts";
+import { assessInSample, isScant } from "./assessment.ts";
 
 const FEW_EFFECTIVE = 0.2;
+const NEARLY_EXACT = 0.99;
 
 export function doubts({ dims, design, sample }: Job, found: Estimate): string[] {
   const { path, candidate } = found;
@@ -34,6 +35,10 @@ export function doubts({ dims, design, sample }: Job, found: Estimate): string[]
     warnings.push(
       "There are few rows for each fitted parameter, so the directions may be less certain than their errors say.",
     );
+  }
+  // Without noise the likelihood rises for ever, long after the directions have settled.
+  if (candidate.converged === false && assessInSample(found.design, candidate).r2 < NEARLY_EXACT) {
+    warnings.push("The fit was still improving when it reached its limit of steps, so the directions may be rough.");
   }
   const { x, weights } = sample.block;
   const observations = totalWeight(x.rows, weights) * sample.overlap;

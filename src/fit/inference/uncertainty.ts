@@ -9,16 +9,19 @@ import { Random } from "../../numeric/random.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { offSpan } from "../../numeric/subspace.ts";
 import { addScaled, dot, norm, range } from "../../numeric/vector.ts";
-import { perDeviation, type Sample, standardisedWeights } from "../../sample/sample.ts";
+import { perDeviation, standardisedWeights } from "../../sample/sample.ts";
 import type { Design } from "../objective/design.ts";
 import type { Posterior } from "../objective/posterior.ts";
-import type { Estimate } from "../search/estimator.ts";
+import type { Estimate, Job } from "../search/estimator.ts";
 import { scoreEvidence, waldEvidence } from "./column-tests.ts";
+import { foldInflations, inflated, type Refit } from "./fold-agreement.ts";
 import { mixingBetween } from "./mixing.ts";
 
 export interface Uncertainty {
   /** dimension x columns. */
   readonly standardErrors: Matrix;
+  /** Of weight x deviation, with each direction of unit length on that scale. */
+  readonly scaledErrors: Matrix;
   readonly pValues: number[];
   /** In degrees. */
   readonly angle: number;
@@ -53,16 +56,8 @@ function angleOfUncertainty({ weights, modes }: Posterior, unseen: number): numb
   return (180 / Math.PI) * Math.atan(mean(tangents) + 1.75 * Math.sqrt(variance(tangents)));
 }
 
-/**
- * The modes of each reported direction, in the table's units. The truth is aligned on standardised
- * columns, so that units do not steer it, and then scaled to unit length like the direction.
- */
-function alignedErrors(
-  { weights, modes }: Posterior,
-  mixing: Matrix,
-  directions: Matrix,
-  deviations: Float64Array,
-): Matrix[] {
+/** The modes of each reported direction. The truth is aligned on standardised columns, so that units do not steer it. */
+function alignedModes({ weights, modes }: Posterior, mixing: Matrix): Matrix[] {
   const across = offSpan(modes, weights);
   const count = modes.rows / weights.rows;
   return range(weights.rows).map((l) => {
@@ -70,29 +65,41 @@ function alignedErrors(
     for (let i = 0; i < modes.rows; i++) {
       addScaled(row(own, Math.floor(i / weights.rows)), row(across, i), row(mixing, l)[i % weights.rows]);
     }
-    return offSpan(perDeviation(own, deviations), rowRange(directions, l, l + 1));
+    return own;
   });
 }
 
 /** `directions` are the reported ones, in the table's own units. */
 export function uncertaintyOf(
   estimate: Estimate,
-  posterior: Posterior,
+  laplace: Posterior,
   directions: Matrix,
-  sample: Sample,
-  whole: Design,
+  { sample, design: whole }: Job,
+  refits: readonly Refit[],
 ): Uncertainty {
-  const { design, unselected } = estimate;
+  const { design, coverage } = estimate;
   const { deviations } = sample;
   const { rows: dimension, cols } = directions;
   const standardised = standardisedWeights(directions, deviations);
+  const inflations = foldInflations(
+    estimate.unselected ?? laplace,
+    standardised,
+    refits.map((refit) => ({ ...refit, directions: standardisedWeights(refit.directions, deviations) })),
+    coverage,
+  );
+  const posterior = inflated(laplace, standardised, inflations);
+  const unselected = estimate.unselected && inflated(estimate.unselected, standardised, inflations);
   const mixing = mixingBetween(posterior.weights, standardised);
 
-  const errors = alignedErrors(posterior, mixing, directions, deviations);
+  const aligned = alignedModes(posterior, mixing);
+  // The truth is scaled to unit length, like the direction.
+  const errors = aligned.map((own, l) => offSpan(perDeviation(own, deviations), rowRange(directions, l, l + 1)));
+  const lengths = range(dimension).map((l) => norm(row(standardised, l)));
   const used = new Set(design.columns);
   const scored = unselected ? null : scoreEvidence(estimate, sample);
   const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
   const standardErrors = matrix(dimension, cols);
+  const scaledErrors = matrix(dimension, cols);
   let unseenTotal = 0;
   const pValues = range(cols).map((j) => {
     if (deviations[j] === 0) return 1;
@@ -104,14 +111,17 @@ export function uncertaintyOf(
       : used.has(j) || !scored
         ? waldEvidence(posterior, j, unseen)
         : scored(j);
-    const variances = used.has(j)
-      ? errors.map((modes, l) => norm(column(modes, j)) ** 2 + unseen * (norm(row(mixing, l)) / deviations[j]) ** 2)
-      : diagonal(congruence(unselectedMixing ?? mixing, evidence.covariance)).map(
-          (value) => value / deviations[j] ** 2,
-        );
-    for (let l = 0; l < dimension; l++) standardErrors.data[l * cols + j] = Math.sqrt(Math.max(0, variances[l]));
+    const ifDropped = diagonal(congruence(unselectedMixing ?? mixing, evidence.covariance));
+    for (let l = 0; l < dimension; l++) {
+      const errorOf = (modes: Matrix, unit: number): number =>
+        used.has(j)
+          ? Math.hypot(norm(column(modes, j)), (Math.sqrt(unseen) * norm(row(mixing, l))) / unit)
+          : Math.sqrt(Math.max(0, ifDropped[l])) / unit;
+      standardErrors.data[l * cols + j] = errorOf(errors[l], deviations[j]);
+      scaledErrors.data[l * cols + j] = errorOf(aligned[l], 1) / lengths[l];
+    }
     return evidence.pValue;
   });
   // A dropped column may yet have a small true weight, so the angle is that of the fit before any dropped.
-  return { standardErrors, pValues, angle: angleOfUncertainty(unselected ?? posterior, unseenTotal) };
+  return { standardErrors, scaledErrors, pValues, angle: angleOfUncertainty(unselected ?? posterior, unseenTotal) };
 }

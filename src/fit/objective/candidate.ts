@@ -6,6 +6,7 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import type { Task } from "../../passes/task.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Prior } from "./prior.ts";
+
 /** Rows in whitened principal coordinates, in random order. */
 export interface Problem {
   readonly block: Block;
@@ -25,4 +26,6 @@ export interface Candidate {
   readonly information: Matrix;
   /** The log marginal likelihood of the rows it was last optimised on. */
   readonly evidence: number;
+  /** False if its last optimisation reached its limit of rounds while still gaining much. */
+  readonly converged?: boolean;
 }

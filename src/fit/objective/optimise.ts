@@ -2,18 +2,16 @@
 
 import { familyOf, fittedResponses, headShare, type Law } from "../../families/law.ts";
 import { evaluateLink, type Link, partsOf } from "../../model/link.ts";
-import { type DampedProblem, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
+import { type DampedProblem, hasConverged, minimiseDamped, type Point } from "../../numeric/gauss-newton.ts";
 import { diagonal, type Matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "./candidate.ts";
-import type { Curvature } from "./curvature.ts";
-import { curvatureFor, denseCurvature } from "./curvature.ts";
+import { type Curvature, curvatureFor, denseCurvature } from "./curvature.ts";
 import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
-import type { Likelihood } from "./likelihood.ts";
-import { likelihood } from "./likelihood.ts";
+import { type Likelihood, likelihood } from "./likelihood.ts";
 import { orthonormalGauge, removeGaugeForce } from "./orthonormal.ts";
 import { precisionsOf, retunePrior } from "./prior.ts";
 
@@ -147,13 +145,14 @@ export async function optimise(
   // The first linearisation fills in the value and the gradient.
   const { parameters } = gauged(start.link.parameters);
   const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
-  const { point, damping } = await minimiseDamped(objective, first, {
+  const result = await minimiseDamped(objective, first, {
     rounds,
     stepsPerRound: steps ?? (isFactored ? KRONECKER_STEPS : stepsWorthTaking(problem, start)),
     damping: start.damping,
     leastDamping: 1e-3,
     isDone: (gain, _, round) => round > settle && gain < tolerance,
   });
+  const { point, damping } = result;
   const normalisers = fittedResponses(laws, block, point.heads).map((fitted, i) =>
     familyOf(laws[i]).normaliser(laws[i], fitted),
   );
@@ -165,6 +164,7 @@ export async function optimise(
     freedom,
     damping,
     information,
+    converged: hasConverged(result, 10 * tolerance),
     evidence: Number.isNaN(evidence) ? Number.NEGATIVE_INFINITY : evidence,
   };
 }

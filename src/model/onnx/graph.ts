@@ -10,6 +10,7 @@ import {
   type ValueInfoProtoSchema,
 } from "onnx-buf";
 import type { Graph, Operand } from "../../families/graph.ts";
+import { range } from "../../numeric/vector.ts";
 
 /** Opset 13 (ONNX 1.8) is old enough for nearly every runtime. */
 const OPSET = 13n;
@@ -68,6 +69,15 @@ export class OnnxGraph implements Graph {
     return biases ? this.apply("Add", product, biases) : product;
   }
 
+  /** The same for rows that each end in their bias. */
+  layer(x: string, rows: readonly (readonly number[])[]): string {
+    return this.affine(
+      x,
+      rows.map((own) => own.slice(0, -1)),
+      rows.map((own) => own[own.length - 1]),
+    );
+  }
+
   clamp(x: string, low: Operand, high: Operand): string {
     return this.apply("Min", this.apply("Max", x, low), high);
   }
@@ -76,11 +86,33 @@ export class OnnxGraph implements Graph {
     return this.add("Concat", [...matrices], [{ name: "axis", type: AttributeProto_AttributeType.INT, i: 1n }]);
   }
 
+  private integers(values: readonly number[]): string {
+    const name = `constant${this.initializer.length}`;
+    this.initializer.push({
+      name,
+      dims: [BigInt(values.length)],
+      dataType: TensorProto_DataType.INT64,
+      int64Data: values.map(BigInt),
+    });
+    return name;
+  }
+
+  columns(x: string, indices: readonly number[]): string {
+    return this.add(
+      "Gather",
+      [x, this.integers(indices)],
+      [{ name: "axis", type: AttributeProto_AttributeType.INT, i: 1n }],
+    );
+  }
+
+  /** The sum of each row's squares, as one column. */
+  squaredLengths(x: string, width: number): string {
+    return this.affine(this.apply("Mul", x, x), [range(width).map(() => 1)]);
+  }
+
   /** Gives a matrix a third axis of length 1. */
   withThirdAxis(x: string): string {
-    const name = `constant${this.initializer.length}`;
-    this.initializer.push({ name, dims: [1n], dataType: TensorProto_DataType.INT64, int64Data: [2n] });
-    return this.apply("Unsqueeze", x, name);
+    return this.apply("Unsqueeze", x, this.integers([2]));
   }
 
   /** Each entry of `metadata` is saved as JSON. */

@@ -1,16 +1,14 @@
-/** The graph of a ridge model. It follows link.ts. */
+/** The graph of a ridge model. It follows link.ts and blend.ts. */
 
+import { graphSoberExp } from "../../families/exponential.ts";
 import type { GraphHeads } from "../../families/family.ts";
-import { familyOf, headCount, isForClasses } from "../../families/law.ts";
+import { familyOf, headCount, isForClasses, type SavedLaw } from "../../families/law.ts";
+import { range, sum } from "../../numeric/vector.ts";
+import { type Blend, CONSTANT, DIRECTIONS, LINEAR } from "../blend.ts";
+import type { Logs } from "../logs.ts";
 import type { RidgeParameters } from "../ridge.ts";
+import { cloudDistance, kernelFeatures } from "./distances.ts";
 import type { OnnxGraph } from "./graph.ts";
-
-/** The weights and biases of rows that each end in a bias. */
-function layer(graph: OnnxGraph, x: string, rows: readonly number[][]): string {
-  const weights = rows.map((row) => row.slice(0, -1));
-  const biases = rows.map((row) => row[row.length - 1]);
-  return graph.affine(x, weights, biases);
-}
 
 /** Runtimes balk at matrices with no columns, so a model with no direction gets one that it ignores. */
 function withDirection(ridge: RidgeParameters): RidgeParameters {
@@ -20,25 +18,87 @@ function withDirection(ridge: RidgeParameters): RidgeParameters {
   return { ...ridge, directions, hidden: padded(ridge.hidden), output: padded(ridge.output) };
 }
 
+function loggedColumns(graph: OnnxGraph, x: string, logs: Logs, width: number): string {
+  if (logs.length === 0) return x;
+  const places = logs.map((own) => own.column);
+  const logged = graph.apply(
+    "Log",
+    graph.apply(
+      "Max",
+      graph.columns(x, places),
+      logs.map(({ floor }) => floor),
+    ),
+  );
+  return graph.columns(
+    graph.sideBySide([x, logged]),
+    range(width).map((j) => (places.includes(j) ? width + places.indexOf(j) : j)),
+  );
+}
+
+function graphMeansFromScores(graph: OnnxGraph, law: SavedLaw, scores: string, ceiling: number | null): string {
+  if (isForClasses(law)) return graph.apply("Softmax", scores);
+  return graph.clamp(ceiling === null ? scores : graphSoberExp(graph, scores, ceiling), ...familyOf(law).support(law));
+}
+
+const widthUnder = (law: SavedLaw): number => (isForClasses(law) ? headCount(law) : 1);
+
+/** `columns` are the inputs and the coordinates, and `means` the directions' model's. */
+function blendedMeans(
+  graph: OnnxGraph,
+  { x, columns, means }: { x: string; columns: string; means: string[] },
+  laws: readonly SavedLaw[],
+  { constant, linear, kernels, shares }: Blend,
+): string[] {
+  const members = [
+    { features: graph.apply("Sub", x, linear.centre), weights: linear.weights, ceilings: [] },
+    ...kernels.map(({ basis, ...rest }) => ({ features: kernelFeatures(graph, columns, basis), ...rest })),
+  ];
+  let end = 0;
+  return laws.map((law, r) => {
+    const start = end;
+    end += widthUnder(law);
+    const level = constant.slice(start, end).map((value) => value * shares[r][CONSTANT]);
+    return members.reduce(
+      (total, { features, weights, ceilings }, k) => {
+        const own = graphMeansFromScores(
+          graph,
+          law,
+          graph.layer(features, weights.slice(start, end)),
+          ceilings[r] ?? null,
+        );
+        return graph.apply("Add", total, graph.apply("Mul", own, shares[r][LINEAR + k]));
+      },
+      graph.apply("Add", graph.apply("Mul", means[r], shares[r][DIRECTIONS]), level),
+    );
+  });
+}
+
 export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): void {
-  const { centre, directions, hidden, output, laws } = withDirection(ridge);
-  const z = graph.affine(graph.apply("Sub", x, centre), directions);
-  const features = hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", layer(graph, z, hidden)), z]) : z;
+  const { logs, centre, directions, hidden, output, laws, blend, novelty } = withDirection(ridge);
+  const inputs = loggedColumns(graph, x, logs, centre.length);
+  const z = graph.affine(graph.apply("Sub", inputs, centre), directions);
+  const features = hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", graph.layer(z, hidden)), z]) : z;
   let next = 0;
   const means = laws.map((law) => {
     const own = output.slice(next, next + headCount(law));
     next += own.length;
-    const heads: GraphHeads = (first, count = 1) => layer(graph, features, own.slice(first, first + count));
-    return { law, value: familyOf(law).graphMeans(graph, law, heads), width: isForClasses(law) ? headCount(law) : 1 };
+    const heads: GraphHeads = (first, count = 1) => graph.layer(features, own.slice(first, first + count));
+    return familyOf(law).graphMeans(graph, law, heads);
   });
-  const gather = (name: string, parts: typeof means, description: string): void => {
-    if (parts.length === 0) return;
-    const width = parts.reduce((total, part) => total + part.width, 0);
-    graph.addOutput(name, graph.sideBySide(parts.map(({ value }) => value)), width, description);
+  const values = blend ? blendedMeans(graph, { x, columns: graph.sideBySide([inputs, z]), means }, laws, blend) : means;
+  const gather = (name: string, ofClasses: boolean, description: string): void => {
+    const own = range(laws.length).filter((r) => isForClasses(laws[r]) === ofClasses);
+    if (own.length === 0) return;
+    graph.addOutput(
+      name,
+      graph.sideBySide(own.map((r) => values[r])),
+      sum(own.map((r) => widthUnder(laws[r]))),
+      description,
+    );
   };
-  const numbers = means.filter(({ law }) => !isForClasses(law));
-  const classes = means.filter(({ law }) => isForClasses(law));
-  gather("prediction", numbers, "The conditional mean of each numeric response.");
-  gather("probabilities", classes, "The probability of each class, in the order of the metadata's responses.");
+  gather("prediction", false, "The conditional mean of each numeric response.");
+  gather("probabilities", true, "The probability of each class, in the order of the metadata's responses.");
   if (ridge.directions.length > 0) graph.addOutput("coordinates", z, directions.length, "Along each direction.");
+  if (novelty)
+    graph.addOutput("novelty", cloudDistance(graph, inputs, novelty), 1, "Above 1 for a row unlike the training rows.");
 }

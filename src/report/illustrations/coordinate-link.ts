@@ -1,8 +1,8 @@
 /** A ridge model's link, taking coordinates in place of the table's columns. */
-import { conditionalMeans, splitHeads } from "../../families/law.ts";
+
+import { conditionalMeans, familyOf, splitHeads } from "../../families/law.ts";
 import { evaluateLink, linkOf } from "../../model/link.ts";
 import type { ModelFile } from "../../model/model.ts";
-import { predictResponse } from "../../model/ridge.ts";
 import { fromRows, identity, type Matrix, row, selectColumns } from "../../numeric/matrix.ts";
 import { range } from "../../numeric/vector.ts";
 
@@ -21,7 +21,7 @@ export interface PredictiveLaw {
 
 export type CoordinateLink = (z: Matrix) => PredictiveLaw[];
 
-export function coordinateLink({ ridge, responses }: Extract<ModelFile, { kind: "ridge" }>): CoordinateLink {
+export function coordinateLink({ ridge }: Extract<ModelFile, { kind: "ridge" }>): CoordinateLink {
   const { directions, hidden, output, laws } = ridge;
   const { length } = directions;
   const link = linkOf({ directions: identity(length), hidden: fromRows(hidden, length + 1), output: fromRows(output) });
@@ -32,9 +32,11 @@ export function coordinateLink({ ridge, responses }: Extract<ModelFile, { kind: 
         return range(means.rows).map((c) => row(means, c));
       },
       interval(level, rows) {
-        if (laws[r].kind === "classes") return null;
-        const own = predictResponse(responses[r], laws[r], rows ? selectColumns(heads, rows) : heads, level);
-        return own.kind === "number" ? own : null;
+        const own = rows ? selectColumns(heads, rows) : heads;
+        const [lower, upper] = [1 - level, 1 + level].map((twice) =>
+          familyOf(laws[r]).quantiles?.(laws[r], own, twice / 2),
+        );
+        return lower && upper ? { lower, upper } : null;
       },
     }));
 }

@@ -1,5 +1,8 @@
+import { NEGLIGIBLE_SHARE } from "../../fit/check/validation.ts";
 import type { FitResult } from "../../fit/result.ts";
 import { counted } from "../../numeric/format.ts";
+import { sum } from "../../numeric/vector.ts";
+import { powerLaws } from "./power-laws.ts";
 import { type Fact, type Section, type Story, when } from "./story.ts";
 import { heaviestColumns, type ScaledWeights, scaledWeights } from "./weights.ts";
 import { coordinateName, figure, fixed, listed, probability, score } from "./wording.ts";
@@ -8,29 +11,70 @@ const MOST_COLUMNS = 25;
 const MOST_DROPPED_NAMES = 12;
 const MOST_EIGENVALUES = 10;
 
-export function scaledDirections({ directions, deviations, standardErrors }: FitResult): ScaledWeights[] {
-  return directions.map((weights, l) => scaledWeights(weights, deviations, standardErrors?.[l]));
+export function scaledDirections({ directions, deviations, scaledErrors }: FitResult): ScaledWeights[] {
+  return directions.map((weights, l) => ({ ...scaledWeights(weights, deviations), errors: scaledErrors?.[l] }));
 }
 
-function finding({ responses, dimension, columns, method, columnTests }: FitResult): string {
-  const subject = listed(responses.map(({ name }) => name));
+/** Below this share of what can be predicted, the directions are not the story. */
+const MAIN_SHARE = 0.5;
+
+/** Of what the saved model predicts, the share that the directions do. Null if nothing is predicted, or measured. */
+function directionsShare({ validation, sufficient }: FitResult): number | null {
+  if (!validation || sufficient === null || !(validation.r2 > 0)) return null;
+  return Math.max(0, Math.min(1, validation.directionsR2 / validation.r2));
+}
+
+/** The number of last directions that together add next to nothing. */
+function minorDirections({ contributions, validation }: FitResult): number {
+  if (!contributions) return 0;
+  const negligible = NEGLIGIBLE_SHARE * (validation?.r2 ?? sum(contributions));
+  return contributions.filter((_, l) => l > 0 && sum(contributions.slice(l)) < negligible).length;
+}
+
+function finding(result: FitResult): string {
+  const { responses, dimension, columns, method, columnTests, sufficient } = result;
+  const subject = `${listed(responses.map(({ name }) => name))} ${responses.length > 1 ? "depend" : "depends"}`;
   const inputs = counted(columns.length, "column");
-  const directions = dimension === 0 ? "no direction that the data can show" : counted(dimension, "direction");
+  if (sufficient === false && (dimension === 0 || (directionsShare(result) ?? 0) < MAIN_SHARE)) {
+    return `${subject} on the inputs, but not through a few directions that the data can show, among ${inputs}.`;
+  }
+  const minor = minorDirections(result);
+  const directions = dimension === 0 ? "no direction that the data can show" : counted(dimension - minor, "direction");
   const used = columnTests?.filter(({ selected }) => selected).length ?? columns.length;
   const among = dimension > 0 && used < columns.length ? `made from ${used} of the ${inputs}` : `among ${inputs}`;
-  const verb = responses.length > 1 ? "depend" : "depends";
-  return `${subject} ${verb} on ${directions}, ${among}${method === "auto" ? "" : ` (${method})`}.`;
+  const rest =
+    minor > 0 ? ` ${minor > 1 ? `${minor} more together add` : "1 more adds"} under 1% to the predictions.` : "";
+  return `${subject} ${sufficient === false ? "mainly " : ""}on ${directions}, ${among}${method === "auto" ? "" : ` (${method})`}.${rest}`;
 }
 
-function facts({ validation, subspaceAngle, dimension }: FitResult): Fact[] {
+function withError(value: number, error = 0): string {
+  const shown = score(value);
+  const decimals = shown.length - shown.indexOf(".") - 1;
+  return `${shown} ± ${fixed(Math.max(error, 10 ** -decimals), decimals)}`;
+}
+
+function facts(result: FitResult): Fact[] {
+  const { validation, subspaceAngle, dimension, sufficient } = result;
   const list: Fact[] = [];
   if (validation?.accuracy !== undefined) {
     const detail = `logistic regression: ${score(validation.linearAccuracy ?? 0)}`;
-    list.push({ label: "Held-out accuracy", value: score(validation.accuracy), detail });
+    list.push({ label: "Held-out accuracy", value: withError(validation.accuracy, validation.accuracyError), detail });
   }
   if (validation) {
-    const detail = `linear model: ${score(validation.linearR2)}`;
-    list.push({ label: "Held-out R²", value: score(validation.r2), detail });
+    const { r2, r2Error, directionsR2, linearR2 } = validation;
+    const alone = directionsR2 === r2 ? "" : `directions alone: ${score(directionsR2)}; `;
+    list.push({
+      label: "Held-out R²",
+      value: withError(r2, r2Error),
+      detail: `${alone}linear model: ${score(linearR2)}`,
+    });
+  }
+  const share = directionsShare(result);
+  if (share !== null && dimension > 0) {
+    const detail = sufficient
+      ? "no model of all the inputs does clearly better"
+      : "a model of all the inputs does better, and is saved with them";
+    list.push({ label: "Directions hold", value: `${Math.round(100 * share)}% of what can be predicted`, detail });
   }
   if (subspaceAngle !== null && dimension > 0) {
     const value = subspaceAngle < 0.01 ? "<0.01°" : `${figure(subspaceAngle, 2)}°`;
@@ -81,6 +125,7 @@ function weightSection(result: FitResult): Section {
       },
     ],
     points: [
+      ...powerLaws(result, all),
       ...when(hidden > 0, () => `${counted(hidden, "weaker column")} not shown; --json has them all.`),
       ...when(dropped.length > 0, () => `Weight 0: ${droppedNames}.`),
       ...when(

@@ -7,10 +7,10 @@ export interface ScaledWeights {
   readonly errors?: number[];
 }
 
-export function scaledWeights(raw: readonly number[], deviations: readonly number[], errors?: number[]): ScaledWeights {
-  const length = norm(raw.map((weight, j) => weight * deviations[j])) || 1;
-  const scaled = (values: readonly number[]): number[] => values.map((value, j) => (value * deviations[j]) / length);
-  return { weights: scaled(raw), errors: errors && scaled(errors) };
+export function scaledWeights(raw: readonly number[], deviations: readonly number[]): ScaledWeights {
+  const effects = raw.map((weight, j) => weight * deviations[j]);
+  const length = norm(effects) || 1;
+  return { weights: effects.map((effect) => effect / length) };
 }
 
 /** The columns, from the one that weighs most in any of these. */

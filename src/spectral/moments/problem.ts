@@ -49,6 +49,8 @@ export interface Finding {
   readonly eigenvalues: ArrayLike<number>;
   readonly tests?: readonly ChiSquareTest[];
   readonly warnings?: readonly string[];
+  /** For a method that iterates. */
+  readonly converged?: boolean;
 }
 
 /** The whitened coordinates of a table. */

@@ -1,0 +1,48 @@
+/** Which kernel models to try, and the blend that is saved. */
+
+import { type Blend, FIRST_KERNEL } from "../../model/blend.ts";
+import type { KernelModel } from "../../model/scores.ts";
+import { range } from "../../numeric/vector.ts";
+import { type AllRows, chooseTargetLogs, fitKernel, type KernelPlan } from "../full/kernel-fit.ts";
+import { type CheckJob, type HeldOut, kernelProblem, outputLevels } from "./held-out.ts";
+import { fitLinear } from "./linear.ts";
+import { withScoreLinks } from "./score-links.ts";
+
+const LANDMARKS = { least: 400, most: 1000 };
+/** The most multiplications in the pass over the table, while that leaves the least number of landmarks. */
+const PASS_BUDGET = 5e10;
+
+export async function kernelPlans(job: CheckJob, tableRows: number): Promise<KernelPlan[]> {
+  const mostLandmarks = Math.round(
+    Math.max(LANDMARKS.least, Math.min(LANDMARKS.most, Math.sqrt(PASS_BUDGET / tableRows))),
+  );
+  const logarithmic = await chooseTargetLogs(kernelProblem(job, job.rows, job.model));
+  const plain = { withCoordinates: false, logarithmic, mostLandmarks };
+  // Coordinates help where they are well known, and elsewhere flatter themselves. Only held-out rows can tell which.
+  const informed = { withCoordinates: true, logarithmic: logarithmic.map(() => false), mostLandmarks };
+  return job.model.directions.length > 0 ? [plain, informed] : [plain];
+}
+
+/** Fits the models that have a share to all the rows. */
+export async function fitBlend(
+  job: CheckJob,
+  plans: readonly KernelPlan[],
+  { shares, links }: HeldOut,
+  allRows?: AllRows,
+): Promise<Blend> {
+  const { rows, responses, model, task } = job;
+  task.begin("Fitting the full model");
+  const used = range(plans.length).filter((k) => shares.some((own) => own[FIRST_KERNEL + k] > 0));
+  const kernels: KernelModel[] = [];
+  for (const k of used) {
+    kernels.push(
+      withScoreLinks(await fitKernel(kernelProblem(job, rows, model), plans[k], allRows), responses, links[k]),
+    );
+  }
+  return {
+    constant: outputLevels(rows, responses),
+    linear: await fitLinear(rows, responses, task),
+    kernels,
+    shares: shares.map((own) => [...own.slice(0, FIRST_KERNEL), ...used.map((k) => own[FIRST_KERNEL + k])]),
+  };
+}

@@ -1,0 +1,138 @@
+/** Sets a model's intervals from its errors on held-out rows. */
+
+import { noiseQuantiles } from "../../families/continuous-noise.ts";
+import { conditionalMeans } from "../../families/law.ts";
+import { blender, FIRST_KERNEL } from "../../model/blend.ts";
+import { type Cloud, cloudDistances } from "../../model/cloud.ts";
+import { inputsAndCoordinates, projector } from "../../model/directions.ts";
+import { type Calibration, errorSizes, type Intervals, lawWidths, widening } from "../../model/intervals.ts";
+import type { RidgeParameters } from "../../model/ridge.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
+import { mean, quantiles, variance } from "../../numeric/statistics.ts";
+import { range, scale, sum, times } from "../../numeric/vector.ts";
+import type { Block } from "../../table/encode/block.ts";
+import type { Response } from "../../table/encode/schema.ts";
+import { chooseWarps } from "../full/warps.ts";
+import { relevanceCloud } from "./clouds.ts";
+import type { FoldOutcome, HeldOut } from "./held-out.ts";
+import { type Observed, observedIn, squaredErrors } from "./scores.ts";
+
+/** The powers of the law's width and of the mean with which an error's size may grow. */
+const POWERS = [
+  [0, 0],
+  [0.5, 0],
+  [1, 0],
+  [0, 0.5],
+  [0, 1],
+];
+/** With fewer errors than this, their skew is chance. */
+const LEAST_SKEWED = 100;
+
+/** One response's held-out rows. */
+interface Errors {
+  readonly y: Float64Array;
+  readonly means: Float64Array;
+  readonly weights: Float64Array;
+  /** The law's widths, over their mean in each fold. */
+  readonly widths: Float64Array;
+  readonly widenings: Float64Array;
+}
+
+/** The errors' quantiles, over the sizes that make them most alike. */
+function errorLaw(
+  { y, means, weights, widths, widenings }: Errors,
+  typicalWidth: number,
+  least: number,
+): Calibration["errors"] {
+  const origin = Math.min(0, least);
+  const units = { typicalWidth: 1, origin, typicalMean: Math.max(1e-300, mean(means) - origin) };
+  const choices = POWERS.map(([byWidth, byMean]) => {
+    const size = { ...units, byWidth, byMean };
+    const sizes = times(errorSizes(size, means, widths), widenings);
+    const scaled = y.map((value, i) => (value - means[i]) / sizes[i]);
+    // Minus the log likelihood under Laplace's law, which forgives outliers.
+    const cost = log(mean(scaled.map(Math.abs), weights) + 1e-300) + mean(sizes.map(log), weights);
+    return { size, scaled, cost: cost + (byWidth + byMean > 0 ? 1 / y.length : 0) };
+  });
+  const { size, scaled } = choices.reduce((best, other) => (other.cost < best.cost ? other : best));
+  const mirrored = y.length < LEAST_SKEWED;
+  const values = mirrored ? Float64Array.of(...scaled, ...scaled.map((error) => -error)) : scaled;
+  return {
+    size: { ...size, typicalWidth },
+    quantiles: noiseQuantiles(values, mirrored ? Float64Array.of(...weights, ...weights) : weights),
+  };
+}
+
+/** What the predictions depend on: the inputs of the kernel model that counts most, or else the coordinates. */
+function cloudFor({ blend, directions }: RidgeParameters, columns: Matrix): Cloud | null {
+  const totals = blend?.kernels.map((_, k) => sum(blend.shares.map((shares) => shares[FIRST_KERNEL + k]))) ?? [];
+  const leading = blend?.kernels[totals.indexOf(Math.max(...totals))];
+  if (leading) return relevanceCloud(columns, leading.basis.warps, leading.basis.scales);
+  const all = range(columns.cols);
+  const warps = chooseWarps(columns, directions.length > 0 ? all.slice(-directions.length) : all);
+  return warps.length > 0
+    ? relevanceCloud(
+        columns,
+        warps,
+        warps.map(() => 1),
+      )
+    : null;
+}
+
+/** Held-out predictions, and whether to take the intervals from them in place of the laws' own. */
+export interface Trial {
+  readonly heldOut: HeldOut;
+  readonly means: readonly Matrix[];
+  readonly setsQuantiles: boolean;
+}
+
+/** `spent` is the fit's effective number of parameters for each observation. */
+export function calibrateIntervals(
+  ridge: RidgeParameters,
+  rows: Block,
+  responses: readonly Response[],
+  spent: number,
+  trial: Trial | null,
+): Intervals | null {
+  if (responses.every(({ classes }) => classes)) return null;
+
+  const project = projector(ridge);
+  const projection = project(rows.x);
+  const cloud = cloudFor(ridge, inputsAndCoordinates(projection));
+  if (!cloud) return null;
+  const own = ridge.laws.map((law, r) => conditionalMeans(law, projection.heads[r]));
+  const fitted = ridge.blend ? blender(ridge.blend, responses, ridge.laws)(rows.x, projection, own) : own;
+  const squares = trial && cloudDistances(cloud)(inputsAndCoordinates(project(trial.heldOut.rows.x)));
+
+  const calibrate = (observed: Observed, r: number): Calibration => {
+    const y = observed.outputs.data;
+    const typicalError = (on: Observed, means: Matrix): number =>
+      mean(squaredErrors(on, means).map(Math.sqrt), on.weights) ** 2;
+    const inSample = typicalError(observed, fitted[r]);
+    const unseen = trial ? typicalError(trial.heldOut.observed[r], trial.means[r]) : inSample;
+    const modelShare = Math.min(1, Math.max(spent, trial?.setsQuantiles ? 1 - inSample / (unseen || 1) : 0));
+    const growth = { modelShare, farGrowth: Math.min(1e12, Math.sqrt(variance(y, observed.weights) / unseen)) };
+    if (!trial?.setsQuantiles || !squares) return { ...growth, errors: null };
+    const { heldOut, means } = trial;
+    const relativeWidths = ({ model, heads }: FoldOutcome): number[] => {
+      const widths = lawWidths(model.laws[r], heads[r]);
+      return [...scale(widths, 1 / (mean(widths) || 1))];
+    };
+    const errors = {
+      y: heldOut.observed[r].outputs.data,
+      means: means[r].data,
+      weights: heldOut.observed[r].weights,
+      widths: Float64Array.from(heldOut.folds.flatMap(relativeWidths)),
+      widenings: squares.map((square) => widening(growth, square)),
+    };
+    return {
+      ...growth,
+      errors: errorLaw(errors, mean(lawWidths(ridge.laws[r], projection.heads[r])) || 1, quantiles(y, [0])[0]),
+    };
+  };
+  return {
+    cloud,
+    responses: observedIn(rows, responses).map((observed, r) => (responses[r].classes ? null : calibrate(observed, r))),
+  };
+}

@@ -1,0 +1,179 @@
+/** Fits every model without each fold of the rows, and gathers its predictions for that fold. */
+
+import { conditionalMeans } from "../../families/law.ts";
+import { constantMeans } from "../../model/blend.ts";
+import { type DirectionsModel, inputsAndCoordinates, projector } from "../../model/directions.ts";
+import { withLogs } from "../../model/logs.ts";
+import { kernelScorer, linearScorer, meansFromScores, splitOutputs } from "../../model/scores.ts";
+import { type Matrix, rowsOf, sideBySide } from "../../numeric/matrix.ts";
+import { Random } from "../../numeric/random.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { sum } from "../../numeric/vector.ts";
+import type { Task } from "../../passes/task.ts";
+import { foldsOf } from "../../sample/folds.ts";
+import { type Block, blockRange, filterBlock, selectBlockRows, weightsOf } from "../../table/encode/block.ts";
+import type { Response } from "../../table/encode/schema.ts";
+import { fitKernel, type KernelPlan, type KernelProblem } from "../full/kernel-fit.ts";
+import { fitLinear } from "./linear.ts";
+import { chooseScoreLink, linked, type ScoreLink } from "./score-links.ts";
+import { explainedBy, type Observed, observedIn } from "./scores.ts";
+import { chooseShares } from "./shares.ts";
+import { joinBlocks, stratifiedFolds } from "./stratified.ts";
+
+export interface CheckJob {
+  /** In random order and in the table's own units. */
+  readonly rows: Block;
+  /** Rows that no model is fitted on, but that count in the score. */
+  readonly outliers: Block;
+  readonly responses: readonly Response[];
+  /** The directions' model, as fitted to all the rows. */
+  readonly model: DirectionsModel;
+  /** The same from a search of only these rows. */
+  refit(rows: readonly number[]): Promise<DirectionsModel>;
+  /** The number of folds asked for, if any. */
+  readonly folds: number | undefined;
+  readonly seed: number;
+  readonly task: Task;
+}
+
+/** What the models of one fold make of its held-out rows. Each list of matrices has one for each response. */
+export interface FoldOutcome {
+  readonly rows: Block;
+  /** The share of the weight that the models were fitted on. */
+  readonly share: number;
+  readonly model: DirectionsModel;
+  readonly heads: readonly Matrix[];
+  /** The means of the directions' model, the constant and the linear model. */
+  readonly means: readonly (readonly Matrix[])[];
+  readonly kernels: readonly { readonly scores: readonly Matrix[]; readonly ceilings: readonly (number | null)[] }[];
+}
+
+export interface HeldOut {
+  readonly folds: readonly FoldOutcome[];
+  /** The folds' rows, one after another. */
+  readonly rows: Block;
+  readonly observed: readonly Observed[];
+  /** For each model, in the order of a blend's shares, each response's means. */
+  readonly members: readonly (readonly Matrix[])[];
+  /** For each kernel model and response. */
+  readonly links: readonly (readonly ScoreLink[])[];
+  /** For each response. */
+  readonly shares: number[][];
+  readonly blended: readonly Matrix[];
+}
+
+const DEFAULT_FOLDS = 5;
+/** A fold's kernel model sees no more rows than this. */
+const MOST_KERNEL_ROWS = 10_000;
+/** Unless a number was asked for, folds stop once they hold so many rows and give R² so small an error. */
+const ENOUGH = [
+  { rows: 250, error: 0.015 },
+  { rows: 1500, error: 0.03 },
+];
+
+export function outputLevels(rows: Block, responses: readonly Response[]): number[] {
+  return observedIn(rows, responses).flatMap(({ outputs, weights }) =>
+    rowsOf(outputs).map((values) => mean(values, weights)),
+  );
+}
+
+export function kernelProblem({ responses, seed, task }: CheckJob, rows: Block, model: DirectionsModel): KernelProblem {
+  return {
+    rows: { ...rows, x: withLogs(rows.x, model.logs) },
+    responses,
+    directions: model,
+    random: new Random(seed),
+    task,
+  };
+}
+
+async function runFold(
+  job: CheckJob,
+  plans: readonly KernelPlan[],
+  train: readonly number[],
+  rows: Block,
+): Promise<FoldOutcome> {
+  const { responses, task } = job;
+  const { laws } = job.model;
+  const seen = selectBlockRows(job.rows, train);
+  const model = await job.refit(train);
+  const projection = projector(model)(rows.x);
+  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(rows.x));
+  const problem = kernelProblem(job, blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS)), model);
+  const kernels = [];
+  for (const plan of plans) {
+    const kernel = await fitKernel(problem, plan);
+    kernels.push({
+      scores: splitOutputs(responses, kernelScorer(kernel)(inputsAndCoordinates(projection))),
+      ceilings: kernel.ceilings,
+    });
+  }
+  return {
+    rows,
+    share: sum(weightsOf(seen)) / sum(weightsOf(job.rows)),
+    model,
+    heads: projection.heads,
+    means: [
+      model.laws.map((law, r) => conditionalMeans(law, projection.heads[r])),
+      splitOutputs(responses, constantMeans(outputLevels(seen, responses), rows.x.rows)),
+      laws.map((law, r) => meansFromScores(law, lines[r])),
+    ],
+    kernels,
+  };
+}
+
+/** Scores the folds together. */
+export function pooledFolds({ responses, model }: CheckJob, folds: readonly FoldOutcome[]): HeldOut {
+  const rows = joinBlocks(folds.map((fold) => fold.rows));
+  const observed = observedIn(rows, responses);
+  const joined = (part: (fold: FoldOutcome, r: number) => Matrix): Matrix[] =>
+    responses.map((_, r) => sideBySide(folds.map((fold) => part(fold, r))));
+  const links = folds[0].kernels.map(({ ceilings }, k) =>
+    joined((fold, r) => fold.kernels[k].scores[r]).map((scores, r) =>
+      chooseScoreLink(observed[r], scores, ceilings[r]),
+    ),
+  );
+  const members = [
+    ...folds[0].means.map((_, k) => joined((fold, r) => fold.means[k][r])),
+    ...links.map((own, k) =>
+      joined(({ kernels }, r) =>
+        meansFromScores(model.laws[r], linked(kernels[k].scores[r], own[r]), kernels[k].ceilings[r]),
+      ),
+    ),
+  ];
+  const chosen = observed.map((own, r) =>
+    chooseShares(
+      own,
+      members.map((means) => means[r]),
+    ),
+  );
+  return {
+    folds,
+    rows,
+    observed,
+    members,
+    links,
+    shares: chosen.map(({ shares }) => shares),
+    blended: chosen.map(({ means }) => means),
+  };
+}
+
+export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Promise<HeldOut> {
+  const { rows, outliers, responses, task } = job;
+  const labelled = responses.findIndex(({ classes }) => classes);
+  const folds =
+    labelled < 0
+      ? foldsOf(rows, job.folds ?? DEFAULT_FOLDS)
+      : stratifiedFolds(rows, labelled, job.folds ?? DEFAULT_FOLDS);
+  const outcomes: FoldOutcome[] = [];
+  for (const [k, { train, test }] of folds.entries()) {
+    task.begin(`Checking on held-out rows, fold ${k + 1}`);
+    const far = filterBlock(outliers, (i) => i % folds.length === k);
+    outcomes.push(await runFold(job, plans, train, joinBlocks([selectBlockRows(rows, test), far])));
+    if (job.folds !== undefined || sum(outcomes.map((fold) => fold.rows.x.rows)) < ENOUGH[0].rows) continue;
+    const soFar = pooledFolds(job, outcomes);
+    const { error } = explainedBy(soFar.observed, soFar.blended);
+    if (ENOUGH.some((enough) => soFar.rows.x.rows >= enough.rows && error <= enough.error)) return soFar;
+  }
+  return pooledFolds(job, outcomes);
+}

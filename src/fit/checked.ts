@@ -1,0 +1,102 @@
+/** The second and third parts of a fit: the full model, and the check that decides what is saved. */
+
+import type { DirectionsModel } from "../model/directions.ts";
+import { withLogs } from "../model/logs.ts";
+import type { RidgeParameters } from "../model/ridge.ts";
+import { Random } from "../numeric/random.ts";
+import { blockRange } from "../table/encode/block.ts";
+import { fitBlend, kernelPlans } from "./check/blending.ts";
+import { calibrateIntervals } from "./check/calibration.ts";
+import { noveltyCloud } from "./check/clouds.ts";
+import { type CheckJob, type HeldOut, holdOut } from "./check/held-out.ts";
+import { type Verdict, verdictOf } from "./check/verdict.ts";
+import type { AllRows, KernelPlan } from "./full/kernel-fit.ts";
+import { kernelPass } from "./full/kernel-pass.ts";
+import { hasRemainder } from "./full/remainder-test.ts";
+import { rowsPerParameter } from "./inference/assessment.ts";
+import type { Fit } from "./objective/posterior.ts";
+import type { Job } from "./search/estimator.ts";
+import { residualsOf } from "./search/starts.ts";
+import { inTableRows } from "./to-model.ts";
+
+/** A fit of the directions, and the way to repeat it on part of its rows. */
+export interface Subject {
+  readonly job: Job;
+  readonly fit: Fit;
+  readonly model: DirectionsModel;
+  refit(rows: readonly number[]): Promise<DirectionsModel>;
+}
+
+export interface CheckOptions {
+  readonly folds: number | undefined;
+  readonly seed: number;
+}
+
+export interface Checked extends Subject {
+  readonly check: CheckJob;
+  readonly plans: readonly KernelPlan[];
+  readonly heldOut: HeldOut;
+  readonly verdict: Verdict;
+}
+
+/** With so many rows for each effective parameter, a fit's own residuals show what it misses, and how it errs. */
+const AMPLE_ROWS = 8;
+
+/** Enough to outline the table. */
+const SUMMARY_ROWS = 1500;
+
+/** The cheap test. It spares most tables that obey the directions' model the cost of the full one. */
+function mayMissSomething({ job, fit }: Subject, seed: number): boolean {
+  if (rowsPerParameter(fit) < AMPLE_ROWS) return true;
+  return hasRemainder(job.sample.block.x, residualsOf(fit.design.block, fit.candidate), new Random(seed));
+}
+
+/** Scores the directions on held-out rows, beside the full model if that is allowed and may help. */
+export async function check(
+  subject: Subject,
+  { folds, seed }: CheckOptions,
+  allowsFullModel: boolean,
+): Promise<Checked> {
+  const { job, model, refit } = subject;
+  const {
+    sample,
+    dataset,
+    design: { task },
+  } = job;
+  const [rows, outliers] = [sample.block, sample.outliers].map((block) => inTableRows(sample, model.logs, block));
+  const own = { rows, outliers, responses: dataset.schema.responses, model, refit, folds, seed, task };
+  const plans = allowsFullModel && mayMissSomething(subject, seed) ? await kernelPlans(own, dataset.reading.rows) : [];
+  const heldOut = await holdOut(own, plans);
+  return { ...subject, check: own, plans, heldOut, verdict: verdictOf(heldOut, allowsFullModel) };
+}
+
+/** What is saved. Without a check, the directions' model alone, with the intervals of its own laws. */
+export async function finishedModel(subject: Subject | Checked): Promise<RidgeParameters> {
+  const {
+    job: {
+      sample,
+      dataset,
+      design: { task },
+    },
+    fit,
+    model,
+  } = subject;
+  const checked = "verdict" in subject ? subject : null;
+  const allRows: AllRows = (parameters) => dataset.run(kernelPass, { ...parameters, fences: sample.fences }, task);
+  const blend = checked?.verdict.keepsBlend
+    ? await fitBlend(checked.check, checked.plans, checked.heldOut, sample.isWhole ? undefined : allRows)
+    : null;
+  const rows = inTableRows(
+    sample,
+    model.logs,
+    blockRange(sample.block, 0, Math.min(sample.block.x.rows, SUMMARY_ROWS)),
+  );
+  const ridge = { ...model, blend, intervals: null, novelty: noveltyCloud(withLogs(rows.x, model.logs)) };
+  const trial = checked && {
+    heldOut: checked.heldOut,
+    means: checked.verdict.means,
+    setsQuantiles: blend !== null || rowsPerParameter(fit) < AMPLE_ROWS,
+  };
+  const spent = 1 / (rowsPerParameter(fit) * fit.coverage);
+  return { ...ridge, intervals: calibrateIntervals(ridge, rows, dataset.schema.responses, spent, trial) };
+}

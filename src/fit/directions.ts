@@ -1,0 +1,114 @@
+/** The first part of the default fit: the directions, with the choice of logarithms. */
+
+import { baselineLaws, headsOf, type Law, lawChoices } from "../families/law.ts";
+import type { Logs } from "../model/logs.ts";
+import { InputError } from "../numeric/errors.ts";
+import { counted } from "../numeric/format.ts";
+import { Random } from "../numeric/random.ts";
+import { sum } from "../numeric/vector.ts";
+import type { Dataset } from "../passes/dataset.ts";
+import type { Task } from "../passes/task.ts";
+import { sampleOf } from "../sample/sample.ts";
+import { selectBlockRows, weightsOf } from "../table/encode/block.ts";
+import { estimateWithSelection } from "./columns/sparse.ts";
+import { datasetInLogs } from "./logs/dataset.ts";
+import { namedLogs } from "./logs/option.ts";
+import { proposeLogs } from "./logs/proposal.ts";
+import { designOf } from "./objective/design.ts";
+import type { Fit } from "./objective/posterior.ts";
+import { estimateWithOverlap } from "./overlap.ts";
+import { type Estimate, fitWithoutErrors, type Job } from "./search/estimator.ts";
+import { linearModel } from "./search/linear.ts";
+import { varyingColumns } from "./table-terms.ts";
+
+export interface DirectionOptions {
+  readonly dims: number | undefined;
+  readonly sparse: boolean;
+  /** "auto", "none", or the names of columns. */
+  readonly log: readonly string[];
+  readonly seed: number;
+}
+
+/** An estimate, with the rows as they were weighted for it and the logarithms that were taken of them. */
+export interface Directions {
+  readonly job: Job;
+  readonly found: Estimate;
+  readonly logs: Logs;
+}
+
+/** The errors come from factorising a matrix of this side for every direction. */
+const MOST_AXES = 2000;
+/** The log evidence by which logarithms must win. */
+const LOG_MARGIN = 3;
+
+async function searchIn(
+  table: Dataset,
+  logs: Logs,
+  { dims, sparse, seed }: DirectionOptions,
+  task: Task,
+): Promise<Directions> {
+  const dataset = datasetInLogs(table, logs);
+  const { responses } = dataset.schema;
+  task.begin("Whitening the inputs");
+  const sample = sampleOf(dataset);
+  const varying = varyingColumns(sample);
+  if (varying.length === 0) throw new InputError("every input column is constant, so nothing can explain the response");
+  const design = designOf(sample.block, varying, task);
+  if (dims !== undefined && dims > design.axes.rows) {
+    throw new InputError(`dims is ${dims}, but the inputs span only ${counted(design.axes.rows, "dimension")}`);
+  }
+  const linear = await linearModel(design, baselineLaws(responses, design.block));
+  const choices = lawChoices(responses, design.block);
+  const job = { dims, sparse, random: new Random(seed), dataset, sample, design, linear, choices };
+  return { ...(await estimateWithOverlap(job)), logs };
+}
+
+/** For each observation, since the two searches may have left out different far rows. */
+function evidenceEach({ found: { candidate, design } }: Directions): number {
+  return candidate.evidence / sum(weightsOf(design.block));
+}
+
+export async function findDirections(dataset: Dataset, options: DirectionOptions, task: Task): Promise<Directions> {
+  const { schema, sample } = dataset;
+  if (Math.min(sample.x.rows, sample.x.cols) > MOST_AXES) {
+    throw new InputError(
+      `the default method takes up to ${MOST_AXES} columns, or any number with up to ${MOST_AXES} rows; this table has ${schema.columns.length} columns. Choose fewer, or the method filtered-pca`,
+    );
+  }
+  const rule = options.log.join();
+  if (rule !== "auto") return searchIn(dataset, rule === "none" ? [] : namedLogs(options.log, dataset), options, task);
+  const plain = await searchIn(dataset, [], options, task);
+  const wins = (logged: Directions): boolean =>
+    logged.found.candidate.link.dimension > 0 &&
+    (evidenceEach(logged) - evidenceEach(plain)) * sum(weightsOf(logged.found.design.block)) > LOG_MARGIN;
+  const logs = proposeLogs(sample, schema);
+  const logged = logs.length > 0 && (await searchIn(dataset, logs, options, task));
+  if (!logged || !wins(logged)) return plain;
+  // Nothing speaks for the logarithm of a column that has dropped out.
+  const used = logs.filter((own) => logged.found.design.columns.includes(own.column));
+  if (used.length === logs.length) return logged;
+  const leaner = used.length > 0 ? await searchIn(dataset, used, options, task) : plain;
+  return used.length === 0 || wins(leaner) ? leaner : logged;
+}
+
+/** The same job on only these of its rows. */
+export function jobOnRows(job: Job, rows: readonly number[]): Job {
+  const block = selectBlockRows(job.sample.block, rows);
+  const design = designOf(block, job.design.columns, job.design.task);
+  return { ...job, design, sample: { ...job.sample, block, isWhole: true }, linear: undefined };
+}
+
+/** Searches a fold afresh, for as many directions as `found` has and under laws of the same form. */
+export async function searchAgain(fold: Job, { candidate, design }: Estimate): Promise<Fit> {
+  const roles = (laws: readonly Law[]): string => laws.map((law) => headsOf(law)[0].role).join();
+  const choices = fold.choices.filter((laws) => roles(laws) === roles(candidate.laws));
+  const dims = Math.min(candidate.link.dimension, fold.design.axes.rows);
+  const linear =
+    dims > 0
+      ? await linearModel(fold.design, baselineLaws(fold.dataset.schema.responses, fold.design.block))
+      : undefined;
+  const job = { ...fold, dims, linear, choices: choices.length > 0 ? choices : fold.choices };
+  return design.columns.length < fold.design.columns.length && dims > 0
+    ? estimateWithSelection(job)
+    : fitWithoutErrors(job);
+}

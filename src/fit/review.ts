@@ -1,0 +1,107 @@
+/** No answer stands because the likelihood alone liked it: held-out rows may overrule the search. */
+
+import { baselineLaws } from "../families/law.ts";
+import { CONSTANT, LINEAR } from "../model/blend.ts";
+import type { DirectionsModel } from "../model/directions.ts";
+import { counted } from "../numeric/format.ts";
+import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
+import { orthonormalise } from "../numeric/subspace.ts";
+import { directionsPredict } from "./check/agreement.ts";
+import { fitLinear } from "./check/linear.ts";
+import { explainedBy, gainOver } from "./check/scores.ts";
+import { CLEARLY } from "./check/verdict.ts";
+import { type Checked, type CheckOptions, check, type Subject } from "./checked.ts";
+import { type Directions, jobOnRows, searchAgain } from "./directions.ts";
+import { assessInSample } from "./inference/assessment.ts";
+import { type Axes, principalDirections } from "./inference/axes.ts";
+import { doubts } from "./inference/doubts.ts";
+import { fromColumns } from "./objective/design.ts";
+import { fitHeads } from "./objective/heads.ts";
+import { APPRAISE, optimise } from "./objective/optimise.ts";
+import { type Fit, posteriorOf } from "./objective/posterior.ts";
+import { type Estimate, estimateIn, type Job } from "./search/estimator.ts";
+import { freshCandidate } from "./search/moves.ts";
+import { inTableUnits } from "./table-terms.ts";
+import { toModel } from "./to-model.ts";
+
+export type Reviewed = (Subject | Checked) & {
+  readonly fit: Estimate;
+  readonly axes: Axes;
+  readonly doubts: readonly string[];
+};
+
+/** The estimate along its principal axes, with the way to repeat it on a fold. */
+export function subjectOf(
+  { job, logs }: Directions,
+  fit: Estimate,
+  again: (fold: Job) => Promise<Fit>,
+): Subject & Reviewed {
+  const axes = principalDirections(fit, assessInSample(fit.design, fit.candidate).laws);
+  const model = toModel(job.sample, logs, fit, inTableUnits(fit.design, axes.directions, job.sample));
+  const refit = async (rows: readonly number[]): Promise<DirectionsModel> =>
+    toModel(job.sample, logs, await again(jobOnRows(job, rows)));
+  return { job, fit, axes, model, refit, doubts: doubts(job, fit) };
+}
+
+/** A link with no units along the linear model's slopes. */
+async function linearFit({ design, sample, dataset: { schema }, random }: Job): Promise<Fit> {
+  const { weights } = await fitLinear(sample.block, schema.responses, design.task);
+  const slopes = fromColumns(design, fromRows(weights.map((own) => own.slice(0, -1))));
+  const span = orthonormalise(slopes, 1e-3);
+  const start = freshCandidate(
+    span.rows > 0 ? span : rowRange(identity(slopes.cols), 0, 1),
+    0,
+    baselineLaws(schema.responses, design.block),
+    random,
+  );
+  const candidate = await optimise(
+    design,
+    fitHeads(design, { ...start, prior: { ...start.prior, power: 1 } }),
+    APPRAISE,
+  );
+  return { design, candidate, coverage: 1 };
+}
+
+/** True if the linear model clearly predicts, and no other model does clearly better. */
+function isLinearAfterAll({ heldOut: { observed, members }, verdict }: Checked): boolean {
+  const [lead, lag] = [
+    gainOver(observed, members[LINEAR], members[CONSTANT]),
+    gainOver(observed, verdict.means, members[LINEAR]),
+  ];
+  return (
+    explainedBy(observed, members[LINEAR]).value > 0 &&
+    lead.value > CLEARLY * lead.error &&
+    lag.value <= CLEARLY * lag.error
+  );
+}
+
+export async function review(directions: Directions, options: CheckOptions): Promise<Reviewed & Checked> {
+  const { job, found } = directions;
+  const checkOf = async (
+    fit: Estimate,
+    again = (fold: Job): Promise<Fit> => searchAgain(fold, fit),
+  ): Promise<Reviewed & Checked> => {
+    const subject = subjectOf(directions, fit, again);
+    return { ...(await check(subject, options, true)), ...subject };
+  };
+  let best = await checkOf(found);
+  // Among correlated columns a few can stand in for many, and win on evidence by chance.
+  if (found.runnerUp && best.verdict.validation.directionsR2 < best.verdict.validation.linearR2) {
+    const other = await checkOf(found.runnerUp);
+    if (other.verdict.validation.directionsR2 > best.verdict.validation.directionsR2) best = other;
+  }
+  if (job.dims !== undefined) return best;
+  const { dimension } = best.fit.candidate.link;
+  if (dimension > 0 && !directionsPredict(best.heldOut, job.dataset.schema.responses)) {
+    const none = await checkOf(await estimateIn({ ...job, dims: 0 }, job.design));
+    const doubt = `The search found ${counted(dimension, "direction")} that predicted nothing on held-out rows, so none is reported.`;
+    best = { ...none, fit: { ...none.fit, path: { ...best.fit.path, chosen: 0 } }, doubts: [doubt] };
+  }
+  if (best.fit.candidate.link.dimension > 0 || !isLinearAfterAll(best)) return best;
+  // A few rows hold too little evidence to pay for many weights, even where they plainly predict each other.
+  const linear = await linearFit(job);
+  const posterior = posteriorOf(linear, job.sample.overlap);
+  const doubt =
+    "These directions are the linear model's, which predicts held-out rows. There are too few rows to tell more.";
+  return { ...(await checkOf({ ...best.fit, ...linear, posterior, unselected: null }, linearFit)), doubts: [doubt] };
+}
