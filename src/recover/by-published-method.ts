@@ -50,7 +50,7 @@ export async function recoverPublished(
   if (!isUnfinished && mse >= ROUNDING) {
     const before = await train(context, rows, network, { steps: 0 });
     const after = await train(context, rows, network, { steps: 5 });
-    isUnfinished = rows.count * Math.log(before.mse / after.mse) > 2 * parameterCount(network) + neuronPrice(rows);
+    isUnfinished = rows.effective * Math.log(before.mse / after.mse) > 2 * parameterCount(network) + neuronPrice(rows);
   }
   const all = measured.sums.rows;
   const partial = `${method} was fitted on ${counted(source.count, "row")} of the ${all}; the method auto finishes on them all.`;

@@ -90,7 +90,9 @@ export function summarise(
   const parameters = parameterCount(network);
   const freeRows = Math.max(1, sums.rows - parameters);
   const isJudged = width > 0 && (method === "auto" || width <= WIDEST_JUDGED);
-  const errors = isJudged ? neuronErrors(rows, network, mse / freeRows, context) : null;
+  const errors = isJudged
+    ? neuronErrors(rows, network, (mse / freeRows) * (rows.count / rows.effective), context)
+    : null;
   const { status, verdict } = judge(findings, errors, context.random);
   const table = conventional(network, scaling);
   const inflation = Math.sqrt((sums.rows + parameters) / freeRows);

@@ -56,7 +56,7 @@ function lacksFit({ rows: all, network, mse }: Findings, random: Random): boolea
   });
   const outer = new OuterLayer(rows, withNeurons(network, probes), precisionFor(mse));
   const degrees = PROBES + widthOf(network);
-  return (rows.count * outer.explainable()) / outer.mse > degrees + 4 * Math.sqrt(2 * degrees);
+  return (rows.effective * outer.explainable()) / outer.mse > degrees + 4 * Math.sqrt(2 * degrees);
 }
 
 function sharesDirection(network: Network): boolean {

@@ -58,3 +58,8 @@ test("where a stream's distinct rows are too many to hold, those drawn have the 
   expect(new Set(sources).size).toBe(100);
   expect(new Set(sources.map((i, k) => block.weights[k] / (i % 2 ? 2 : 1))).size).toBe(1);
 });
+
+test("uneven copies count as their effective sample size", async () => {
+  const found = await recover(tableOf(range(ROWS).flatMap((i) => Array(i % 10 ? 1 : 10).fill(i))));
+  expect([found.width, found.status]).toEqual([1, "recovered"]);
+});

@@ -4,6 +4,7 @@ import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, type Weights } from "../../numeric/statistics.ts";
+import { sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Scaling } from "./scaling.ts";
 
@@ -22,6 +23,8 @@ export interface Tile {
 export interface Rows {
   readonly tiles: readonly Tile[];
   readonly count: number;
+  /** The effective sample size (Kish 1965), by which evidence is weighed. It is `count` if the weights are even. */
+  readonly effective: number;
   /** The inputs and the constant. */
   readonly cols: number;
 }
@@ -35,7 +38,10 @@ function transposedFloats({ rows, cols, data }: Matrix): Float32Array {
 }
 
 function rowsOfTiles(tiles: readonly Tile[]): Rows {
-  return { tiles, count: tiles.reduce((total, { x }) => total + x.rows, 0), cols: tiles[0].x.cols };
+  const count = tiles.reduce((total, { x }) => total + x.rows, 0);
+  const sumOfPowers = (power: number): number => sum(tiles.map(({ roots }) => sum(roots.map((root) => root ** power))));
+  const effective = tiles[0].inverseRoots ? sumOfPowers(2) ** 2 / sumOfPowers(4) : count;
+  return { tiles, count, effective, cols: tiles[0].x.cols };
 }
 
 /** The whole tiles that hold the first `count` observations. */

@@ -55,7 +55,7 @@ export const CHANCE_EXCESS = 4;
 /** How far the largest eigenvalue lies beyond the edge that chance gives Gaussian inputs, in its own deviations. */
 export function excessOf(rows: Rows, spectra: readonly Eigen[]): number {
   const largest = Math.max(...spectra.map(({ values }) => Math.abs(values[0])));
-  return (largest - noiseEdge(rows.cols - 1, rows.count)) * Math.sqrt(rows.count);
+  return (largest - noiseEdge(rows.cols - 1, rows.effective)) * Math.sqrt(rows.effective);
 }
 
 /** The `count` directions that stand out most over all the spectra, the strongest first. */

@@ -6,14 +6,14 @@ import type { Rows } from "../objective/rows.ts";
 import { EXACT } from "../training/train.ts";
 
 /** Half of what the Bayesian information criterion charges for a neuron's parameters. */
-export function neuronPrice({ count, cols }: Pick<Rows, "count" | "cols">): number {
-  return 0.5 * (cols + 1) * Math.log(count);
+export function neuronPrice({ effective, cols }: Pick<Rows, "effective" | "cols">): number {
+  return 0.5 * (cols + 1) * Math.log(effective);
 }
 
 /** A linear term costs as much as a neuron. */
-export function scoreOf(rows: Pick<Rows, "count" | "cols">, { network, mse }: Fit): number {
+export function scoreOf(rows: Pick<Rows, "effective" | "cols">, { network, mse }: Fit): number {
   const size = widthOf(network) + Number(hasLinear(network));
-  return rows.count * Math.log(Math.max(mse, EXACT)) + size * neuronPrice(rows);
+  return rows.effective * Math.log(Math.max(mse, EXACT)) + size * neuronPrice(rows);
 }
 
 export function improvesOn(rows: Rows, candidate: Fit, current: Fit): boolean {
@@ -27,5 +27,5 @@ export function better(rows: Rows, first: Fit, second: Fit): Fit {
 
 /** How much the error may rise for a network with one neuron fewer to score as well. */
 export function allowance(rows: Rows, mse: number): number {
-  return Math.max(mse, EXACT) * Math.expm1(neuronPrice(rows) / rows.count);
+  return Math.max(mse, EXACT) * Math.expm1(neuronPrice(rows) / rows.effective);
 }
