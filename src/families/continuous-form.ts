@@ -10,12 +10,19 @@ import type { Fitted } from "./family.ts";
 
 /**
  * t = location + spread e, where t is y or its log, less `shift`, over `unit`. The heads are the
- * location, the log scale if it varies, and the log odds of clearing the hurdle if there is one.
+ * location, the log scale if it varies, the log odds of reaching the cap, and those of clearing the hurdle.
  */
 export const continuousSchema = v.object({
   kind: v.literal("continuous"),
+  /** If so, all the rest describes -y. */
+  mirrored: v.optional(v.boolean()),
+  /** Values that y cannot pass, such as 0 and 1 for a proportion. */
+  least: v.optional(finite),
+  most: v.optional(finite),
   /** A least value that many rows share, such as zero. Above it, y is measured from it. */
   hurdle: v.nullable(finite),
+  /** Beside a hurdle, a greatest value that many rows share. */
+  cap: v.optional(finite),
   logarithmic: v.boolean(),
   shift: finite,
   unit: nonNegative,
@@ -36,8 +43,8 @@ export interface ContinuousLaw extends ContinuousForm {
   readonly spentShare: number;
 }
 
-export const continuousHeadCount = ({ varying, hurdle }: ContinuousForm): number =>
-  1 + Number(varying) + Number(hurdle !== null);
+export const continuousHeadCount = ({ varying, cap, hurdle }: ContinuousForm): number =>
+  1 + Number(varying) + Number(cap !== undefined) + Number(hurdle !== null);
 
 export function spreadsOf(
   { varying, floor, logScale, scaleLimit }: ContinuousForm,
@@ -52,9 +59,22 @@ export function spreadsOf(
   return spreads;
 }
 
+/** The values between these two are measured. The others lie in a pile. */
+export function measuredRange({ hurdle, cap }: ContinuousForm): [number, number] {
+  return [hurdle ?? Number.NEGATIVE_INFINITY, cap ?? Number.POSITIVE_INFINITY];
+}
+
+const chanceAt = ({ cols, data }: Matrix, head: number, i: number): number =>
+  1 / (1 + soberExp(-data[head * cols + i]));
+
+/** The probability of lying at the cap, for a row above the hurdle. */
+export function cappingAt({ cap }: ContinuousForm, heads: Matrix, i: number): number {
+  return cap === undefined ? 0 : chanceAt(heads, heads.rows - 2, i);
+}
+
 /** The probability of lying above the hurdle. */
 export function clearanceAt({ hurdle }: ContinuousForm, heads: Matrix, i: number): number {
-  return hurdle === null ? 1 : 1 / (1 + soberExp(-heads.data[(heads.rows - 1) * heads.cols + i]));
+  return hurdle === null ? 1 : chanceAt(heads, heads.rows - 1, i);
 }
 
 /** Squares of residuals this large are still finite. */
@@ -77,11 +97,12 @@ export function writeExcess(
   return mapInPlace("mapLog", target);
 }
 
-export function weightsAbove({ hurdle }: ContinuousForm, { y, weights }: Fitted): Float64Array {
-  return hurdle === null ? weights : weights.map((weight, i) => (y[i] > hurdle ? weight : 0));
+export function measuredWeights(law: ContinuousForm, { y, weights }: Fitted): Float64Array {
+  const [low, high] = measuredRange(law);
+  return law.hurdle === null ? weights : weights.map((weight, i) => (y[i] > low && y[i] < high ? weight : 0));
 }
 
-/** The noise e of each row, with weight 0 for rows at the hurdle. */
+/** The noise e of each row, with weight 0 for rows in a pile. */
 export function noiseOf(law: ContinuousForm, fitted: Fitted): { values: Float64Array; weights: Float64Array } {
   const { y, heads } = fitted;
   const { hurdle, shift, unit } = law;
@@ -90,8 +111,6 @@ export function noiseOf(law: ContinuousForm, fitted: Fitted): { values: Float64A
   for (let i = 0; i < y.length; i++) {
     values[i] = boundedResidual(((values[i] - shift) / unit - heads.data[i]) / spreads[i]);
   }
-  return {
-    values: hurdle === null ? values : values.map((e, i) => (y[i] > hurdle ? e : 0)),
-    weights: weightsAbove(law, fitted),
-  };
+  const weights = measuredWeights(law, fitted);
+  return { values: hurdle === null ? values : values.map((e, i) => (weights[i] > 0 ? e : 0)), weights };
 }

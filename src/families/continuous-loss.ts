@@ -8,9 +8,10 @@ import {
   boundedResidual,
   type ContinuousLaw,
   continuousHeadCount,
+  measuredRange,
+  measuredWeights,
   noiseOf,
   spreadsOf,
-  weightsAbove,
   writeExcess,
 } from "./continuous-form.ts";
 import type { Fitted, Tile } from "./family.ts";
@@ -19,15 +20,21 @@ function logDensityAtZero(degrees: number): number {
   return logGamma((degrees + 1) / 2) - logGamma(degrees / 2) - 0.5 * log(degrees * Math.PI);
 }
 
-function hurdleLoss(hurdle: number, head: number, { count, stride, y, weights, heads, slopes, factors }: Tile): number {
+/** Logistic loss. `sideOf` is 1 where the event happened, -1 where it did not, and 0 where it could not. */
+function eventLoss(
+  sideOf: (y: number) => number,
+  head: number,
+  { count, stride, y, weights, heads, slopes, factors }: Tile,
+): number {
   let loss = 0;
   for (let i = 0, at = head * stride; i < count; i++, at++) {
-    const side = y[i] > hurdle ? 1 : -1;
+    const side = sideOf(y[i]);
+    const weight = Math.abs(side) * weights[i];
     const odds = exp(Math.min(700, -side * heads[at]));
     const missed = odds / (1 + odds);
-    loss += weights[i] * log1p(odds);
-    slopes[at] = -side * weights[i] * missed;
-    if (factors) factors[at] = Math.sqrt((weights[i] * missed) / (1 + odds));
+    loss += weight * log1p(odds);
+    slopes[at] = -side * weight * missed;
+    if (factors) factors[at] = Math.sqrt((weight * missed) / (1 + odds));
   }
   return loss;
 }
@@ -35,7 +42,7 @@ function hurdleLoss(hurdle: number, head: number, { count, stride, y, weights, h
 function studentLoss(law: ContinuousLaw, tile: Tile): number {
   const { kernel, count, stride, y, heads, slopes, factors, scratch } = tile;
   const { degrees, varying, floor, logScale, scaleLimit, shift } = law;
-  const hurdle = law.hurdle ?? Number.NEGATIVE_INFINITY;
+  const [hurdle, cap] = measuredRange(law);
   const perUnit = 1 / law.unit;
   const cost = 1 - law.spentShare;
   // Scratch holds t, the varying part of the spread, then two vectors whose logs are needed.
@@ -50,7 +57,7 @@ function studentLoss(law: ContinuousLaw, tile: Tile): number {
   const locationInformation = Math.sqrt((degrees + 1) / (degrees + 3));
   const scaleInformation = (2 * degrees) / (degrees + 3);
   for (let i = 0; i < count; i++) {
-    const weight = y[i] > hurdle ? tile.weights[i] : 0;
+    const weight = y[i] > hurdle && y[i] < cap ? tile.weights[i] : 0;
     const spread = varying ? floor + scratch[stride + i] : constant;
     const inverse = 1 / spread;
     const r = boundedResidual(((excesses[i] - shift) * perUnit - heads[i]) * inverse);
@@ -72,7 +79,8 @@ function studentLoss(law: ContinuousLaw, tile: Tile): number {
   let loss = 0;
   for (let i = 0; i < count; i++) {
     const logSpread = varying ? scratch[3 * stride + i] : logConstant;
-    if (y[i] > hurdle) loss += tile.weights[i] * (0.5 * (degrees + 1) * scratch[2 * stride + i] + cost * logSpread);
+    if (y[i] > hurdle && y[i] < cap)
+      loss += tile.weights[i] * (0.5 * (degrees + 1) * scratch[2 * stride + i] + cost * logSpread);
   }
   return loss;
 }
@@ -101,13 +109,16 @@ function profile(
 }
 
 export function continuousLoss(law: ContinuousLaw, tile: Tile): number {
-  return (
-    studentLoss(law, tile) + (law.hurdle === null ? 0 : hurdleLoss(law.hurdle, continuousHeadCount(law) - 1, tile))
-  );
+  const { hurdle, cap } = law;
+  const last = continuousHeadCount(law) - 1;
+  let loss = studentLoss(law, tile);
+  if (hurdle === null) return loss;
+  if (cap !== undefined) loss += eventLoss((y) => (y >= cap ? 1 : -Number(y > hurdle)), last - 1, tile);
+  return loss + eventLoss((y) => (y > hurdle ? 1 : -1), last, tile);
 }
 
 export function continuousNormaliser(law: ContinuousLaw, fitted: Fitted): number {
-  const weights = weightsAbove(law, fitted);
+  const weights = measuredWeights(law, fitted);
   const spreads = spreadsOf(law, fitted.heads);
   const waived = law.spentShare * dot(mapInPlace("mapLog", spreads), weights);
   const jacobian = law.logarithmic ? dot(writeExcess(law, fitted.y, spreads), weights) : 0;

@@ -6,6 +6,7 @@ import { finite } from "../numeric/schemas.ts";
 import { mean, quantiles } from "../numeric/statistics.ts";
 import {
   type ContinuousLaw,
+  cappingAt,
   clearanceAt,
   continuousHeadCount,
   continuousSchema,
@@ -15,7 +16,7 @@ import {
 import { noiseFrom, noiseQuantile, noiseSchema } from "./continuous-noise.ts";
 import { ceilingAbove, ceilingSchema, graphSoberExp, soberExp } from "./exponential.ts";
 import type { Fitted, GraphHeads, Predicting } from "./family.ts";
-import type { Graph } from "./graph.ts";
+import type { Graph, Operand } from "./graph.ts";
 
 const schema = v.object({
   ...continuousSchema.entries,
@@ -30,21 +31,33 @@ function scaleBounds({ scaleRange, scaleLimit }: SavedContinuous, use: "high" | 
   return scaleRange ? [scaleRange.low, scaleRange[use]] : [-scaleLimit, scaleLimit];
 }
 
-/** The excess of y over the hurdle, or y itself, at a value of t. */
-function excess(law: SavedContinuous, t: number): number {
-  const value = law.shift + law.unit * t;
-  if (law.logarithmic) return soberExp(value, law.ceiling);
-  return law.hurdle === null ? value : Math.max(0, value);
+function support({ hurdle, cap, least, most, logarithmic }: SavedContinuous): [number, number] {
+  return [hurdle ?? least ?? (logarithmic ? 0 : Number.NEGATIVE_INFINITY), cap ?? most ?? Number.POSITIVE_INFINITY];
+}
+
+/** Gives y at a value of t, for a row in no pile. */
+function measurer(law: SavedContinuous): (t: number) => number {
+  const [low, high] = support(law);
+  return (t) => {
+    const value = law.shift + law.unit * t;
+    return Math.max(low, Math.min(high, (law.hurdle ?? 0) + (law.logarithmic ? soberExp(value, law.ceiling) : value)));
+  };
 }
 
 function continuousQuantiles(law: SavedContinuous, heads: Matrix, probability: number): number[] {
   const plain = noiseQuantile(law.noise, probability);
   const spreads = spreadsOf(law, heads, scaleBounds(law, "high"));
+  const [measured, [low, high]] = [measurer(law), support(law)];
   const values: number[] = [];
   for (let i = 0; i < heads.cols; i++) {
     const above = 1 - (1 - probability) / clearanceAt(law, heads, i);
-    const e = law.hurdle === null || !(above > 0) ? plain : noiseQuantile(law.noise, above);
-    values.push((law.hurdle ?? 0) + (above > 0 ? excess(law, heads.data[i] + spreads[i] * e) : 0));
+    const level = above / (1 - cappingAt(law, heads, i));
+    if (!(above > 0)) values.push(low);
+    else if (law.cap !== undefined && !(level < 1)) values.push(high);
+    else
+      values.push(
+        measured(heads.data[i] + spreads[i] * (law.hurdle === null ? plain : noiseQuantile(law.noise, level))),
+      );
   }
   return values;
 }
@@ -52,17 +65,21 @@ function continuousQuantiles(law: SavedContinuous, heads: Matrix, probability: n
 function continuousMeans(law: SavedContinuous, heads: Matrix): Matrix {
   const means = matrix(1, heads.cols);
   const { atoms } = law.noise;
+  const measured = measurer(law);
+  const hurdle = law.hurdle ?? 0;
   const spreads = spreadsOf(law, heads, scaleBounds(law, "inMean"));
   for (let i = 0; i < heads.cols; i++) {
     let total = 0;
-    for (const e of atoms) total += excess(law, heads.data[i] + spreads[i] * e);
-    means.data[i] = (law.hurdle ?? 0) + (clearanceAt(law, heads, i) * total) / atoms.length;
+    for (const e of atoms) total += measured(heads.data[i] + spreads[i] * e);
+    const between = total / atoms.length;
+    const above = law.cap === undefined ? between : between + cappingAt(law, heads, i) * (law.cap - between);
+    means.data[i] = hurdle + clearanceAt(law, heads, i) * (above - hurdle);
   }
   return means;
 }
 
 function graphMeans(graph: Graph, law: SavedContinuous, heads: GraphHeads): string {
-  const { hurdle, logarithmic, shift, unit, varying, logScale, floor, ceiling, noise } = law;
+  const { hurdle, cap, logarithmic, shift, unit, varying, logScale, floor, ceiling, noise } = law;
   let offsets: string | number[] = noise.atoms.map((e) => (floor + Math.exp(logScale)) * e);
   if (varying) {
     const logSpread = graph.apply("Add", graph.clamp(heads(1), ...scaleBounds(law, "inMean")), logScale);
@@ -71,11 +88,16 @@ function graphMeans(graph: Graph, law: SavedContinuous, heads: GraphHeads): stri
   // A column for each atom of the noise.
   let excess = graph.apply("Add", graph.apply("Mul", graph.apply("Add", heads(0), offsets), unit), shift);
   if (logarithmic) excess = graphSoberExp(graph, excess, ceiling);
-  else if (hurdle !== null) excess = graph.apply("Max", excess, 0);
-  const mean = graph.affine(excess, [noise.atoms.map(() => 1 / noise.atoms.length)]);
-  if (hurdle === null) return mean;
-  const odds = graphSoberExp(graph, graph.apply("Neg", heads(continuousHeadCount(law) - 1)));
-  return graph.apply("Add", graph.apply("Div", mean, graph.apply("Add", odds, 1)), hurdle);
+  const values = graph.clamp(graph.apply("Add", excess, hurdle ?? 0), ...support(law));
+  const between = graph.affine(values, [noise.atoms.map(() => 1 / noise.atoms.length)]);
+  if (hurdle === null) return between;
+  // Goes from one value towards another by the chance that a head gives.
+  const mix = (from: Operand, to: Operand, head: number): string => {
+    const odds = graphSoberExp(graph, graph.apply("Neg", heads(head)));
+    return graph.apply("Add", graph.apply("Div", graph.apply("Sub", to, from), graph.apply("Add", odds, 1)), from);
+  };
+  const last = continuousHeadCount(law) - 1;
+  return mix(hurdle, cap === undefined ? between : mix(between, cap, last - 1), last);
 }
 
 /** The shares of the rows whose scale may count in full in the mean. */
@@ -118,9 +140,6 @@ export const continuousPrediction: Predicting<SavedContinuous> = {
   headCount: continuousHeadCount,
   means: continuousMeans,
   graphMeans,
-  support: ({ hurdle, logarithmic }) => [
-    hurdle ?? (logarithmic ? 0 : Number.NEGATIVE_INFINITY),
-    Number.POSITIVE_INFINITY,
-  ],
+  support,
   quantiles: continuousQuantiles,
 };

@@ -7,6 +7,7 @@ import { finite, positive } from "../numeric/schemas.ts";
 import { logGamma, normalQuantile } from "../numeric/special.ts";
 import { mean } from "../numeric/statistics.ts";
 import { distinctValues } from "./distinct-values.ts";
+import { endsOf } from "./ends.ts";
 import { ceilingAbove, ceilingSchema, graphSoberExp, soberExp } from "./exponential.ts";
 import type { Family } from "./family.ts";
 
@@ -75,7 +76,9 @@ function means({ unit, logMean, ceiling }: SavedCount, heads: Matrix): Matrix {
 export const count: Family<CountLaw, SavedCount> = {
   offer({ classes }, y, weights) {
     const unit = !classes && y.every((value) => value >= 0) && countUnit(y, weights);
-    return unit ? [{ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION }] : [];
+    // A count has no upper bound.
+    if (!unit || endsOf(y, weights).high.bound !== undefined) return [];
+    return [{ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION }];
   },
   describe: ({ dispersion }) => (dispersion < 1e-3 ? "Poisson counts" : "overdispersed counts"),
   heads: () => [{ role: "log mean", weights: 1, intercept: 0.03 }],

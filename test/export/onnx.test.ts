@@ -44,6 +44,8 @@ const LAWS = {
   varying: continuous({ varying: true }),
   logarithmic: continuous({ logarithmic: true }),
   hurdle: continuous({ hurdle: -1, shift: 0 }),
+  bounded: continuous({ least: 1.5, most: 2.5 }),
+  "two piles, mirrored": continuous({ mirrored: true, hurdle: -1, cap: 2, varying: true }),
   "everything at once": continuous({ hurdle: 4, logarithmic: true, varying: true }),
   "held in range": continuous({
     logarithmic: true,

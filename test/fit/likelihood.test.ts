@@ -26,6 +26,7 @@ const student = {
 const counts = { kind: "count", unit: 1, logMean: 0.4, dispersion: 0.3 };
 const LAWS = {
   "constant scale": [student],
+  "a pile at each end, mirrored": [{ ...student, varying: true, mirrored: true, hurdle: -1.5, cap: 0 }],
   "varying scale, logs and a hurdle": [{ ...student, varying: true, logarithmic: true, hurdle: 0 }],
   counts: [counts],
   classes: [{ kind: "classes", count: 4 }],
