@@ -6,8 +6,9 @@ import { checkLearnerOptions, type Learner } from "./learner.ts";
 export async function learnAtScale<Options, Result>(
   learner: Learner<Options, Result>,
   data: DataOrPaths,
-  options: Options & ScaleOptions,
+  given: Options & ScaleOptions,
 ): Promise<Result> {
-  checkLearnerOptions({ ...learner, options: { ...learner.options, ...FILE_OPTIONS } }, options);
+  const withFiles = { ...learner, options: { ...learner.options, ...FILE_OPTIONS } };
+  const options = checkLearnerOptions<Options & ScaleOptions>(withFiles, given);
   return withDataset(data, options, (dataset) => learner.run(dataset, options));
 }

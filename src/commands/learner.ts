@@ -1,6 +1,7 @@
+import { optionError } from "../numeric/errors.ts";
 import { checkOptions } from "../options/check.ts";
 import type { Data } from "../passes/dataset.ts";
-import type { Command } from "./catalogue.ts";
+import { type Command, FILE_OPTIONS } from "./catalogue.ts";
 
 /** A command that learns from a table, with its job. */
 export interface Learner<Options, Result> extends Command {
@@ -9,9 +10,10 @@ export interface Learner<Options, Result> extends Command {
   run(data: Data, options: Options): Promise<Result>;
 }
 
-export function checkLearnerOptions<Options>(learner: Learner<Options, unknown>, options: Options): void {
-  checkOptions(learner.name, learner.options, options);
+export function checkLearnerOptions<Options>(learner: Learner<Options, unknown>, given: Options): Options {
+  const options = checkOptions(learner.name, learner.options, given);
   learner.checkTogether?.(options);
+  return options;
 }
 
 /** On a table in memory, and on this thread. */
@@ -20,6 +22,7 @@ export async function learn<Options, Result>(
   data: Data,
   options: Options,
 ): Promise<Result> {
-  checkLearnerOptions(learner, options);
-  return learner.run(data, options);
+  const forNode = Object.keys(FILE_OPTIONS).find((name) => !(name in learner.options) && Object(options)[name]);
+  if (forNode) throw optionError(forNode, `is for the ${learner.name} of "fewdim/node", which reads files`);
+  return learner.run(data, checkLearnerOptions(learner, options));
 }

@@ -48,8 +48,8 @@ const BLOCK_VALUES = 2 ** 14;
 
 function requireApplicable(family: FamilyName, options: GenerateOptions): void {
   const { takes } = MAKERS[family];
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || name in COMMON_OPTIONS || takes.some((own) => own === name)) continue;
+  for (const name of Object.keys(options)) {
+    if (name in COMMON_OPTIONS || takes.some((own) => own === name)) continue;
     const wording = `${family} has no option "${name}"; its own options are ${takes.join(", ")}`;
     throw new InputError(wording, { code: "unknown-option", option: name });
   }
@@ -76,9 +76,9 @@ function roundInPlace(values: Float64Array, decimals: number): void {
 }
 
 /** A random target of the family and a stream of its rows, in memory that does not grow with `rows`. */
-export function generator(familyName: string, options: GenerateOptions = {}): TableGenerator {
+export function generator(familyName: string, given: GenerateOptions = {}): TableGenerator {
   const family = requireChoice("the family", familyName, FAMILY_NAMES);
-  checkOptions("generate", GENERATE_OPTIONS, options);
+  const options = checkOptions("generate", GENERATE_OPTIONS, given);
   requireApplicable(family, options);
   const settings = withDefaults(GENERATE_OPTIONS, options);
   const { rows, columns, decimals, seed, rowSeed = seed, noise, gain } = settings;

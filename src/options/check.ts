@@ -1,5 +1,5 @@
-import { closest } from "fastest-levenshtein";
-import { InputError, mention, optionError, worded } from "../numeric/errors.ts";
+import { closest, distance } from "fastest-levenshtein";
+import { InputError, listNames, mention, optionError, worded } from "../numeric/errors.ts";
 import { boundsOf, type NumberOption, type Option, type OptionSchema } from "./schema.ts";
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -40,14 +40,14 @@ function unmetNeed(option: Option, value: unknown): string | false {
     case "function":
       return typeof value !== "function" && "a function";
     case "signal":
-      return typeof (value as AbortSignal | null)?.throwIfAborted !== "function" && "an AbortSignal";
+      return typeof (value as AbortSignal).throwIfAborted !== "function" && "an AbortSignal";
   }
 }
 
 function checkValue(name: string, option: Option, value: unknown): void {
   const need = unmetNeed(option, value);
   const others = option.also ?? [];
-  if (!need || (value !== null && others.some((type) => typeof value === type))) return;
+  if (!need || others.some((type) => typeof value === type)) return;
   const needs = [need, ...others.map((type) => (type === "object" ? "an object" : `a ${type}`))];
   throw optionError(
     name,
@@ -55,19 +55,23 @@ function checkValue(name: string, option: Option, value: unknown): void {
   );
 }
 
-/** Throws unless `options` is an object that `schema` allows. An undefined value counts as absent. */
-export function checkOptions(owner: string, schema: OptionSchema, options: unknown): void {
+function unknownOption(owner: string, name: string, known: readonly string[]): InputError {
+  const nearest = closest(name, known);
+  const isMisspelt = distance(name, nearest) <= name.length / 2;
+  const hint = isMisspelt ? worded`the nearest is ${mention(nearest)}` : `it has ${listNames(known, known.length)}`;
+  return new InputError(worded`${owner} has no option "${name}"; ${hint}`, { code: "unknown-option", option: name });
+}
+
+/** Throws unless `options` is an object that `schema` allows. Returns them without those that are null or undefined. */
+export function checkOptions<Options>(owner: string, schema: OptionSchema, options: Options): Options {
   if (typeof options !== "object" || options === null || Symbol.iterator in options) {
     throw new InputError(`the options of ${owner} must be an object, got ${shown(options)}`, { code: "bad-option" });
   }
   const values = options as Readonly<Record<string, unknown>>;
-  const unknown = Object.keys(values).find((name) => values[name] !== undefined && !Object.hasOwn(schema, name));
-  if (unknown !== undefined) {
-    const nearest = mention(closest(unknown, Object.keys(schema)));
-    const wording = worded`${owner} has no option "${unknown}"; the nearest is ${nearest}`;
-    throw new InputError(wording, { code: "unknown-option", option: unknown });
-  }
-  const given = Object.keys(schema).filter((name) => values[name] !== undefined);
+  const isGiven = (name: string): boolean => values[name] !== undefined && values[name] !== null;
+  const unknown = Object.keys(values).find((name) => isGiven(name) && !Object.hasOwn(schema, name));
+  if (unknown !== undefined) throw unknownOption(owner, unknown, Object.keys(schema));
+  const given = Object.keys(schema).filter(isGiven);
   for (const name of given) checkValue(name, schema[name], values[name]);
   const method = String(values.method ?? schema.method?.default);
   for (const name of given) {
@@ -76,4 +80,5 @@ export function checkOptions(owner: string, schema: OptionSchema, options: unkno
     const owners = `the method${methods.length > 1 ? "s" : ""} ${methods.join(", ")}`;
     throw optionError(name, `applies to ${owners} only, not to ${method}`);
   }
+  return Object.fromEntries(given.map((name) => [name, values[name]])) as Options;
 }

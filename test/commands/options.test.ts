@@ -41,24 +41,32 @@ describe.each([
   });
 
   test("refuses a value of the wrong type", async () => {
-    for (const value of [null, Number.NaN, true, Object.create(null), Symbol("odd")]) {
+    for (const value of [Number.NaN, true, Object.create(null), Symbol("odd")]) {
       expect(await refusalOf(() => call({ [option]: value }))).toMatchObject({ code: "bad-option", option });
     }
   });
 
-  test("takes undefined for absent", async () => {
-    expect(await call({ [option]: undefined, [misspelt]: undefined })).toBeDefined();
+  test("takes null and undefined for absent", async () => {
+    const plain = JSON.stringify(await call({}));
+    for (const none of [null, undefined])
+      expect(JSON.stringify(await call({ [option]: none, [misspelt]: none }))).toBe(plain);
   });
 });
 
 test.each([
   ["fit", { response: "class" }, "response"],
   ["fit", { slices: 5 }, "slices"],
+  ["fit", { spark: "local" }, "spark"],
   ["fit", { method: "filtered-pca", threshold: 1, filter: Math.abs }, "threshold"],
   ["recover", { width: 65 }, "width"],
   ["recover", { method: "pca", steps: 10 }, "steps"],
 ])("%s refuses %j", async (learner, options, option) => {
   expect(await refusalOf(() => LEARNERS[learner](data, options))).toMatchObject({ code: "bad-option", option });
+});
+
+test("an option that resembles none gets the list of them", async () => {
+  const error = await refusalOf(() => model.predict([[0, 0, 0]], { confidence: 0.9 }));
+  expect(error.message).toBe('predict has no option "confidence"; it has "level"');
 });
 
 test("a threshold is the filter that the command line's flag gives", async () => {

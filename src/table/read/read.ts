@@ -93,11 +93,8 @@ export async function decodeGrid(bytes: Uint8Array, request: Request, depth = 0)
 }
 
 /** Decodes CSV or other delimited text, JSON, JSON Lines, xlsx, Parquet, NPY or NPZ, gzipped or not. */
-export async function readTable(
-  contents: Uint8Array | ArrayBuffer | string,
-  options: ReadOptions = {},
-): Promise<Table> {
-  checkOptions("readTable", READ_OPTIONS, options);
+export async function readTable(contents: Uint8Array | ArrayBuffer | string, given: ReadOptions = {}): Promise<Table> {
+  const options = checkOptions("readTable", READ_OPTIONS, given);
   const text = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
   const bytes = text instanceof ArrayBuffer ? new Uint8Array(text) : text;
   if (!(bytes instanceof Uint8Array)) throw new InputError("readTable takes a file's contents, as bytes or text");
