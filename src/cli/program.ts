@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { experimentCommand } from "../commands/catalogue.ts";
 import { catalogue } from "../lab/catalogue.ts";
+import { optionsOf } from "../lab/framework/experiment.ts";
 import { InputError, requireChoice, spell } from "../numeric/errors.ts";
 import type { OptionSchema } from "../options/schema.ts";
 import { prepareToExit } from "../passes/executors/exit.ts";
@@ -28,7 +28,9 @@ function addExperiments(lab: Command): void {
     const [name] = lab.args;
     if (name !== undefined && !name.startsWith("-")) requireChoice("the experiment", name, names);
   });
-  for (const { name, summary, options } of catalogue.map(experimentCommand)) {
+  for (const experiment of catalogue) {
+    const { name, summary } = experiment;
+    const options = optionsOf(experiment);
     const command = addFlags(lab.command(name).description(summary), options);
     command.action(() => start({ ...LAB, options: { ...LAB.options, ...options } }, [name], command));
   }

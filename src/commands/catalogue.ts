@@ -2,9 +2,9 @@
 import { DIAGNOSE_OPTIONS } from "../diagnose/options.ts";
 import { FIT_OPTIONS } from "../fit/options.ts";
 import { GENERATE_OPTIONS } from "../generate/options.ts";
-import type { ExperimentInfo } from "../lab/framework/experiment.ts";
+
 import { PREDICT_OPTIONS } from "../model/options.ts";
-import { joinedBy, type Option, type OptionSchema } from "../options/schema.ts";
+import type { OptionSchema } from "../options/schema.ts";
 import { SCALE_OPTIONS } from "../passes/options.ts";
 import { RECOVER_OPTIONS } from "../recover/options.ts";
 import { FORMAT_OPTIONS } from "../table/cells/options.ts";
@@ -47,16 +47,3 @@ export const GENERATE: Command = {
   summary: "write a benchmark table and its ground truth",
   options: GENERATE_OPTIONS,
 };
-
-export function experimentCommand({ name, summary, parameters }: ExperimentInfo): Command {
-  const options = Object.entries(parameters).map(([key, { integer, ...parameter }]): [string, Option] => [
-    key,
-    {
-      ...parameter,
-      type: integer ? "integer" : "number",
-      description: `${parameter.description}; ${parameter.min} to ${parameter.max}`,
-      label: key[0].toUpperCase() + joinedBy(" ", key.slice(1)),
-    },
-  ]);
-  return { name, summary, options: Object.fromEntries(options) };
-}

@@ -1,11 +1,12 @@
-import { requireFunction, requireOptions } from "../gaussian/inputs.ts";
-import { InputError, listNames, requireChoice, requireInteger } from "../numeric/errors.ts";
+import { requireChoice } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
-import { DEFAULT_SEED, Random } from "../numeric/random.ts";
-import { requireBetween } from "../numeric/ranges.ts";
+import { Random } from "../numeric/random.ts";
+import { checkOptions } from "../options/check.ts";
+import { type OptionSchema, withDefaults } from "../options/schema.ts";
+import { TASK_OPTIONS } from "../passes/options.ts";
 import { Task, type TaskOptions } from "../passes/task.ts";
 import { catalogue } from "./catalogue.ts";
-import type { Experiment, ExperimentInfo, LabResult, Parameter } from "./framework/experiment.ts";
+import { type Experiment, type ExperimentInfo, type LabResult, optionsOf } from "./framework/experiment.ts";
 
 export interface LabOptions extends TaskOptions {
   /** Stand-ins for the methods under study, by name: a variant of your own, or a broken one to see a claim fail. */
@@ -18,40 +19,34 @@ export function listExperiments(): ExperimentInfo[] {
   return catalogue.map(({ name, summary, parameters }) => structuredClone({ name, summary, parameters }));
 }
 
-function checkParameter(name: string, value: unknown, { min, max, integer }: Parameter): number {
-  return (integer ? requireInteger : requireBetween)(name, value as number, min, max);
-}
+const LAB_OPTIONS = {
+  ...TASK_OPTIONS,
+  methods: { type: "object", description: "stand-ins for the methods under study" },
+} as const satisfies OptionSchema;
 
-function requireKnown(owner: string, kind: string, given: object, known: object): void {
-  const unknown = Object.keys(given).find((key) => !Object.hasOwn(known, key));
-  if (unknown === undefined) return;
-  throw new InputError(`${owner} has no ${kind} "${unknown}"; it has ${listNames(Object.keys(known), 20) || "none"}`);
+function withStandIns(name: string, methods: object, standIns: object = {}): object {
+  const schema = Object.keys(methods).map((key) => [key, { type: "function", description: "a stand-in" }]);
+  return { ...methods, ...checkOptions(`methods for ${name}`, Object.fromEntries(schema), standIns) };
 }
 
 /** Runs an experiment that need not be in the catalogue. */
-export async function perform(experiment: Experiment, options: LabOptions = {}): Promise<LabResult> {
-  const {
-    seed = DEFAULT_SEED,
-    threads: _threads,
-    signal,
-    onProgress,
-    methods: standIns = {},
-    ...given
-  } = requireOptions(options);
+export async function perform(experiment: Experiment, given: LabOptions = {}): Promise<LabResult> {
   const { name, summary } = experiment;
-  requireInteger("seed", seed, 0);
-  requireKnown(name, "parameter", given, experiment.parameters);
-  const parameters: Record<string, number> = {};
-  for (const [key, parameter] of Object.entries(experiment.parameters)) {
-    parameters[key] = checkParameter(key, given[key] ?? parameter.default, parameter);
-  }
+  const own = optionsOf(experiment);
+  const options = checkOptions(name, { ...own, ...LAB_OPTIONS }, given);
+  const { seed } = withDefaults(LAB_OPTIONS, options);
+  const parameters = Object.fromEntries(Object.keys(own).map((key) => [key, Number(options[key] ?? own[key].default)]));
   const { methods, run } = await experiment.load();
-  requireKnown(name, "method", requireOptions(standIns), methods);
-  for (const [key, standIn] of Object.entries(standIns)) requireFunction(`the method ${key}`, standIn);
-  const task = new Task({ signal, onProgress });
+  const task = new Task(options);
+  const lab = {
+    parameters,
+    methods: withStandIns(name, methods, options.methods),
+    seed,
+    random: new Random(seed),
+    task,
+  };
   task.begin(name);
   await task.checkpoint();
-  const lab = { parameters, methods: { ...methods, ...standIns }, seed, random: new Random(seed), task };
   const { claims, curves = [], notes = [] } = await run(lab);
   const holds = claims.every((claim) => claim.holds);
   return deepFreeze({ experiment: name, summary, seed, parameters, holds, claims, curves, notes });

@@ -39,6 +39,8 @@ function unmetNeed(option: Option, value: unknown): string | false {
       return !(isText(value) && value !== "") && "the name of a file";
     case "function":
       return typeof value !== "function" && "a function";
+    case "object":
+      return typeof value !== "object" && "an object";
     case "signal":
       return typeof (value as AbortSignal).throwIfAborted !== "function" && "an AbortSignal";
   }
@@ -57,8 +59,10 @@ function checkValue(name: string, option: Option, value: unknown): void {
 
 function unknownOption(owner: string, name: string, known: readonly string[]): InputError {
   const nearest = closest(name, known);
-  const isMisspelt = distance(name, nearest) <= name.length / 2;
-  const hint = isMisspelt ? worded`the nearest is ${mention(nearest)}` : `it has ${listNames(known, known.length)}`;
+  const isMisspelt = known.length > 0 && distance(name, nearest) <= name.length / 2;
+  const hint = isMisspelt
+    ? worded`the nearest is ${mention(nearest)}`
+    : `it has ${listNames(known, known.length) || "none"}`;
   return new InputError(worded`${owner} has no option "${name}"; ${hint}`, { code: "unknown-option", option: name });
 }
 

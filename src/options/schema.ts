@@ -38,7 +38,7 @@ export type Option =
   | (Common & { readonly type: "choice"; readonly choices: readonly string[]; readonly default?: string })
   /** "columns" is one name or a list of them. An "output" is the path of a file to write. */
   | (Common & { readonly type: "text" | "column" | "columns" | "output"; readonly default?: string })
-  | (Common & { readonly type: "function" | "signal"; readonly default?: undefined });
+  | (Common & { readonly type: "function" | "object" | "signal"; readonly default?: undefined });
 
 /** Options by their names, in camel case. */
 export type OptionSchema = Readonly<Record<string, Option>>;
@@ -53,6 +53,7 @@ interface ValueTypes {
   columns: string | readonly string[];
   output: string;
   function: unknown;
+  object: object;
   signal: AbortSignal;
 }
 

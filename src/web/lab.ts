@@ -1,6 +1,7 @@
 /** The second page: the lab's experiments, with their parameters as controls. */
-import { experimentCommand } from "../commands/catalogue.ts";
+
 import { catalogue } from "../lab/catalogue.ts";
+import { optionsOf } from "../lab/framework/experiment.ts";
 import { TASK_OPTIONS } from "../passes/options.ts";
 import { byId, field, h, select } from "./dom.ts";
 import { fieldsFor, optionsIn } from "./fields.ts";
@@ -13,9 +14,9 @@ const summary = h("p", { class: "note" });
 const parameters = h("div", { class: "fields" });
 
 function showControls(): void {
-  const chosen = experimentCommand(catalogue[experiment.selectedIndex]);
+  const chosen = catalogue[experiment.selectedIndex];
   summary.textContent = `${chosen.summary}.`;
-  parameters.replaceChildren(...fieldsFor(chosen.options, { hints: true }), ...fieldsFor(TASK_OPTIONS));
+  parameters.replaceChildren(...fieldsFor(optionsOf(chosen), { hints: true }), ...fieldsFor(TASK_OPTIONS));
 }
 
 experiment.selectedIndex = Math.max(0, names.indexOf(location.hash.slice(1)));

@@ -67,11 +67,13 @@ describe("running an experiment", () => {
 
   test.each([
     ["bound", {}, /must be one of .*query-bound/],
-    ["query-bound", { colums: 8 }, /no parameter "colums"; it has "columns"/],
+    ["query-bound", { colums: 8 }, /no option "colums"; the nearest is the option columns/],
     ["query-bound", { columns: 40 }, /from 6 to 14/],
     ["query-bound", { tolerance: Number.NaN }, /tolerance must be/],
     ["query-bound", { columns: 6, tolerance: 0.05 }, /raise the tolerance/],
-    ["query-bound", { methods: { oracle() {} } }, /no method "oracle"/],
+    ["query-bound", { methods: { oracle() {} } }, /no option "oracle"; it has "/],
+    ["query-bound", { methods: 3 }, /methods must be an object/],
+    ["query-bound", { onProgress: "log" }, /onProgress must be a function/],
     ["query-bound", { signal: AbortSignal.abort() }, /aborted/],
   ])("%s %j is refused", async (name, options, message) => {
     await expect(runExperiment(name, options)).rejects.toThrow(message);

@@ -19,9 +19,9 @@
  * Build claims with the helpers in claims.ts.
  */
 import type { Random } from "../../numeric/random.ts";
+import { joinedBy, type Option, type OptionSchema } from "../../options/schema.ts";
 import type { Task } from "../../passes/task.ts";
 
-/** Command-line options (`stepSize` becomes `--step-size`) and the browser's controls are built from these. */
 export interface Parameter {
   readonly description: string;
   readonly default: number;
@@ -113,4 +113,18 @@ export function count(description: string, initial: number, min: number, max: nu
 /** A real parameter. */
 export function amount(description: string, initial: number, min: number, max: number): Parameter {
   return { description, default: initial, min, max, integer: false };
+}
+
+/** The parameters as options, for their check, their flags and their fields. */
+export function optionsOf({ parameters }: ExperimentInfo): OptionSchema {
+  const options = Object.entries(parameters).map(([name, { integer, ...parameter }]): [string, Option] => [
+    name,
+    {
+      ...parameter,
+      type: integer ? "integer" : "number",
+      description: `${parameter.description}; ${parameter.min} to ${parameter.max}`,
+      label: name[0].toUpperCase() + joinedBy(" ", name.slice(1)),
+    },
+  ]);
+  return Object.fromEntries(options);
 }
