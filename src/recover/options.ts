@@ -3,6 +3,7 @@ import type { OptionSchema, Values } from "../options/schema.ts";
 import { TASK_OPTIONS } from "../passes/options.ts";
 import type { TaskOptions } from "../passes/task.ts";
 import { TABLE_OPTIONS } from "../table/cells/options.ts";
+import { PUBLISHED_OPTIONS } from "./published/options.ts";
 import { DEFAULT_MAX_WIDTH, RECOVER_METHODS } from "./result.ts";
 
 /** The curvature that `auto` factorises has up to (width + 1)² rows. */
@@ -44,41 +45,7 @@ export const RECOVER_OPTIONS = {
     description: "where the search gives up",
     placeholder: "m",
   },
-  assume: {
-    type: "choice",
-    choices: ["orthogonal", "independent"],
-    methods: ["landscape"],
-    description: "what the weights are",
-    placeholder: "weights",
-  },
-  steps: {
-    type: "integer",
-    min: 1,
-    methods: ["sgd"],
-    description: "steps to take",
-    otherwise: "20000, or 2000 with the full batch",
-  },
-  stepSize: {
-    type: "number",
-    min: 0,
-    exclusive: true,
-    methods: ["sgd"],
-    description: "the step size",
-    otherwise: "to suit the width",
-  },
-  batchSize: {
-    type: "integer",
-    min: 0,
-    methods: ["sgd"],
-    description: "rows to a step, or 0 for all of them",
-    otherwise: "32",
-  },
-  noise: {
-    type: "number",
-    min: 0,
-    methods: ["sgd"],
-    description: "standard deviation added to each parameter at each step",
-  },
+  ...PUBLISHED_OPTIONS,
   ...TABLE_OPTIONS,
   ...TASK_OPTIONS,
 } as const satisfies OptionSchema;

@@ -59,6 +59,8 @@ test.each([
   ["fit", { spark: "local" }, "spark"],
   ["fit", { method: "filtered-pca", threshold: 1, filter: Math.abs }, "threshold"],
   ["recover", { width: 65 }, "width"],
+  ["recover", { method: "sgd", width: 1.5 }, "width"],
+  ["recover", { method: "sgd", width: 1, stepSize: 0 }, "stepSize"],
   ["recover", { method: "pca", steps: 10 }, "steps"],
 ])("%s refuses %j", async (learner, options, option) => {
   expect(await refusalOf(() => LEARNERS[learner](data, options))).toMatchObject({ code: "bad-option", option });

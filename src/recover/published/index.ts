@@ -5,22 +5,21 @@
  * a Random and a Task. The result holds neurons, intercept and warnings in those same coordinates and units.
  * A method whose assumptions fail throws an InputError that names the reason. problem.ts has the types.
  */
-import { InputError, requireInteger } from "../../numeric/errors.ts";
+import { InputError } from "../../numeric/errors.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { landscape, truncated } from "./landscape.ts";
 import { pca } from "./pca.ts";
 import type { PublishedMethod } from "./problem.ts";
 import { sgd } from "./sgd.ts";
 
-export type { PublishedMethod, PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
-
-const MOST_NEURONS = 10_000;
+export type { PublishedOptions } from "./options.ts";
+export type { PublishedProblem, PublishedResult } from "./problem.ts";
 
 /** The methods' constants assume a response of mean 0 and variance 1. */
 function standardising(method: PublishedMethod): PublishedMethod {
   return async (problem, options) => {
     const { y, weights, width } = problem;
-    if (width !== undefined) requireInteger("width", width, 0, MOST_NEURONS);
+
     const centre = mean(y, weights);
     const unit = Math.sqrt(variance(y, weights));
     if (!(unit > 0)) throw new InputError("the response is constant, so there is no network to recover");

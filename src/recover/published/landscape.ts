@@ -3,7 +3,7 @@
 import { cholesky, invertLower } from "../../numeric/cholesky.ts";
 import { congruence } from "../../numeric/congruence.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
-import { InputError, requireChoice } from "../../numeric/errors.ts";
+import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { copyOf, identity, type Matrix, matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { multiply, multiplyTransposed } from "../../numeric/products.ts";
@@ -12,7 +12,8 @@ import { neuronsAlong } from "./along-directions.ts";
 import { type EvenMoments, pairProducts, sampleMoments, secondAsMatrix } from "./even-moments.ts";
 import { minimise, type Objective } from "./minimise.ts";
 import { designedValue, truncatedValue } from "./objectives.ts";
-import type { PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
+import type { PublishedOptions } from "./options.ts";
+import type { PublishedProblem, PublishedResult } from "./problem.ts";
 import { coefficient, requireCoefficient, requireOneSign, secondOrderSpan, spanWarnings } from "./second-order.ts";
 
 const RESTARTS = 4;
@@ -121,8 +122,7 @@ export async function landscape(problem: PublishedProblem, options: PublishedOpt
   const c4 = requireCoefficient("landscape", problem.activation, 4);
   const c2 = coefficient(problem.activation, 2);
   const fallback = c2 === 0 ? "orthogonal" : "independent";
-  const independent =
-    requireChoice("assume", options.assume ?? fallback, ["orthogonal", "independent"]) === "independent";
+  const independent = (options.assume ?? fallback) === "independent";
   if (independent) requireCoefficient("landscape for independent weights", problem.activation, 2);
   return recoverInSpan("landscape", problem, (moments, outputSign) =>
     designedDirections(problem, moments, {

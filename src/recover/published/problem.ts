@@ -4,6 +4,7 @@ import type { Random } from "../../numeric/random.ts";
 import type { Weights } from "../../numeric/statistics.ts";
 import { pick, range } from "../../numeric/vector.ts";
 import type { Task } from "../../passes/task.ts";
+import type { PublishedOptions } from "./options.ts";
 
 /** Rows in memory. None of the arrays is changed. */
 export interface WeightedRows {
@@ -28,19 +29,6 @@ export interface PublishedProblem extends WeightedRows {
   readonly width?: number;
   readonly random: Random;
   readonly task: Task;
-}
-
-export interface PublishedOptions {
-  /** For `landscape`, what the neurons' weights are known to be. The default is independent, unless c_2 = 0. */
-  readonly assume?: "orthogonal" | "independent";
-  /** For `sgd`. The default is 20,000, or 2,000 with the full batch. */
-  readonly steps?: number;
-  /** For `sgd`, on half the mean squared error of the standardised response. The default suits the width. */
-  readonly stepSize?: number;
-  /** For `sgd`. The default is 32; 0, or at least the number of rows, is plain gradient descent. */
-  readonly batchSize?: number;
-  /** For `sgd`: the standard deviation of the Gaussian noise added to each parameter at each step. */
-  readonly noise?: number;
 }
 
 export interface PublishedNeuron {

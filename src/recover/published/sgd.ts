@@ -1,8 +1,8 @@
 import { secondMoment } from "../../gaussian/coefficients.ts";
-import { InputError, requireInteger } from "../../numeric/errors.ts";
-import { requireBetween, requirePositive } from "../../numeric/ranges.ts";
+import { InputError } from "../../numeric/errors.ts";
 import { addScaled, range } from "../../numeric/vector.ts";
-import type { PublishedOptions, PublishedProblem, PublishedResult } from "./problem.ts";
+import type { PublishedOptions } from "./options.ts";
+import type { PublishedProblem, PublishedResult } from "./problem.ts";
 import { squaredError, withSquaredError } from "./squared-error.ts";
 import { pack, randomWeights, unpack } from "./student.ts";
 
@@ -16,7 +16,7 @@ const WORK_BETWEEN_CHECKPOINTS = 1e6;
 async function descend(
   problem: PublishedProblem,
   start: Float64Array,
-  { steps, stepSize, batchSize, noise }: Required<Omit<PublishedOptions, "assume">>,
+  { steps, stepSize, batchSize, noise }: Record<Exclude<keyof PublishedOptions, "assume">, number>,
 ): Promise<Float64Array | null> {
   const { y, activation, random, task } = problem;
   const parameters = start.slice();
@@ -44,13 +44,13 @@ async function descend(
 export async function sgd(problem: PublishedProblem, options: PublishedOptions = {}): Promise<PublishedResult> {
   const { z, activation, width, random, task } = problem;
   if (width === undefined) throw new InputError("sgd cannot find the number of neurons; give a width");
-  const asked = requireInteger("the batch size", options.batchSize ?? 32, 0);
+  const asked = options.batchSize ?? 32;
   const batchSize = asked < z.rows ? asked : 0;
-  const steps = requireInteger("the number of steps", options.steps ?? (batchSize > 0 ? 20_000 : 2000), 1);
-  const noise = requireBetween("the noise", options.noise ?? 0, 0);
+  const steps = options.steps ?? (batchSize > 0 ? 20_000 : 2000);
+  const noise = options.noise ?? 0;
   // The curvature grows with the width, and a batch's noise with the number of inputs.
   const curvature = 1 + width * secondMoment(activation) + (batchSize > 0 ? (2 * z.cols) / batchSize : 0);
-  let stepSize = requirePositive("the step size", options.stepSize ?? Math.min(0.2, 1 / curvature));
+  let stepSize = options.stepSize ?? Math.min(0.2, 1 / curvature);
 
   const outputs = randomWeights(width, random);
   const start = pack(

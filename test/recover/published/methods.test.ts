@@ -95,7 +95,7 @@ test.each([
   ["landscape", { width: 7 }, /at most 6/],
   ["truncated", { ...selectWeightedRows(small(), range(30)), width: 4 }, /at least 75 rows/],
   ["sgd", {}, /give a width/],
-  ["sgd", { width: 1.5 }, /whole number/],
+
   ["pca", { y: new Float64Array(8000) }, /constant/],
 ])("%s refuses with the reason (%#)", async (name, changes, reason) => {
   await expect(publishedMethods[name]({ ...small(), ...changes })).rejects.toThrow(reason);
