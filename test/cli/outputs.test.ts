@@ -1,8 +1,18 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, linkSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { planted } from "../spectral/tables.ts";
 import { delimited, temporaryFolder } from "../table/helpers.ts";
 
@@ -65,6 +75,23 @@ describe.skipIf(!existsSync("/dev/full"))("when one output fails, the others sta
   test.each(["fit t.csv --method sir --out kept.csv", "generate teacher --truth kept.csv"])("%s > /dev/full", (line) =>
     expectKept(line, { stdio: ["ignore", openSync("/dev/full", "w"), "pipe"] }),
   );
+});
+
+describe.skipIf(process.platform === "win32")("where files have modes", () => {
+  test("two outputs may share a device", () => {
+    expect(run("generate teacher --rows 3 --out /dev/null --truth /dev/null").status).toBe(0);
+  });
+
+  test("what replaces a private file is private while it is written", async () => {
+    write("private.csv", "earlier work");
+    chmodSync(join(folder, "private.csv"), 0o600);
+    const args = [CLI, "generate", "teacher", "--rows", "100000000", "--out", "private.csv"];
+    const child = spawn(process.execPath, args, { cwd: folder });
+    const part = join(folder, `private.csv.${child.pid}.part`);
+    const { mode } = await vi.waitFor(() => statSync(part), 30_000).finally(() => child.kill());
+    await once(child, "exit");
+    expect([mode & 0o777, contents("private.csv"), existsSync(part)]).toEqual([0o600, "earlier work", false]);
+  });
 });
 
 test("a reader that closes the pipe early still gets the truth", async () => {

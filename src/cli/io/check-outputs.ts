@@ -16,14 +16,19 @@ function inputIdentity(path: string): string | null {
   }
 }
 
-function outputIdentity(path: string, option: string): string {
+/** Null for a device or a pipe, which any number of outputs may share. */
+function outputIdentity(path: string, option: string): string | null {
   try {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
     if (stats?.isDirectory()) {
       throw new InputError(`cannot write ${path}: it is a folder`, { code: "cannot-write", option });
     }
-    accessSync(stats ? path : dirname(path), constants.W_OK);
-    return identity(stats) ?? join(realpathSync.native(dirname(path)), basename(path));
+    if (stats) accessSync(path, constants.W_OK);
+    if (stats && !stats.isFile()) return null;
+    // A file is written beside its place and then renamed, so even an old one needs a folder that can be written.
+    const folder = stats ? dirname(realpathSync.native(path)) : realpathSync.native(dirname(path));
+    accessSync(folder, constants.W_OK);
+    return identity(stats) ?? join(folder, basename(path));
   } catch (error) {
     throw writeError(path, error, option);
   }
@@ -34,7 +39,7 @@ export function checkOutputs(outputs: readonly [option: string, path: string][],
   const taken = new Set(inputs.map(inputIdentity));
   for (const [option, path] of outputs) {
     const file = outputIdentity(path, option);
-    if (taken.has(file)) {
+    if (file !== null && taken.has(file)) {
       const wording = worded`will not overwrite ${path}, which this command also uses; give ${mention(option)} another file`;
       throw new InputError(wording, { code: "would-overwrite", option });
     }

@@ -24,8 +24,8 @@ export function writeError(path: string, error: unknown, option?: string): unkno
   return new InputError(`cannot write ${path}: ${error.message.split(",")[0]}`, { code: "cannot-write", option });
 }
 
-async function writeTo(destination: string, path: string, chunks: Chunks): Promise<void> {
-  await pipeline(chunks, createWriteStream(destination)).catch((error) => {
+async function writeTo(destination: string, path: string, chunks: Chunks, mode?: number): Promise<void> {
+  await pipeline(chunks, createWriteStream(destination, { mode })).catch((error) => {
     throw writeError(path, error);
   });
 }
@@ -71,7 +71,8 @@ export async function writeOutputs(files: readonly OutputFile[], printed: Chunks
       const target = old ? realpathSync.native(path) : path;
       const temporary = `${target}.${process.pid}.part`;
       staged.push({ path, temporary, target });
-      await writeTo(temporary, path, chunks);
+      // What replaces a private file is private from its first byte.
+      await writeTo(temporary, path, chunks, old?.mode);
     }
     for (const write of devices) await write();
     isPrinting = true;
