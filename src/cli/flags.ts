@@ -28,7 +28,7 @@ export function flagFor(name: string, option: Option): Flag {
   const { type, placeholder = PLACEHOLDERS[type] ?? "name" } = option;
   const stem = joinedBy("-", name);
   if (option.default === true) return new Flag(`--no-${stem}`, `do not ${option.description}`);
-  if (type === "boolean") return new Flag(`--${stem}`, helpFor(option));
+  if (type === "boolean") return new Flag(`--${stem}`, helpFor({ ...option, default: undefined }));
   const flag = new Flag(`--${stem} <${placeholder}>`, helpFor(option));
   if (type === "integer" || type === "number") return flag.argParser(toNumber);
   return type === "columns" ? flag.argParser(collect) : flag;

@@ -2,6 +2,7 @@
 import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
 import { column, type Matrix, rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
+import { coordinateName } from "../report/stories/wording.ts";
 import type { OutputColumn } from "../table/read/csv-write.ts";
 
 /** Few enough that a model's temporary arrays die young. */
@@ -26,7 +27,7 @@ function predictionColumns(predictor: Predictor, x: Matrix, level: number): Outp
         responses.length > 1 ? { ...output, name: `${output.name}_${response.name}` } : output,
       ),
     ),
-    ...range(coordinates.cols).map((k) => ({ name: `z${k + 1}`, values: column(coordinates, k) })),
+    ...range(coordinates.cols).map((k) => ({ name: coordinateName(k), values: column(coordinates, k) })),
     ...(novelty ? [{ name: "novelty", values: novelty }] : []),
   ];
 }

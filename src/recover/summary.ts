@@ -111,7 +111,7 @@ export function summarise(
   const isShortOfRows = source.count < 0.9 * Math.min(sums.rows, searchRows(schema.columns.length));
   if (method === "auto" && !dataset.isWhole && isShortOfRows && (status === "approximate" || status === "no-neurons")) {
     const held = `The search held ${counted(source.count, "row")} of the ${sums.rows}`;
-    warnings.push(`${held}. With enough --memory to hold the table, it can draw on more.`);
+    warnings.push(`${held}. If the option memory lets it hold the table, it can draw on more.`);
   }
 
   const rmse = Math.sqrt(mse) * scaling.responseScale;

@@ -8,9 +8,5 @@ import { deliver } from "./result.ts";
 export async function run(paths: readonly string[], flags: LearnerFlags<RecoverOptions>): Promise<void> {
   const data = tableOrExample(paths, flags.example, exampleTable);
   if (flags.example) printNotes([EXAMPLE_DESCRIPTION]);
-  const result = await learnWithProgress(recoverLearner, data, flags);
-  // The text opens with the verdict.
-  const warnings = result.warnings.filter((warning) => flags.json || warning !== result.verdict);
-  printNotes(result.reading.notes, warnings);
-  await deliver(result, flags);
+  await deliver(await learnWithProgress(recoverLearner, data, flags), flags);
 }

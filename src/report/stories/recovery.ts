@@ -43,13 +43,13 @@ function neuronSection(result: RecoverResult): Section {
   return {
     ...(width > 0 ? { topic: "neurons", title: "Neurons" } : { title: "The linear term" }),
     tables: neuronTables(result, inputs),
-    points: when(hidden > 0, () => `${counted(hidden, "more input")} not shown; --json has them all.`),
+    points: when(hidden > 0, () => `${counted(hidden, "more input")} not shown; the result's JSON has them all.`),
   };
 }
 
 function activationSection({ activation, activations }: RecoverResult): Section {
   const rows = activations.map((trial) => [trial.activation, String(trial.width), figure(trial.rmse)]);
-  const twin = "A sigmoid network is the same function; --activation sigmoid gives that form.";
+  const twin = "A sigmoid network is the same function; ask for that activation to get its weights.";
   return {
     title: "Activations",
     tables: [{ caption: "Activations tried, each as far as it kept up", head: ["", "width", "RMSE"], rows }],

@@ -36,5 +36,5 @@ export function listed(names: readonly string[], most = 4): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
-/** As `predict` names it. */
+/** In stories, and in the columns that `predict` writes. */
 export const coordinateName = (direction: number): string => `z${direction + 1}`;
