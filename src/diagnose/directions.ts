@@ -8,6 +8,7 @@ import { fromRows, type Matrix } from "../numeric/matrix.ts";
 import { DEFAULT_SEED, Random } from "../numeric/random.ts";
 import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import { Task, type TaskOptions } from "../passes/task.ts";
+import { dependenceIn } from "../sample/dependence/dependence.ts";
 import type { Sample } from "../sample/sample.ts";
 import { selectBlockRows } from "../table/encode/block.ts";
 import { MOST_DIRECTIONS } from "./basis.ts";
@@ -63,5 +64,7 @@ async function findThoroughly(dataset: Dataset, sample: Sample, options: SearchO
 }
 
 export async function findDirections(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found> {
-  return (await findQuickly(dataset, sample, options)) ?? findThoroughly(dataset, sample, options);
+  // Only the full search allows for rows that depend on each other.
+  const mayDepend = dependenceIn(sample.block, dataset.schema.responses, { groups: true, time: true });
+  return (mayDepend ? null : await findQuickly(dataset, sample, options)) ?? findThoroughly(dataset, sample, options);
 }

@@ -65,7 +65,7 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     sufficient: checked?.verdict.sufficient ?? null,
     noise: candidate.laws.map(describeLaw),
     converged: candidate.converged ?? true,
-    warnings: [...inputWarnings(schema, sample, design, fit.leftOut), ...subject.doubts],
+    warnings: [...searched.notes, ...inputWarnings(schema, sample, design, fit.leftOut), ...subject.doubts],
     model: createModel(table.schema, { kind: "ridge", ridge: await finishedModel(subject) }),
   };
 }

@@ -8,6 +8,7 @@ import { Random } from "../numeric/random.ts";
 import { sum } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
+import type { Detection } from "../sample/dependence/dependence.ts";
 import { sampleOf } from "../sample/sample.ts";
 import { selectBlockRows, weightsOf } from "../table/encode/block.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
@@ -27,6 +28,7 @@ export interface DirectionOptions {
   /** "auto", "none", or the names of columns. */
   readonly log: readonly string[];
   readonly seed: number;
+  readonly detection: Detection;
 }
 
 /** An estimate, with the rows as they were weighted for it and the logarithms that were taken of them. */
@@ -34,6 +36,8 @@ export interface Directions {
   readonly job: Job;
   readonly found: Estimate;
   readonly logs: Logs;
+  /** What was assumed of the rows' dependence. */
+  readonly notes: readonly string[];
 }
 
 /** The errors come from factorising a matrix of this side for every direction. */
@@ -44,7 +48,7 @@ const LOG_MARGIN = 3;
 async function searchIn(
   table: Dataset,
   logs: Logs,
-  { dims, sparse, seed }: DirectionOptions,
+  { dims, sparse, seed, detection }: DirectionOptions,
   task: Task,
 ): Promise<Directions> {
   const dataset = datasetInLogs(table, logs);
@@ -60,7 +64,7 @@ async function searchIn(
   const linear = await linearModel(design, baselineLaws(responses, design.block));
   const choices = lawChoices(responses, design.block);
   const job = { dims, sparse, random: new Random(seed), dataset, sample, design, linear, choices };
-  return { ...(await estimateWithOverlap(job)), logs };
+  return { ...(await estimateWithOverlap(job, detection)), logs };
 }
 
 /** For each observation, since the two searches may have left out different far rows. */

@@ -15,11 +15,12 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<FitResu
   const { method, dims, slices, threshold, sparse, link, seed, quick, folds } = withDefaults(FIT_OPTIONS, options);
   const filter = threshold === undefined ? options.filter : { threshold };
   const log = [options.log ?? "auto"].flat();
+  const detection = { groups: options.groups !== "none", time: options.time !== "none" };
   options.signal?.throwIfAborted();
   const dataset = toDataset(data, options);
   const task = new Task(options);
   const { model, warnings, ...findings } = await (method === "auto"
-    ? fitAuto(dataset, { dims, sparse, log, seed, quick, folds }, task)
+    ? fitAuto(dataset, { dims, sparse, log, seed, quick, folds, detection }, task)
     : fitSpectral(dataset, { method, dims, slices, filter, seed, quick, folds }, link || method === "peeling", task));
   const { schema, reading, sample } = dataset;
   return finishedResult(

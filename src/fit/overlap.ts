@@ -1,70 +1,127 @@
 /**
- * The likelihood takes several responses' errors to be independent. Where they are not, it counts the same noise
- * several times over and finds directions in it. Each row's weight is divided by that count, and so is the
- * cost of each response's own parameters: copies of one response then fit as it would alone.
+ * The likelihood takes every error to be independent. Where rows or responses share their errors, it counts the same
+ * noise several times over and finds directions in it. So each row's weight is divided by that count, the overlap.
  */
 
-import { familyOf, fittedResponses } from "../families/law.ts";
+import { conditionalMeans, familyOf, fittedResponses } from "../families/law.ts";
 import { evaluateLink } from "../model/link.ts";
-import { fromRows, rowsOf, transpose } from "../numeric/matrix.ts";
-import { gram } from "../numeric/products.ts";
-import { mean } from "../numeric/statistics.ts";
-import { orthonormalise } from "../numeric/subspace.ts";
-import { topEigen } from "../numeric/top-eigen.ts";
-import type { Block } from "../table/encode/block.ts";
-import { weightsOf } from "../table/encode/block.ts";
+import {
+  type Dependence,
+  type Detection,
+  dependenceIn,
+  noteOn,
+  type Unexplained,
+} from "../sample/dependence/dependence.ts";
+import { outcomesOf } from "../sample/dependence/residuals.ts";
+import { type Block, weightsOf } from "../table/encode/block.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
+import { clusterRobust } from "./inference/jackknife.ts";
 import type { Candidate } from "./objective/candidate.ts";
+import { responseOverlap } from "./response-overlap.ts";
 import type { Estimate, Job } from "./search/estimator.ts";
 
-/** In deviations. An outlier in every response says little about the other rows. */
-const CLIP = 4;
 /** An overlap within this factor of the one assumed is not worth another fit. */
 const TOLERANCE = 1.25;
+const MOST_FITS = 4;
 
-/** The most times over that the responses count one error: the top eigenvalue of their residuals' correlation. */
-function overlapOf(block: Block, { link, laws }: Candidate): number {
-  const { x } = block;
-  const fitted = fittedResponses(laws, block, evaluateLink(link, x).heads);
-  const units = fitted.flatMap((own, q) => {
-    const residuals = familyOf(laws[q])
-      .residuals(laws[q], own)
-      .map((values) => {
-        const level = mean(values, own.weights);
-        return values.map((value, i) => Math.max(-CLIP, Math.min(CLIP, value - level)) * Math.sqrt(own.weights[i]));
-      });
-    // The classes of one response depend on each other, but its law knows that.
-    return rowsOf(orthonormalise(fromRows(residuals), 1e-6));
-  });
-  if (units.length === 0) return 1;
-  const [top] = topEigen(gram(transpose(fromRows(units))), 1, { tolerance: 1e-6 }).values;
-  return Math.max(1, Math.min(laws.length, top - 2 * Math.sqrt((units.length - 1) / x.rows)));
+interface Overlap {
+  readonly ofResponses: number;
+  readonly ofRows: Dependence | null;
 }
 
-function discounted(job: Job, overlap: number): Job {
-  if (overlap === 1) return job;
+const sizeOf = ({ ofResponses, ofRows }: Overlap): number => ofResponses * (ofRows?.designEffect ?? 1);
+
+function areAlike(a: Overlap, b: Overlap): boolean {
+  return !a.ofRows === !b.ofRows && Math.max(sizeOf(a) / sizeOf(b), sizeOf(b) / sizeOf(a)) <= TOLERANCE;
+}
+
+function unexplainedBy({ dataset }: Job, block: Block, { link, laws, freedom }: Candidate): Unexplained {
+  const means = fittedResponses(laws, block, evaluateLink(link, block.x).heads).map((fitted, q) =>
+    conditionalMeans(familyOf(laws[q]).saved(laws[q], fitted, 1), fitted.heads),
+  );
+  return { outcomes: outcomesOf(block.y, dataset.schema.responses, means), freedom };
+}
+
+/**
+ * A model can fit the noise that rows share and so hide it, but not predict their differences. So the one that does
+ * that best has the say, and must do it far better to show a dependence that is weaker but still there.
+ * The discount throws those differences away, and is halved if a real effect is lost with them.
+ */
+function revised(known: Dependence, seen: Dependence, hasLostAll: boolean): Dependence {
+  const mayHideSome = seen.designEffect > TOLERANCE && seen.designEffect < known.designEffect;
+  if (seen.gain >= (mayHideSome ? 2 : 1) * known.gain) return seen;
+  return hasLostAll ? { ...known, designEffect: Math.max(1, known.designEffect / 2) } : known;
+}
+
+function discounted(job: Job, assumed: Overlap): Job {
+  const { ofResponses, ofRows } = assumed;
+  if (ofResponses === 1 && !ofRows) return job;
   const { sample, design } = job;
-  const weights = weightsOf(sample.block).map((weight) => weight / overlap);
+  const overlap = sizeOf(assumed);
+  const { extras } = ofRows?.block ?? sample.block;
+  const divided = (block: Block): Float64Array => weightsOf(block).map((weight) => weight / overlap);
+  const weights = divided(sample.block);
   return {
     ...job,
-    choices: job.choices.map((laws) => laws.map((law) => ({ ...law, overlap }))),
-    sample: { ...sample, block: { ...sample.block, weights }, weightScale: sample.weightScale / overlap, overlap },
-    design: { ...design, block: { ...design.block, weights } },
+    choices: job.choices.map((laws) => laws.map((law) => ({ ...law, overlap: ofResponses }))),
+    sample: {
+      ...sample,
+      block: { ...sample.block, weights, extras },
+      outliers: { ...sample.outliers, weights: divided(sample.outliers) },
+      weightScale: sample.weightScale / overlap,
+      overlap,
+    },
+    design: { ...design, block: { ...design.block, weights, extras } },
   };
 }
 
-/** The estimate, with the job as it was weighted for it. The linear model's residuals give the first guess at the overlap. */
+function withRobustErrors(found: Estimate): Estimate {
+  const { posterior, unselected, runnerUp } = found;
+  const robust = posterior && clusterRobust(posterior);
+  return {
+    ...found,
+    posterior: robust,
+    unselected: unselected === posterior ? robust : unselected && clusterRobust(unselected),
+    runnerUp: runnerUp && withRobustErrors(runnerUp),
+  };
+}
+
+interface Attempt {
+  readonly assumed: Overlap;
+  readonly job: Job;
+  readonly found: Estimate;
+}
+
+/**
+ * The estimate, with the job as it was weighted and grouped for it, and notes on what was assumed. Each fit's residuals
+ * give the overlap for the next. The first takes the rows to be independent, since a real effect also makes replicates
+ * agree and series drift, and only a fit that has found it can tell.
+ */
 export async function estimateWithOverlap(
   plain: Job & { readonly linear: Candidate },
-): Promise<{ job: Job; found: Estimate }> {
-  const { linear } = plain;
-  const attempt = async (overlap: number): Promise<{ job: Job; found: Estimate }> => {
-    const job = discounted(plain, overlap);
-    return { job, found: await estimateWithSelection(job) };
-  };
-  if (linear.laws.length === 1) return attempt(1);
-  const guess = overlapOf(plain.design.block, linear);
-  const first = await attempt(guess);
-  const overlap = overlapOf(first.found.design.block, first.found.candidate);
-  return Math.max(overlap / guess, guess / overlap) > TOLERANCE ? attempt(overlap) : first;
+  detection: Detection,
+): Promise<{ job: Job; found: Estimate; notes: string[] }> {
+  const { dataset, sample, design, linear } = plain;
+  const dependenceUnder = dependenceIn(sample.block, dataset.schema.responses, detection);
+  let dependence = dependenceUnder?.(unexplainedBy(plain, design.block, linear));
+  const attempts: Attempt[] = [];
+  let assumed: Overlap = { ofResponses: responseOverlap(design.block, linear), ofRows: null };
+  let settled: Attempt | undefined;
+  while (!settled) {
+    const job = discounted(plain, assumed);
+    const found = await estimateWithSelection(job);
+    attempts.push({ assumed, job, found });
+    const { candidate } = found;
+    const { block } = found.design;
+    if (dependenceUnder && dependence?.holds) {
+      const seen = dependenceUnder(unexplainedBy(plain, block, candidate));
+      dependence = revised(dependence, seen, candidate.link.dimension === 0);
+    }
+    assumed = { ofResponses: responseOverlap(block, candidate), ofRows: dependence?.holds ? dependence : null };
+    settled = attempts.findLast((attempt) => attempts.length === MOST_FITS || areAlike(attempt.assumed, assumed));
+    // The discount would only lose the real effect again.
+    if (settled && dependence?.gain && settled.found.candidate.link.dimension === 0) settled = attempts.at(-1);
+  }
+  const { ofRows } = settled.assumed;
+  return { job: settled.job, found: withRobustErrors(settled.found), notes: ofRows ? [noteOn(ofRows)] : [] };
 }

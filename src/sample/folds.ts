@@ -1,5 +1,5 @@
 /** Folds for cross-validation. */
-import { range } from "../numeric/vector.ts";
+import { orderOf, range } from "../numeric/vector.ts";
 import type { Block } from "../table/encode/block.ts";
 
 /** Indices into a block, in rising order. */
@@ -14,15 +14,29 @@ function runsOfRows(rows: number, count: number): number[][] {
   return range(folds).map((fold) => range(edges[fold + 1] - edges[fold]).map((i) => edges[fold] + i));
 }
 
-/** The largest group comes first, and each joins the fold that has the fewest rows so far. */
-function runsOfGroups(group: Float64Array, count: number): number[][] {
+export const areDependent = ({ extras }: Block): boolean => Boolean(extras?.group ?? extras?.time);
+
+/** Unbroken stretches of time. */
+function runsOfTime(time: Float64Array, count: number): number[][] {
+  const order = orderOf(time);
+  return runsOfRows(time.length, count).map((places) => places.map((place) => order[place]).sort((a, b) => a - b));
+}
+
+/** The rows of each group. */
+export function membersOf(group: Float64Array): number[][] {
   const members = new Map<number, number[]>();
   group.forEach((label, i) => {
     if (!members.has(label)) members.set(label, []);
     members.get(label)?.push(i);
   });
-  const folds = range(Math.min(members.size, count)).map((): number[] => []);
-  for (const rows of [...members.values()].sort((a, b) => b.length - a.length)) {
+  return [...members.values()];
+}
+
+/** The largest group comes first, and each joins the fold that has the fewest rows so far. */
+function runsOfGroups(group: Float64Array, count: number): number[][] {
+  const members = membersOf(group);
+  const folds = range(Math.min(members.length, count)).map((): number[] => []);
+  for (const rows of members.sort((a, b) => b.length - a.length)) {
     const smallest = folds.reduce((least, fold) => (fold.length < least.length ? fold : least));
     for (const i of rows) smallest.push(i);
   }
@@ -30,13 +44,18 @@ function runsOfGroups(group: Float64Array, count: number): number[][] {
 }
 
 /**
- * Folds of a block whose rows are already in random order, as a `Sample`'s are. Each row is tested once, and a group
- * is never split. There are fewer than `count` folds if there are fewer rows, or fewer groups.
+ * Parts of a block whose rows are already in random order, as a `Sample`'s are: whole groups, else stretches of time,
+ * else runs of rows. There are fewer than `count` if there are fewer rows, or fewer groups.
  */
-export function foldsOf({ x, extras }: Block, count: number): Fold[] {
-  const tests = extras?.group ? runsOfGroups(extras.group, count) : runsOfRows(x.rows, count);
-  return tests.map((test) => {
+export function independentParts({ x, extras }: Block, count: number): number[][] {
+  if (extras?.group) return runsOfGroups(extras.group, count);
+  return extras?.time ? runsOfTime(extras.time, count) : runsOfRows(x.rows, count);
+}
+
+/** Each of the block's independent parts is tested once. */
+export function foldsOf(block: Block, count: number): Fold[] {
+  return independentParts(block, count).map((test) => {
     const tested = new Set(test);
-    return { train: range(x.rows).filter((i) => !tested.has(i)), test };
+    return { train: range(block.x.rows).filter((i) => !tested.has(i)), test };
   });
 }

@@ -4,6 +4,7 @@ import { constantMeans } from "../../model/blend.ts";
 import { column, type Matrix, rowsOf, squaredLengths, transpose } from "../../numeric/matrix.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { addScaled, dot, norm, range, sum } from "../../numeric/vector.ts";
+import { clusterLabels } from "../../sample/dependence/clusters.ts";
 import { type Block, weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { outputsOf } from "../full/targets.ts";
@@ -23,7 +24,7 @@ export interface Measured {
 }
 
 export function observedIn(rows: Block, responses: readonly Response[]): Observed[] {
-  const shared = { weights: weightsOf(rows), groups: rows.extras?.group };
+  const shared = { weights: weightsOf(rows), groups: clusterLabels(rows) };
   return responses.map(({ classes }, r) => ({
     ...shared,
     outputs: outputsOf(column(rows.y, r), classes?.length ?? null),

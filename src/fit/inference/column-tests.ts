@@ -1,11 +1,23 @@
 /** Whether the response depends on one column, given the others. */
 
 import { cholesky, choleskyInverse, choleskySolve } from "../../numeric/cholesky.ts";
-import { addToDiagonal, column, type Matrix, matrix, row, transpose } from "../../numeric/matrix.ts";
-import { gram, multiply, transposeMultiply } from "../../numeric/products.ts";
+import {
+  addToDiagonal,
+  column,
+  fromRows,
+  type Matrix,
+  matrix,
+  row,
+  selectRows,
+  transpose,
+} from "../../numeric/matrix.ts";
+import { log1p } from "../../numeric/portable.ts";
+import { combineRows, gram, multiply, transposeMultiply } from "../../numeric/products.ts";
 import { chiSquareTail } from "../../numeric/special.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, dot, scale } from "../../numeric/vector.ts";
+import { addScaled, dot, pick, scale } from "../../numeric/vector.ts";
+import { clustersOf } from "../../sample/dependence/clusters.ts";
+import { areDependent } from "../../sample/folds.ts";
 import type { Sample } from "../../sample/sample.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import { likelihood } from "../objective/likelihood.ts";
@@ -18,13 +30,17 @@ interface ColumnEvidence {
   readonly covariance: Matrix;
 }
 
+/** If the covariance rests on few degrees of freedom, the statistic is Hotelling's, with Bartlett's approximation to its law. */
+function pValueOf(statistic: number, dimension: number, degrees?: number): number {
+  if (degrees === undefined) return chiSquareTail(statistic, dimension);
+  return degrees < dimension ? 1 : chiSquareTail((degrees - dimension / 2) * log1p(statistic / degrees), dimension);
+}
+
 export function waldEvidence(posterior: Posterior, index: number, unseen: number): ColumnEvidence {
   const covariance = gram(columnModes(posterior, index));
   addToDiagonal(covariance, unseen);
-  return {
-    covariance,
-    pValue: chiSquareTail(waldTest(column(posterior.weights, index), covariance).statistic, covariance.rows),
-  };
+  const { statistic } = waldTest(column(posterior.weights, index), covariance);
+  return { covariance, pValue: pValueOf(statistic, covariance.rows, posterior.degrees) };
 }
 
 /** Score tests of columns that were never fitted, each less its regression on those that were. */
@@ -48,15 +64,21 @@ export function scoreEvidence(
       addScaled(scale(fitted.data, -1 / totalWeight(block.x.rows, weights)), standardised.data),
     ),
   );
+  const clusters = areDependent(block) ? clustersOf(block) : null;
+  const share = clusters ? 1 : overlap;
   return (index) => {
     const values = row(rest, index);
     const score = transposeMultiply(matrix(values.length, 1, values), slopes).data;
     const factor = cholesky(
-      gram(slopes, { weights: values.map((value, i) => (value * value) / (overlap * weights[i])) }),
+      gram(slopes, { weights: values.map((value, i) => (value * value) / (share * weights[i])) }),
       1,
     ) as Matrix;
     const covariance = choleskyInverse(factor);
     scale(covariance.data, 1 / coverage);
-    return { covariance, pValue: chiSquareTail(dot(score, choleskySolve(factor, score)), score.length) };
+    const sums = clusters?.map((rows) => combineRows(selectRows(slopes, rows), pick(values, rows)));
+    const { statistic } = sums
+      ? waldTest(score, gram(fromRows(sums)))
+      : { statistic: dot(score, choleskySolve(factor, score)) };
+    return { covariance, pValue: chiSquareTail(statistic, score.length) };
   };
 }

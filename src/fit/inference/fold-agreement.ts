@@ -53,8 +53,9 @@ export function foldInflations(
   });
 }
 
-export function inflated({ weights, modes }: Posterior, directions: Matrix, inflations: readonly number[]): Posterior {
-  if (inflations.every((inflation) => inflation === 1)) return { weights, modes };
+export function inflated(posterior: Posterior, directions: Matrix, inflations: readonly number[]): Posterior {
+  const { weights, modes } = posterior;
+  if (inflations.every((inflation) => inflation === 1)) return posterior;
   const back = scaledColumns(mixingBetween(directions, weights), inflations.map(Math.sqrt));
-  return { weights, modes: mixedModes(multiply(back, mixingBetween(weights, directions)), modes) };
+  return { ...posterior, modes: mixedModes(multiply(back, mixingBetween(weights, directions)), modes) };
 }

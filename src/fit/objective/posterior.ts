@@ -6,6 +6,7 @@ import { column, type Matrix, matrix, selectColumns } from "../../numeric/matrix
 import { multiply } from "../../numeric/products.ts";
 import { offSpan } from "../../numeric/subspace.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
+import { areDependent } from "../../sample/folds.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate } from "./candidate.ts";
 import { curvatureFor, posteriorFactor } from "./curvature.ts";
@@ -29,6 +30,9 @@ export interface Posterior {
    * normal coefficient. They are stacked, so mode i is rows i x dimension onward.
    */
   readonly modes: Matrix;
+  /** The degrees of freedom of that error's estimate, if they are few. */
+  readonly degrees?: number;
+  readonly fit: Fit;
 }
 
 const LEAST_CURVATURE_ROWS = 4000;
@@ -52,7 +56,10 @@ function misfitInflation({ design, candidate }: Fit): number {
   return Math.max(1, ratio * (1 + (2 * link.inputs) / (bearing || 1)));
 }
 
-/** The rows' weights have been divided by `overlap`, which is only a bound, so their own scatter takes its place. */
+/**
+ * The rows' weights have been divided by `overlap`. Among responses that is only a bound, so the rows' own scatter
+ * takes its place. The scatter of dependent rows says too little, so for them it stands.
+ */
 export function posteriorOf({ design, candidate, coverage }: Fit, overlap: number): Posterior {
   const { link, laws, prior } = candidate;
   const { directions } = partsOf(link);
@@ -65,8 +72,9 @@ export function posteriorOf({ design, candidate, coverage }: Fit, overlap: numbe
   const roots = selectColumns(invertLower(factor), range(directions.data.length));
   // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.
   const modes = offSpan(matrix(factor.rows * link.dimension, link.inputs, roots.data), directions);
-  scale(modes.data, Math.sqrt(misfitInflation({ design, candidate, coverage }) / overlap));
-  return { weights: toColumns(design, directions), modes: toColumns(design, modes) };
+  const fit = { design, candidate, coverage };
+  scale(modes.data, Math.sqrt(misfitInflation(fit) / (areDependent(design.block) ? 1 : overlap)));
+  return { weights: toColumns(design, directions), modes: toColumns(design, modes), fit };
 }
 
 /** The modes of one column's weights: modes x dimension. */

@@ -85,13 +85,13 @@ export const DEPENDENCE_OPTIONS = {
   groups: {
     type: "column",
     methods: ["auto"],
-    description: "rows with the same label here belong together, such as one subject's",
+    description: "rows with the same label here belong together, such as one subject's; none to assume no groups",
     label: "Groups",
   },
   time: {
     type: "column",
     methods: ["auto"],
-    description: "numbers or dates that put the rows of a time series in order",
+    description: "numbers or dates that put the rows of a time series in order; none to assume no order",
     label: "Time",
   },
 } as const satisfies OptionSchema;

@@ -3,7 +3,7 @@ import { InputError, mention, optionError, worded } from "../../numeric/errors.t
 import { range } from "../../numeric/vector.ts";
 import { type Grid, labelAt, namesOf, quoted } from "../cells/grid.ts";
 import { columnFinder, isUnnamed, noSuchColumn } from "../cells/names.ts";
-import type { TableOptions } from "../cells/options.ts";
+import { DEPENDENCE_OPTIONS, type TableOptions } from "../cells/options.ts";
 
 /** The options that name a column which describes its rows. */
 const ROW_ROLES = ["weights", "counts", "groups", "time"] as const;
@@ -43,6 +43,7 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
   const ignored = new Set(positions("ignore"));
   const categories = new Set(positions("categories"));
   const single = (option: RowRole): number | null => {
+    if (option in DEPENDENCE_OPTIONS && options[option] === "none" && find("none") < 0) return null;
     const [position = null, ...more] = positions(option);
     if (more.length > 0) throw optionError(option, `takes one column, got ${more.length + 1}`);
     return position;

@@ -1,0 +1,66 @@
+import { describe, expect, test } from "vitest";
+import { diagnose, fit } from "../../src/index.ts";
+import { range } from "../../src/numeric/vector.ts";
+import { grouped, records, series, shuffled } from "../support/dependent-tables.ts";
+import { share } from "../support/simulate.ts";
+
+const QUICK = { target: "y", quick: true };
+const INDEPENDENT = { ...QUICK, groups: "none", time: "none" };
+
+describe.each([
+  ["replicates", shuffled(grouped(1)), "--groups none"],
+  ["subjects", shuffled(grouped(1, { groups: 25, size: 8, scatter: 0.2 })), "--groups none"],
+  ["an autoregression", series(1), "--time none"],
+  ["random walks", series(1, { memory: 1 }), "--time none"],
+])("noise in %s", (_, table, overruling) => {
+  test("gives no direction, and says what was assumed", async () => {
+    const { dimension, validation, warnings } = await fit(records(table), { target: "y" });
+    expect(dimension).toBe(0);
+    expect(validation.r2).toBeLessThan(0.15);
+    expect(warnings.join()).toContain(overruling);
+  });
+
+  test("is taken at face value if that is overruled", async () => {
+    expect((await fit(records(table), INDEPENDENT)).dimension).toBeGreaterThan(0);
+  });
+});
+
+test("diagnose finds no direction in replicated noise", async () => {
+  expect((await diagnose(records(grouped(1, { own: 0.1 })), { target: "y" })).dimension).toBe(0);
+});
+
+test.each([
+  ["true replicates", grouped(1, { shared: 0, own: 1, effect: ([a]) => a * a })],
+  ["drifting inputs with independent noise", series(1, { noiseMemory: 0, effect: ([a]) => a * a })],
+])("%s of a curved effect are fitted as independent rows are", async (_, table) => {
+  const [found, plain] = [await fit(records(table), QUICK), await fit(records(table), INDEPENDENT)];
+  expect(found.dimension).toBe(1);
+  expect(found.directions).toEqual(plain.directions);
+  expect(found.warnings).toEqual(plain.warnings);
+});
+
+test("a real effect in a series with drifting noise is kept", async () => {
+  const { directions } = await fit(records(series(2, { noise: 0.5, effect: ([a]) => a })), QUICK);
+  expect(directions).toHaveLength(1);
+  expect(Math.abs(directions[0][0])).toBeGreaterThan(0.9);
+});
+
+test.each([
+  ["groups", (seed: number) => grouped(seed, { size: 6, columns: 8, scatter: 0.3, effect: ([a]) => 1.5 * a })],
+  ["time", (seed: number) => series(seed, { columns: 8, memory: 0.9, effect: ([a]) => 1.5 * a })],
+])("under the option %s, tests keep their size and find the real column", async (option, make) => {
+  const rejected: boolean[] = [];
+  for (const seed of range(8)) {
+    const { columnTests } = await fit(records(shuffled(make(seed)), "index"), { ...QUICK, [option]: "index" });
+    expect(columnTests[0].pValue).toBeLessThan(0.01);
+    rejected.push(...columnTests.slice(1).map(({ pValue }) => pValue < 0.05));
+  }
+  expect(share(rejected)).toBeLessThan(0.15);
+});
+
+test("a column that varies within the groups is not charged for the noise between them", async () => {
+  const table = grouped(3, { groups: 40, size: 10, unshared: 1, effect: (x) => 2 * x[0] + 0.3 * x[5] });
+  const { standardErrors, columnTests } = await fit(records(table, "id"), { ...QUICK, groups: "id", sparse: false });
+  expect(columnTests[5].pValue).toBeLessThan(0.01);
+  expect(standardErrors[0][5]).toBeLessThan(standardErrors[0][1] / 2);
+});
