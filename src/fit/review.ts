@@ -9,7 +9,7 @@ import { orthonormalise } from "../numeric/subspace.ts";
 import { directionsPredict } from "./check/agreement.ts";
 import { fitLinear } from "./check/linear.ts";
 import { explainedBy, gainOver } from "./check/scores.ts";
-import { CLEARLY } from "./check/verdict.ts";
+import { CLEARLY, mayBeTrusted } from "./check/verdict.ts";
 import { type Checked, type CheckOptions, check, type Subject } from "./checked.ts";
 import { type Directions, jobOnRows, searchAgain } from "./directions.ts";
 import { assessInSample } from "./inference/assessment.ts";
@@ -63,7 +63,8 @@ async function linearFit({ design, sample, dataset: { schema }, random }: Job): 
 }
 
 /** True if the linear model clearly predicts, and no other model does clearly better. */
-function isLinearAfterAll({ heldOut: { observed, members }, verdict }: Checked): boolean {
+function isLinearAfterAll({ heldOut: { observed, members, rows }, verdict }: Checked): boolean {
+  if (!mayBeTrusted(rows, explainedBy(observed, members[LINEAR]))) return false;
   const [lead, lag] = [
     gainOver(observed, members[LINEAR], members[CONSTANT]),
     gainOver(observed, verdict.means, members[LINEAR]),

@@ -2,8 +2,9 @@
 
 import { DIRECTIONS, LINEAR } from "../../model/blend.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
+import type { Block } from "../../table/encode/block.ts";
 import type { HeldOut } from "./held-out.ts";
-import { accuracyOn, explainedBy, gainOver } from "./scores.ts";
+import { accuracyOn, explainedBy, gainOver, type Measured } from "./scores.ts";
 import { NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
 
 export interface Verdict {
@@ -39,13 +40,23 @@ export function validationOf({ observed, members, rows, folds }: HeldOut, means:
   };
 }
 
+/**
+ * A held-out stretch of a drifting series lies far from the mean of the rest, so that almost anything can beat the
+ * constant there. A model's own R² must then be clearly above 0.
+ */
+export function mayBeTrusted({ extras }: Block, r2: Measured): boolean {
+  return !extras?.time || r2.value > CLEARLY * r2.error;
+}
+
 export function verdictOf(heldOut: HeldOut, mayBlend: boolean): Verdict {
   const { observed, members, blended } = heldOut;
-  const explained = explainedBy(observed, blended).value;
+  const r2 = explainedBy(observed, blended);
+  const explained = r2.value;
   const gain = gainOver(observed, blended, members[DIRECTIONS]);
   const error = 1 - explained + gain.value;
   const keepsBlend =
     mayBlend &&
+    mayBeTrusted(heldOut.rows, r2) &&
     error > 1e-20 &&
     gain.value > Math.min(WORTHWHILE[1] * error, Math.max(gain.error, WORTHWHILE[0] * error));
   const means = keepsBlend ? blended : members[DIRECTIONS];
