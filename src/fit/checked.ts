@@ -4,11 +4,11 @@ import type { DirectionsModel } from "../model/directions.ts";
 import { withLogs } from "../model/logs.ts";
 import type { RidgeParameters } from "../model/ridge.ts";
 import { Random } from "../numeric/random.ts";
-import { blockRange } from "../table/encode/block.ts";
 import { fitBlend, kernelPlans } from "./check/blending.ts";
 import { calibrateIntervals } from "./check/calibration.ts";
-import { noveltyCloud } from "./check/clouds.ts";
+import { noveltyCloud, outline } from "./check/clouds.ts";
 import { type CheckJob, type HeldOut, holdOut } from "./check/held-out.ts";
+import { chooseHeld } from "./check/holding.ts";
 import { type Verdict, verdictOf } from "./check/verdict.ts";
 import type { AllRows, KernelPlan } from "./full/kernel-fit.ts";
 import { kernelPass } from "./full/kernel-pass.ts";
@@ -42,8 +42,10 @@ export interface Checked extends Subject {
 /** With so many rows for each effective parameter, a fit's own residuals show what it misses, and how it errs. */
 const AMPLE_ROWS = 8;
 
-/** Enough to outline the table. */
-const SUMMARY_ROWS = 1500;
+function tableRowsOf({ job: { sample, dataset }, model }: Subject): Pick<CheckJob, "rows" | "outliers" | "held"> {
+  const [rows, outliers] = [sample.block, sample.outliers].map((block) => inTableRows(sample, model.logs, block));
+  return { rows, outliers, held: chooseHeld(model, rows, outliers, dataset.schema.responses) };
+}
 
 /** The cheap test. It spares most tables that obey the directions' model the cost of the full one. */
 function mayMissSomething({ job, fit }: Subject, seed: number): boolean {
@@ -59,12 +61,10 @@ export async function check(
 ): Promise<Checked> {
   const { job, model, refit } = subject;
   const {
-    sample,
     dataset,
     design: { task },
   } = job;
-  const [rows, outliers] = [sample.block, sample.outliers].map((block) => inTableRows(sample, model.logs, block));
-  const own = { rows, outliers, responses: dataset.schema.responses, model, refit, folds, seed, task };
+  const own = { ...tableRowsOf(subject), responses: dataset.schema.responses, model, refit, folds, seed, task };
   const plans = allowsFullModel && mayMissSomething(subject, seed) ? await kernelPlans(own, dataset.reading.rows) : [];
   const heldOut = await holdOut(own, plans);
   return { ...subject, check: own, plans, heldOut, verdict: verdictOf(heldOut, allowsFullModel) };
@@ -86,12 +86,15 @@ export async function finishedModel(subject: Subject | Checked): Promise<RidgePa
   const blend = checked?.verdict.keepsBlend
     ? await fitBlend(checked.check, checked.plans, checked.heldOut, sample.isWhole ? undefined : allRows)
     : null;
-  const rows = inTableRows(
-    sample,
-    model.logs,
-    blockRange(sample.block, 0, Math.min(sample.block.x.rows, SUMMARY_ROWS)),
-  );
-  const ridge = { ...model, blend, intervals: null, novelty: noveltyCloud(withLogs(rows.x, model.logs)) };
+  const { rows, held } = checked?.check ?? tableRowsOf(subject);
+
+  const ridge = {
+    ...model,
+    held,
+    blend,
+    intervals: null,
+    novelty: noveltyCloud(withLogs(outline(rows).x, model.logs)),
+  };
   const trial = checked && {
     heldOut: checked.heldOut,
     means: checked.verdict.means,

@@ -37,6 +37,7 @@ export const FIT_OPTIONS = {
     methods: ["auto"],
     description: "inputs that enter by their logarithm: auto, none, or their names",
     otherwise: "auto",
+    label: "Logarithms",
   },
   folds: {
     type: "integer",

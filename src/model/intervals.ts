@@ -4,11 +4,9 @@ import * as v from "valibot";
 import { noiseQuantile, noiseSchema } from "../families/continuous-noise.ts";
 import { familyOf, type SavedLaw } from "../families/law.ts";
 import type { Matrix } from "../numeric/matrix.ts";
-import { finite, nonNegative, positive } from "../numeric/schemas.ts";
-import { cloudSchema } from "./cloud.ts";
-
-/** The squared error of a smooth fit grows as this power of the squared distance. */
-const REMAINDER_ORDER = 4;
+import { finite, hasWidth, nonNegative, positive } from "../numeric/schemas.ts";
+import { cloudDistances, cloudFits, cloudSchema } from "./cloud.ts";
+import { heldSchema, heldWithin } from "./held.ts";
 
 /** An error's size is (the law's width / typicalWidth + LEAST_SIZE)^byWidth ((mean - origin) / typicalMean + LEAST_SIZE)^byMean. */
 const sizeSchema = v.object({
@@ -23,6 +21,8 @@ export type ErrorSize = v.InferOutput<typeof sizeSchema>;
 const calibrationSchema = v.object({
   /** The share of the squared error that is the model's own. It is the part that grows with distance. */
   modelShare: v.pipe(nonNegative, v.maxValue(1)),
+  /** That part grows as this power of the squared distance, as the remainder of a smooth fit does. */
+  order: nonNegative,
   /** The response's deviation over the error's. Far out, intervals widen by this much for each unit of distance. */
   farGrowth: nonNegative,
   /** The held-out errors over their sizes, at evenly spaced normal scores. Null where the law's own quantiles serve. */
@@ -33,6 +33,8 @@ export type Calibration = v.InferOutput<typeof calibrationSchema>;
 export const intervalsSchema = v.object({
   /** Over what the predictions depend on. */
   cloud: cloudSchema,
+  /** Of the inputs and coordinates in training. */
+  range: heldSchema,
   /** Null for classes. */
   responses: v.array(v.nullable(calibrationSchema)),
 });
@@ -41,10 +43,38 @@ export type Intervals = v.InferOutput<typeof intervalsSchema>;
 const LEAST_SIZE = 0.05;
 const ONE_DEVIATION = 0.84;
 
-/** The factor on an interval's width at a squared distance from the cloud. A smooth fit's error is a remainder of high order. */
-export function widening({ modelShare, farGrowth }: Omit<Calibration, "errors">, square: number): number {
-  const remainder = Math.max(0, ((1 + square) / 2) ** REMAINDER_ORDER - 1);
-  return Math.sqrt(1 + Math.min(modelShare * remainder, farGrowth ** 2 * square));
+/** A step past the end of a column's range counts as this many within it, since no row lies beyond to pin the fit. */
+const OUTSIDE_STEPS = 3;
+
+/** Returns a function from the inputs and coordinates to the squared distances by which intervals widen. */
+export function remoteness({ cloud, range: bounds }: Intervals): (columns: Matrix) => Float64Array {
+  const distances = cloudDistances(cloud);
+  return (columns) => {
+    const inside = heldWithin(columns, bounds).data;
+    if (inside === columns.data) return distances(columns);
+    return distances({
+      ...columns,
+      data: inside.map((value, at) => value + OUTSIDE_STEPS * (columns.data[at] - value)),
+    });
+  };
+}
+
+export function intervalsFit(
+  { cloud, range: { low, high }, responses }: Intervals,
+  columns: number,
+  count: number,
+): boolean {
+  return cloudFits(cloud, columns) && hasWidth([low, high], columns) && responses.length === count;
+}
+
+/** Past this distance nothing is known, and the error gains this share of the response's deviation for each further unit. */
+const UNKNOWN = { distance: 3, share: 0.3 };
+
+/** The factor on an interval's width at a squared distance from the cloud. */
+export function widening({ modelShare, order, farGrowth }: Omit<Calibration, "errors">, square: number): number {
+  const remainder = modelShare * (square > 1 ? Math.min(1e100, ((1 + square) / 2) ** order) - 1 : 0);
+  const ignorance = (UNKNOWN.share * farGrowth * Math.max(0, Math.sqrt(square) - UNKNOWN.distance)) ** 2;
+  return Math.sqrt(1 + Math.min(remainder + ignorance, farGrowth ** 2 * square));
 }
 
 export function lawWidths(law: SavedLaw, heads: Matrix): Float64Array {

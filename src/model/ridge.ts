@@ -3,16 +3,20 @@
 import * as v from "valibot";
 import { conditionalMeans, familyOf } from "../families/law.ts";
 import { type Matrix, toRows, transpose } from "../numeric/matrix.ts";
+import { hasWidth } from "../numeric/schemas.ts";
 import type { Response } from "../table/encode/schema.ts";
 import { blender, blendFits, blendSchema } from "./blend.ts";
 import { cloudDistances, cloudFits, cloudSchema } from "./cloud.ts";
 import { directionsFault, directionsSchema, inputsAndCoordinates, projector } from "./directions.ts";
-import { calibratedQuantiles, intervalsSchema } from "./intervals.ts";
+import { heldSchema, heldWithin } from "./held.ts";
+import { calibratedQuantiles, intervalsFit, intervalsSchema, remoteness } from "./intervals.ts";
 import type { ClassPredictions, Predictor, ResponsePredictions } from "./predictions.ts";
 
 /** Format 1 has the directions' model alone. */
 export const ridgeSchema = v.object({
   ...directionsSchema.entries,
+  /** For a table whose far values the response was seen not to follow. */
+  held: v.optional(v.nullable(heldSchema), null),
   blend: v.optional(v.nullable(blendSchema), null),
   intervals: v.optional(v.nullable(intervalsSchema), null),
   novelty: v.optional(v.nullable(cloudSchema), null),
@@ -21,14 +25,12 @@ export type RidgeParameters = v.InferOutput<typeof ridgeSchema>;
 
 /** What is wrong with the sizes of these parameters, if anything. */
 export function ridgeFault(ridge: RidgeParameters, columns: number, responses: readonly Response[]): string | null {
-  const { blend, intervals, novelty, directions } = ridge;
+  const { held, blend, intervals, novelty, directions } = ridge;
   const dimension = directions.length;
+  if (held && !hasWidth([held.low, held.high], columns)) return `each of ridge.held needs ${columns} numbers`;
   if (blend && !blendFits(blend, columns, dimension, responses)) return "the sizes in ridge.blend do not match";
   if (novelty && !cloudFits(novelty, columns)) return "the sizes in ridge.novelty do not match";
-  if (
-    intervals &&
-    !(cloudFits(intervals.cloud, columns + dimension) && intervals.responses.length === responses.length)
-  )
+  if (intervals && !intervalsFit(intervals, columns + dimension, responses.length))
     return "the sizes in ridge.intervals do not match";
   return directionsFault(ridge, columns, responses);
 }
@@ -40,18 +42,21 @@ function classPredictions(name: string, classes: readonly string[], means: Matri
 }
 
 export function ridgePredictor(ridge: RidgeParameters, responses: readonly Response[]): Predictor {
-  const { laws, blend, intervals, novelty } = ridge;
+  const { laws, held, blend, intervals, novelty } = ridge;
   const project = projector(ridge);
   const blended = blend && blender(blend, responses, laws);
-  const [distances, strangeness] = [intervals?.cloud, novelty].map((cloud) => cloud && cloudDistances(cloud));
+  const distances = intervals && remoteness(intervals);
+  const strangeness = novelty && cloudDistances(novelty);
   return {
     dimension: ridge.directions.length,
     project: (x) => project(x).coordinates,
     evaluate(x, level) {
-      const projection = project(x);
+      const actual = project(x);
+      const near = heldWithin(x, held);
+      const projection = near === x ? actual : project(near);
       const own = laws.map((law, r) => conditionalMeans(law, projection.heads[r]));
-      const all = blended?.(x, projection, own) ?? own;
-      const squares = distances?.(inputsAndCoordinates(projection));
+      const all = blended?.(near, projection, own) ?? own;
+      const squares = distances?.(inputsAndCoordinates(actual));
       const ends = [(1 - level) / 2, (1 + level) / 2];
       const predict = ({ name, classes }: Response, r: number): ResponsePredictions => {
         if (classes) return classPredictions(name, classes, all[r]);
@@ -63,9 +68,9 @@ export function ridgePredictor(ridge: RidgeParameters, responses: readonly Respo
         return { kind: "number", name, prediction: Array.from(means), lower, upper };
       };
       return {
-        coordinates: projection.coordinates,
+        coordinates: actual.coordinates,
         responses: responses.map(predict),
-        novelty: strangeness?.(projection.inputs).map(Math.sqrt) ?? null,
+        novelty: strangeness?.(actual.inputs).map(Math.sqrt) ?? null,
       };
     },
   };

@@ -1,5 +1,5 @@
-import { withWorkspace } from "../kernel/workspace.ts";
-import { addToDiagonal, type Matrix, matrix, mirrorLower } from "./matrix.ts";
+import { type Workspace, withWorkspace } from "../kernel/workspace.ts";
+import { addToDiagonal, copyOf, type Matrix, matrix, mirrorLower } from "./matrix.ts";
 import { log } from "./portable.ts";
 
 /**
@@ -34,22 +34,25 @@ export function invertLower(factor: Matrix): Matrix {
   });
 }
 
-const STRIP = 64;
+const STRIP = 32;
+
+/** The inverse of L L', in a workspace with room for two more such matrices. */
+export function residentInverse(space: Workspace, factor: Matrix): Matrix {
+  const size = factor.rows;
+  const [root, inverse] = [0, 1].map(() => space.doubles(factor.data.length));
+  space.kernel.invertLower(root.byteOffset, space.reach(factor.data).byteOffset, size);
+  // The root is triangular, so a strip of its rows reaches only the columns up to its own.
+  for (let start = 0; start < size; start += STRIP) {
+    const end = Math.min(size, start + STRIP);
+    const strip = root.byteOffset + 8 * start * size;
+    space.kernel.addProduct64(inverse.byteOffset, size, strip, 1, size, strip, size, end, end, end - start, 1, true);
+  }
+  return mirrorLower(matrix(size, size, inverse));
+}
 
 /** The inverse of L L'. */
 export function choleskyInverse(factor: Matrix): Matrix {
-  const size = factor.rows;
-  return withWorkspace(3 * factor.data.length, (space) => {
-    const [root, inverse] = [0, 1].map(() => space.doubles(factor.data.length));
-    space.kernel.invertLower(root.byteOffset, space.reach(factor.data).byteOffset, size);
-    // The root is triangular, so a strip of its rows reaches only the columns up to its own.
-    for (let start = 0; start < size; start += STRIP) {
-      const end = Math.min(size, start + STRIP);
-      const strip = root.byteOffset + 8 * start * size;
-      space.kernel.addProduct64(inverse.byteOffset, size, strip, 1, size, strip, size, end, end, end - start, 1, true);
-    }
-    return mirrorLower(matrix(size, size, inverse.slice()));
-  });
+  return withWorkspace(3 * factor.data.length, (space) => copyOf(residentInverse(space, factor)));
 }
 
 /** The diagonal of the inverse of L L'. */

@@ -12,9 +12,10 @@ import { log } from "../../numeric/portable.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
 import { range, scale, sum, times } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
+import { rangeOf } from "../../table/encode/missing-codes.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { chooseWarps } from "../full/warps.ts";
-import { relevanceCloud } from "./clouds.ts";
+import { outline, relevanceCloud } from "./clouds.ts";
 import type { FoldOutcome, HeldOut } from "./held-out.ts";
 import { type Observed, observedIn, squaredErrors } from "./scores.ts";
 
@@ -26,6 +27,8 @@ const POWERS = [
   [0, 0.5],
   [0, 1],
 ];
+/** Highest first. Without held-out errors to tell, the last. */
+const ORDERS = [6, 4, 2];
 /** With fewer errors than this, their skew is chance. */
 const LEAST_SKEWED = 100;
 
@@ -36,32 +39,37 @@ interface Errors {
   readonly weights: Float64Array;
   /** The law's widths, over their mean in each fold. */
   readonly widths: Float64Array;
-  readonly widenings: Float64Array;
+  /** From the cloud. */
+  readonly squares: Float64Array;
 }
 
-/** The errors' quantiles, over the sizes that make them most alike. */
-function errorLaw(
-  { y, means, weights, widths, widenings }: Errors,
+/** The order of growth and the sizes that make the errors most alike, with the quantiles of what is left. */
+function calibrated(
+  { y, means, weights, widths, squares }: Errors,
+  growth: Omit<Calibration, "errors">,
   typicalWidth: number,
   least: number,
-): Calibration["errors"] {
+): Calibration {
   const origin = Math.min(0, least);
   const units = { typicalWidth: 1, origin, typicalMean: Math.max(1e-300, mean(means) - origin) };
-  const choices = POWERS.map(([byWidth, byMean]) => {
-    const size = { ...units, byWidth, byMean };
-    const sizes = times(errorSizes(size, means, widths), widenings);
-    const scaled = y.map((value, i) => (value - means[i]) / sizes[i]);
-    // Minus the log likelihood under Laplace's law, which forgives outliers.
-    const cost = log(mean(scaled.map(Math.abs), weights) + 1e-300) + mean(sizes.map(log), weights);
-    return { size, scaled, cost: cost + (byWidth + byMean > 0 ? 1 / y.length : 0) };
+  const choices = ORDERS.flatMap((order) => {
+    const widenings = squares.map((square) => widening({ ...growth, order }, square));
+    return POWERS.map(([byWidth, byMean]) => {
+      const size = { ...units, byWidth, byMean };
+      const sizes = times(errorSizes(size, means, widths), widenings);
+      const scaled = y.map((value, i) => (value - means[i]) / sizes[i]);
+      // Minus the log likelihood under Laplace's law, which forgives outliers.
+      const cost = log(mean(scaled.map(Math.abs), weights) + 1e-300) + mean(sizes.map(log), weights);
+      // Few held-out rows lie far out, and it is there that too low an order does harm.
+      const doubt = (byWidth + byMean > 0 ? 1 : 0) + ORDERS[0] - order;
+      return { order, size, scaled, cost: cost + doubt / y.length };
+    });
   });
-  const { size, scaled } = choices.reduce((best, other) => (other.cost < best.cost ? other : best));
+  const { order, size, scaled } = choices.reduce((best, other) => (other.cost < best.cost ? other : best));
   const mirrored = y.length < LEAST_SKEWED;
   const values = mirrored ? Float64Array.of(...scaled, ...scaled.map((error) => -error)) : scaled;
-  return {
-    size: { ...size, typicalWidth },
-    quantiles: noiseQuantiles(values, mirrored ? Float64Array.of(...weights, ...weights) : weights),
-  };
+  const quantiles = noiseQuantiles(values, mirrored ? Float64Array.of(...weights, ...weights) : weights);
+  return { ...growth, order, errors: { size: { ...size, typicalWidth }, quantiles } };
 }
 
 /** What the predictions depend on: the inputs of the kernel model that counts most, or else the coordinates. */
@@ -90,13 +98,14 @@ export interface Trial {
 /** `spent` is the fit's effective number of parameters for each observation. */
 export function calibrateIntervals(
   ridge: RidgeParameters,
-  rows: Block,
+  all: Block,
   responses: readonly Response[],
   spent: number,
   trial: Trial | null,
 ): Intervals | null {
   if (responses.every(({ classes }) => classes)) return null;
 
+  const rows = outline(all);
   const project = projector(ridge);
   const projection = project(rows.x);
   const cloud = cloudFor(ridge, inputsAndCoordinates(projection));
@@ -112,7 +121,11 @@ export function calibrateIntervals(
     const inSample = typicalError(observed, fitted[r]);
     const unseen = trial ? typicalError(trial.heldOut.observed[r], trial.means[r]) : inSample;
     const modelShare = Math.min(1, Math.max(spent, trial?.setsQuantiles ? 1 - inSample / (unseen || 1) : 0));
-    const growth = { modelShare, farGrowth: Math.min(1e12, Math.sqrt(variance(y, observed.weights) / unseen)) };
+    const growth = {
+      modelShare,
+      order: ORDERS[ORDERS.length - 1],
+      farGrowth: Math.min(1e12, Math.sqrt(variance(y, observed.weights) / unseen)),
+    };
     if (!trial?.setsQuantiles || !squares) return { ...growth, errors: null };
     const { heldOut, means } = trial;
     const relativeWidths = ({ model, heads }: FoldOutcome): number[] => {
@@ -124,15 +137,13 @@ export function calibrateIntervals(
       means: means[r].data,
       weights: heldOut.observed[r].weights,
       widths: Float64Array.from(heldOut.folds.flatMap(relativeWidths)),
-      widenings: squares.map((square) => widening(growth, square)),
+      squares,
     };
-    return {
-      ...growth,
-      errors: errorLaw(errors, mean(lawWidths(ridge.laws[r], projection.heads[r])) || 1, quantiles(y, [0])[0]),
-    };
+    return calibrated(errors, growth, mean(lawWidths(ridge.laws[r], projection.heads[r])) || 1, quantiles(y, [0])[0]);
   };
   return {
     cloud,
+    range: rangeOf(inputsAndCoordinates(project(all.x))),
     responses: observedIn(rows, responses).map((observed, r) => (responses[r].classes ? null : calibrate(observed, r))),
   };
 }

@@ -20,7 +20,11 @@ import { mean, quantiles } from "../../numeric/statistics.ts";
 import { type Operator, topEigen } from "../../numeric/top-eigen.ts";
 import { addScaled, dot, orderOf, range, scale, sum } from "../../numeric/vector.ts";
 import { foldsOf } from "../../sample/folds.ts";
+import { type Block, blockRange } from "../../table/encode/block.ts";
 import { chooseWarps } from "../full/warps.ts";
+
+/** Enough of these rows, which are in random order, to outline them. */
+export const outline = (rows: Block): Block => blockRange(rows, 0, Math.min(rows.x.rows, 1500));
 
 const MOST_CENTRES = 16;
 const ROWS_FOR_EACH_CENTRE = 15;

@@ -3,6 +3,7 @@
 import { conditionalMeans } from "../../families/law.ts";
 import { constantMeans } from "../../model/blend.ts";
 import { type DirectionsModel, inputsAndCoordinates, projector } from "../../model/directions.ts";
+import { type Held, heldWithin } from "../../model/held.ts";
 import { withLogs } from "../../model/logs.ts";
 import { kernelScorer, linearScorer, meansFromScores, splitOutputs } from "../../model/scores.ts";
 import { type Matrix, rowsOf, sideBySide } from "../../numeric/matrix.ts";
@@ -28,6 +29,7 @@ export interface CheckJob {
   readonly responses: readonly Response[];
   /** The directions' model, as fitted to all the rows. */
   readonly model: DirectionsModel;
+  readonly held: Held | null;
   /** The same from a search of only these rows. */
   refit(rows: readonly number[]): Promise<DirectionsModel>;
   /** The number of folds asked for, if any. */
@@ -65,10 +67,13 @@ export interface HeldOut {
 const DEFAULT_FOLDS = 5;
 /** A fold's kernel model sees no more rows than this. */
 const MOST_KERNEL_ROWS = 10_000;
+/** And has no more landmarks, which halves its cost and understates its score a little. */
+const MOST_FOLD_LANDMARKS = 700;
 /** Unless a number was asked for, folds stop once they hold so many rows and give R² so small an error. */
 const ENOUGH = [
-  { rows: 250, error: 0.015 },
-  { rows: 1500, error: 0.03 },
+  { rows: 100, error: 0.003 },
+  { rows: 200, error: 0.02 },
+  { rows: 1000, error: 0.03 },
 ];
 
 export function outputLevels(rows: Block, responses: readonly Response[]): number[] {
@@ -97,12 +102,16 @@ async function runFold(
   const { laws } = job.model;
   const seen = selectBlockRows(job.rows, train);
   const model = await job.refit(train);
-  const projection = projector(model)(rows.x);
-  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(rows.x));
+  const x = heldWithin(rows.x, job.held);
+  const projection = projector(model)(x);
+  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(x));
   const problem = kernelProblem(job, blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS)), model);
   const kernels = [];
   for (const plan of plans) {
-    const kernel = await fitKernel(problem, plan);
+    const kernel = await fitKernel(problem, {
+      ...plan,
+      mostLandmarks: Math.min(plan.mostLandmarks, MOST_FOLD_LANDMARKS),
+    });
     kernels.push({
       scores: splitOutputs(responses, kernelScorer(kernel)(inputsAndCoordinates(projection))),
       ceilings: kernel.ceilings,

@@ -1,7 +1,7 @@
 /** How much each model counts in the blend, from its predictions for rows that it has not seen. */
 
 import { mixed } from "../../model/blend.ts";
-import { type Matrix, matrix } from "../../numeric/matrix.ts";
+import { addToDiagonal, diagonal, type Matrix, matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { Random } from "../../numeric/random.ts";
 import { addScaled, dot, range, scale, sum } from "../../numeric/vector.ts";
@@ -11,6 +11,8 @@ import type { Observed } from "./scores.ts";
 const PARTS = 25;
 const ROUNDS_LEFT_OUT = 5;
 const RESAMPLES = 20;
+/** A pull towards equal shares, worth this many rows. */
+const PRIOR_ROWS = 6;
 /** A model with less is not worth saving. */
 const LEAST_SHARE = 0.04;
 
@@ -36,20 +38,16 @@ function leastError({ rows: size, data }: Matrix): Float64Array {
 }
 
 /** The mean over random reweightings of the parts, so that a few lucky rows cannot give one model everything. */
-function steadyShares(parts: readonly Matrix[]): Float64Array {
+function steadyShares(parts: readonly Matrix[], rows: number): Float64Array {
   const random = new Random();
   const shares = new Float64Array(parts[0].rows);
   for (let draw = 0; draw < RESAMPLES; draw++) {
-    addScaled(
-      shares,
-      leastError(
-        mixed(
-          parts,
-          parts.map(() => -log(random.uniform())),
-        ),
-      ),
-      1 / RESAMPLES,
+    const errors = mixed(
+      parts,
+      parts.map(() => -log(random.uniform())),
     );
+    addToDiagonal(errors, (Math.min(...diagonal(errors)) * PRIOR_ROWS) / rows);
+    addScaled(shares, leastError(errors), 1 / RESAMPLES);
   }
   const kept = shares.map((share) => (share < LEAST_SHARE ? 0 : share));
   return scale(kept, 1 / sum(kept));
@@ -74,8 +72,14 @@ export function chooseShares(
     }
   }
   const blends = range(Math.min(count, ROUNDS_LEFT_OUT)).map((round) =>
-    mixed(members, steadyShares(parts.filter((_, part) => count === 1 || part % ROUNDS_LEFT_OUT !== round))),
+    mixed(
+      members,
+      steadyShares(
+        parts.filter((_, part) => count === 1 || part % ROUNDS_LEFT_OUT !== round),
+        outputs.cols,
+      ),
+    ),
   );
   const data = outputs.data.map((_, at) => blends[partOf(at % outputs.cols) % ROUNDS_LEFT_OUT].data[at]);
-  return { shares: Array.from(steadyShares(parts)), means: { ...outputs, data } };
+  return { shares: Array.from(steadyShares(parts, outputs.cols)), means: { ...outputs, data } };
 }

@@ -5,7 +5,7 @@ import { exp, log } from "../../numeric/portable.ts";
 import { pick, range, sum } from "../../numeric/vector.ts";
 
 /** The deviations of the log scales about their level, and of that level. */
-const SCALE_SPREAD = 1.2;
+const SCALE_SPREAD = 0.9;
 const LEVEL_SPREAD = 1.5;
 
 /** Places in the vector. After these come each input's scale, and then each input's share in the trend. */
@@ -70,7 +70,7 @@ export function hyperprior(inputs: number): { centre: Float64Array; precision: M
 
   for (let j = 0; j < inputs; j++) {
     set(FIRST_SCALE + j, share / 2 + 0.5, SCALE_SPREAD);
-    set(FIRST_SCALE + inputs + j, 0, 1.5);
+    set(FIRST_SCALE + inputs + j, 0, 1.3);
   }
   // The scales vary about a level that they share, and which is itself uncertain.
   const pooled = 1 / (SCALE_SPREAD ** 2 * (inputs + (SCALE_SPREAD / LEVEL_SPREAD) ** 2));

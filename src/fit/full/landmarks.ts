@@ -4,7 +4,7 @@ import { multiplyTransposed } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { addScaled, sum } from "../../numeric/vector.ts";
 
-const NEIGHBOUR_SHARE = [0.1, 0.3] as const;
+const NEIGHBOUR_SHARE = [0.05, 0.2] as const;
 
 const NEIGHBOURS = 6;
 /** Neighbours are sought among this many rows for each landmark. */

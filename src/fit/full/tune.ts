@@ -71,7 +71,7 @@ export async function tunePrior(
     evaluate,
     linearise(point) {
       const information = copyOf(precision);
-      for (const part of point.parts) addScaled(information.data, part.information().data);
+      for (const part of point.parts) addScaled(information.data, part.information.data);
       return {
         point,
         solver(damping) {

@@ -10,7 +10,7 @@ const MOST_KURTOSIS = 6;
 /** In deviations, gentlest first. */
 const BEND_WIDTHS = [1, 0.3, 0.1, 0.03];
 /** The share of its range by which an input may go past either end before it is held. */
-const MARGIN = 0.2;
+const MARGIN = 0.3;
 
 /** Above 1 if the values are too skewed, or their tails too heavy, to be used as they are. */
 function unevenness(values: Float64Array): number {

@@ -2,9 +2,8 @@
 
 import { type Basis, featureCount } from "../../model/kernel/features.ts";
 import { matern } from "../../model/kernel/matern.ts";
-import { cholesky, choleskySolve, invertLower, logDeterminant } from "../../numeric/cholesky.ts";
+import { cholesky, choleskySolve, invertLower } from "../../numeric/cholesky.ts";
 import { addToDiagonal, diagonal, fromRows, identity, type Matrix, matrix, row, rowsOf } from "../../numeric/matrix.ts";
-import { log } from "../../numeric/portable.ts";
 import { multiply } from "../../numeric/products.ts";
 import { addScaled, dot } from "../../numeric/vector.ts";
 import { INTERCEPT_VARIANCE } from "./evidence.ts";
@@ -15,8 +14,9 @@ import type { KernelSums } from "./kernel-pass.ts";
 const JITTER = { ofNoise: 1e-4, least: 1e-11 };
 /** With less noise than this for each unit of signal, squaring the raw features' condition number loses the fit. */
 const PRECISE = 1e-6;
-const PENALTY_STEP = 4;
-const MOST_STEPS = 12;
+/** A penalty within this factor of the best one changes the fit little. */
+const NEAR_ENOUGH = 1.5;
+const MOST_STEPS = 6;
 
 export interface WeightPrior {
   readonly precision: Matrix;
@@ -44,26 +44,28 @@ export function weightPrior(basis: Basis, { signal, noise, smoothness, variances
     : { precision, whitener: null, noise };
 }
 
-/** outputs x features. What the landmarks cannot express acts as more noise, so the penalty starts from the noise and rises. */
+/** outputs x features. What the landmarks cannot express acts as more noise, so the penalty rises to match the misfit. */
 export function solveWeights(
   { rows, weight, squares, gram: products, moments }: KernelSums,
   { precision, whitener, noise }: WeightPrior,
 ): Matrix {
   const rounding = diagonal(products).map((square) => 1e-15 * square);
-  const solve = (penalty: number): { penalty: number; cost: number; weights: Matrix } => {
-    const sums = addScaled(products.data.slice(), precision.data, penalty);
-    const factor = cholesky(matrix(products.rows, products.rows, sums), rounding, sums);
-    if (!factor) return { penalty, cost: Number.POSITIVE_INFINITY, weights: matrix(moments.rows, moments.cols) };
-    const weights = fromRows(rowsOf(moments).map((own) => choleskySolve(factor, own)));
-    const misfit = Math.max(1e-13 * squares, squares - dot(weights.data, moments.data));
-    // Twice minus the log evidence, with the overall size of signal and noise at its best.
-    return { penalty, weights, cost: rows * log(misfit) + logDeterminant(factor) - factor.rows * log(penalty) };
-  };
-  let best = solve((noise * weight) / rows);
+  const sums = matrix(products.rows, products.rows);
+  let penalty = (noise * weight) / rows;
+  let weights = matrix(moments.rows, moments.cols);
   for (let step = 0; step < MOST_STEPS; step++) {
-    const next = solve(PENALTY_STEP * best.penalty);
-    if (next.cost >= best.cost - 1 && Number.isFinite(best.cost)) break;
-    best = next;
+    sums.data.set(products.data);
+    addScaled(sums.data, precision.data, penalty);
+    const factor = cholesky(sums, rounding, sums.data);
+    if (!factor) {
+      penalty *= 100;
+      continue;
+    }
+    weights = fromRows(rowsOf(moments).map((own) => choleskySolve(factor, own)));
+    // The noise that the evidence favours, if the signal's variance is right.
+    const misfit = (squares - dot(weights.data, moments.data)) / (rows * moments.rows);
+    if (misfit < NEAR_ENOUGH * penalty) break;
+    penalty = 1.5 * misfit;
   }
-  return whitener ? multiply(best.weights, whitener) : best.weights;
+  return whitener ? multiply(weights, whitener) : weights;
 }

@@ -51,3 +51,19 @@ export function centreRows64(target: usize, source: usize, rows: i32, cols: i32,
 export function centreRows32(target: usize, source: usize, rows: i32, cols: i32, centre: usize, weights: usize): void {
   centreRows<f32>(target, source, rows, cols, centre, weights);
 }
+
+/** For square matrices: totals[i] gets the inner product of row i of `a` with row i of `b`. */
+export function rowProducts(totals: usize, a: usize, b: usize, size: i32): void {
+  for (let i = 0; i < size; i++)
+    Doubles.set(totals, i, Lanes.dot(Doubles.at(a, i * size), Doubles.at(b, i * size), size));
+}
+
+/** target = a * b, entry by entry. It may be written one value past its end. */
+export function multiplyEntries(target: usize, a: usize, b: usize, count: i32): void {
+  for (let i = 0; i < count; i += 2)
+    v128.store(Doubles.at(target, i), f64x2.mul(v128.load(Doubles.at(a, i)), v128.load(Doubles.at(b, i))));
+}
+
+export function addScaledEntries(target: usize, source: usize, factor: f64, count: i32): void {
+  Lanes.addScaled(target, source, factor, count);
+}

@@ -1,8 +1,8 @@
 /** The covariance of two points a distance r apart: exp(-r) (1 + smoothness (r + r² / 3)). */
 
-import { withWorkspace } from "../../kernel/workspace.ts";
-import { type Matrix, matrix, squaredLengths } from "../../numeric/matrix.ts";
-import { range } from "../../numeric/vector.ts";
+import { type Workspace, withWorkspace } from "../../kernel/workspace.ts";
+import { copyOf, type Matrix, matrix, squaredLengths } from "../../numeric/matrix.ts";
+import { residentCopy, residentDots } from "../../numeric/resident.ts";
 
 export interface Covariances {
   readonly values: Matrix;
@@ -11,27 +11,33 @@ export interface Covariances {
   readonly bySmoothness: Matrix;
 }
 
-function covariances(a: Matrix, b: Matrix, smoothness: number, count: 1 | 3): Matrix[] {
-  const cells = a.rows * b.rows;
-  return withWorkspace(count * cells + (a.rows + b.rows) * (a.cols + 1), (space) => {
-    const [left, right] = [a, b].map(({ data }) => space.reach(data).byteOffset);
-    const [own, other] = [a, b].map((points) => space.copy(squaredLengths(points)).byteOffset);
-    const results = [space.doubles(cells), ...range(count - 1).map(() => space.uninitialised(cells))];
-    const [values, slopes = 0, bySmoothness = 0] = results.map(({ byteOffset }) => byteOffset);
-    space.kernel.addDots64(values, b.rows, left, a.cols, right, a.cols, a.rows, b.rows, a.cols, 1, false);
-    space.kernel.maternInPlace(values, a.rows, b.rows, own, other, smoothness, slopes, bySmoothness);
-    return results.map((result) => matrix(a.rows, b.rows, result.slice()));
-  });
+function covariances(
+  space: Workspace,
+  a: Matrix,
+  b: Matrix,
+  smoothness: number,
+  derivatives: readonly Matrix[],
+): Matrix {
+  const [own, other] = [a, b].map((points) => space.copy(squaredLengths(points)).byteOffset);
+  const values = residentDots(space, a, residentCopy(space, b));
+  const [slopes = 0, bySmoothness = 0] = derivatives.map(({ data }) => data.byteOffset);
+  space.kernel.maternInPlace(values.data.byteOffset, a.rows, b.rows, own, other, smoothness, slopes, bySmoothness);
+  return values;
 }
 
 /** Of every row of a with every row of b. */
 export function matern(a: Matrix, b: Matrix, smoothness: number): Matrix {
-  return covariances(a, b, smoothness, 1)[0];
+  return withWorkspace(a.rows * b.rows + (a.rows + b.rows) * (a.cols + 1), (space) =>
+    copyOf(covariances(space, a, b, smoothness, [])),
+  );
 }
 
-/** Of these points with each other. */
-export function maternAmong(points: Matrix, smoothness: number): Covariances {
-  const [values, slopes, bySmoothness] = covariances(points, points, smoothness, 3);
+/** Of these points with each other, in a workspace with room for the three matrices and two copies of the points. */
+export function maternAmong(space: Workspace, points: Matrix, smoothness: number): Covariances {
+  const [slopes, bySmoothness] = [0, 1].map(() =>
+    matrix(points.rows, points.rows, space.uninitialised(points.rows ** 2)),
+  );
+  const values = covariances(space, points, points, smoothness, [slopes, bySmoothness]);
   // A point's distance from itself comes out as the root of a rounding error.
   for (let at = 0; at < values.data.length; at += points.rows + 1) {
     values.data[at] = 1;

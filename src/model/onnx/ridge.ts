@@ -74,9 +74,14 @@ function blendedMeans(
 }
 
 export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): void {
-  const { logs, centre, directions, hidden, output, laws, blend, novelty } = withDirection(ridge);
-  const inputs = loggedColumns(graph, x, logs, centre.length);
-  const z = graph.affine(graph.apply("Sub", inputs, centre), directions);
+  const { logs, centre, directions, hidden, output, laws, held, blend, novelty } = withDirection(ridge);
+  const project = (rows: string): { inputs: string; z: string } => {
+    const inputs = loggedColumns(graph, rows, logs, centre.length);
+    return { inputs, z: graph.affine(graph.apply("Sub", inputs, centre), directions) };
+  };
+  const actual = project(x);
+  const near = held ? graph.clamp(x, held.low, held.high) : x;
+  const { inputs, z } = held ? project(near) : actual;
   const features = hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", graph.layer(z, hidden)), z]) : z;
   let next = 0;
   const means = laws.map((law) => {
@@ -85,7 +90,9 @@ export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): v
     const heads: GraphHeads = (first, count = 1) => graph.layer(features, own.slice(first, first + count));
     return familyOf(law).graphMeans(graph, law, heads);
   });
-  const values = blend ? blendedMeans(graph, { x, columns: graph.sideBySide([inputs, z]), means }, laws, blend) : means;
+  const values = blend
+    ? blendedMeans(graph, { x: near, columns: graph.sideBySide([inputs, z]), means }, laws, blend)
+    : means;
   const gather = (name: string, ofClasses: boolean, description: string): void => {
     const own = range(laws.length).filter((r) => isForClasses(laws[r]) === ofClasses);
     if (own.length === 0) return;
@@ -98,7 +105,12 @@ export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): v
   };
   gather("prediction", false, "The conditional mean of each numeric response.");
   gather("probabilities", true, "The probability of each class, in the order of the metadata's responses.");
-  if (ridge.directions.length > 0) graph.addOutput("coordinates", z, directions.length, "Along each direction.");
+  if (ridge.directions.length > 0) graph.addOutput("coordinates", actual.z, directions.length, "Along each direction.");
   if (novelty)
-    graph.addOutput("novelty", cloudDistance(graph, inputs, novelty), 1, "Above 1 for a row unlike the training rows.");
+    graph.addOutput(
+      "novelty",
+      cloudDistance(graph, actual.inputs, novelty),
+      1,
+      "Above 1 for a row unlike the training rows.",
+    );
 }

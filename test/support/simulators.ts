@@ -1,0 +1,101 @@
+/** Test functions of computer experiments, with their usual ranges, as collected by Surjanovic and Bingham (2013). */
+import type { Random } from "../../src/numeric/random.ts";
+import { range } from "../../src/numeric/vector.ts";
+
+export interface Simulator {
+  readonly ranges: readonly (readonly [number, number])[];
+  run(x: readonly number[]): number;
+}
+
+const { PI, cos, sin, log, sqrt } = Math;
+
+export const SIMULATORS: Readonly<Record<string, Simulator>> = {
+  borehole: {
+    ranges: [
+      [0.05, 0.15],
+      [100, 50000],
+      [63070, 115600],
+      [990, 1110],
+      [63.1, 116],
+      [700, 820],
+      [1120, 1680],
+      [9855, 12045],
+    ],
+    run: ([rw, r, tu, hu, tl, hl, length, kw]) =>
+      (2 * PI * tu * (hu - hl)) / (log(r / rw) * (1 + (2 * length * tu) / (log(r / rw) * rw * rw * kw) + tu / tl)),
+  },
+  piston: {
+    ranges: [
+      [30, 60],
+      [0.005, 0.02],
+      [0.002, 0.01],
+      [1000, 5000],
+      [90000, 110000],
+      [290, 296],
+      [340, 360],
+    ],
+    run([mass, area, v0, k, p0, ambient, t0]) {
+      const force = p0 * area + 19.62 * mass - (k * v0) / area;
+      const gas = (p0 * v0 * ambient) / t0;
+      const volume = (area / (2 * k)) * (sqrt(force * force + 4 * k * gas) - force);
+      return 2 * PI * sqrt(mass / (k + (area * area * gas) / volume ** 2));
+    },
+  },
+  "OTL circuit": {
+    ranges: [
+      [50, 150],
+      [25, 70],
+      [0.5, 3],
+      [1.2, 2.5],
+      [0.25, 1.2],
+      [50, 300],
+    ],
+    run([rb1, rb2, rf, rc1, rc2, beta]) {
+      const gain = beta * (rc2 + 9);
+      return (((12 * rb2) / (rb1 + rb2) + 0.74) * gain + 11.35 * rf + (0.74 * rf * gain) / rc1) / (gain + rf);
+    },
+  },
+  "wing weight": {
+    ranges: [
+      [150, 200],
+      [220, 300],
+      [6, 10],
+      [-10, 10],
+      [16, 45],
+      [0.5, 1],
+      [0.08, 0.18],
+      [2.5, 6],
+      [1700, 2500],
+      [0.025, 0.08],
+    ],
+    run([area, fuel, aspect, sweep, pressure, taper, thickness, load, gross, paint]) {
+      const c = cos((sweep * PI) / 180);
+      const shape = (aspect / c ** 2) ** 0.6 * taper ** 0.04 * ((100 * thickness) / c) ** -0.3;
+      return 0.036 * area ** 0.758 * fuel ** 0.0035 * pressure ** 0.006 * shape * (load * gross) ** 0.49 + area * paint;
+    },
+  },
+  "robot arm": {
+    ranges: range(8).map((j) => [0, j < 4 ? 2 * PI : 1]),
+    run(x) {
+      let [angle, u, v] = [0, 0, 0];
+      for (let joint = 0; joint < 4; joint++) {
+        angle += x[joint];
+        u += x[4 + joint] * cos(angle);
+        v += x[4 + joint] * sin(angle);
+      }
+      return Math.hypot(u, v);
+    },
+  },
+};
+
+/** Runs in a Latin hypercube, anywhere in the box, or at its corners. */
+export function runsOf({ ranges, run }: Simulator, count: number, where: "latin" | "box" | "corners", random: Random) {
+  const strata = ranges.map(() => random.shuffle(range(count)));
+  const place = {
+    latin: (i: number, j: number) => (strata[j][i] + random.uniform()) / count,
+    box: () => random.uniform(),
+    corners: () => random.integer(2),
+  }[where];
+  const x = range(count).map((i) => ranges.map(([low, high], j) => low + (high - low) * place(i, j)));
+  return { x, y: x.map(run) };
+}
