@@ -2,6 +2,7 @@ import { withDefaults } from "../options/schema.ts";
 import { type Data, toDataset } from "../passes/dataset.ts";
 import { finishedResult } from "../passes/result.ts";
 import { Task } from "../passes/task.ts";
+import { withRareStrata } from "../sample/strata.ts";
 import { thinBlock } from "../table/encode/block.ts";
 import { fitAuto } from "./auto.ts";
 import { FIT_OPTIONS, type FitOptions } from "./options.ts";
@@ -20,7 +21,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<FitResu
   const dataset = toDataset(data, options);
   const task = new Task(options);
   const { model, warnings, ...findings } = await (method === "auto"
-    ? fitAuto(dataset, { dims, sparse, log, seed, quick, folds, detection }, task)
+    ? fitAuto(await withRareStrata(dataset, task), { dims, sparse, log, seed, quick, folds, detection }, task)
     : fitSpectral(dataset, { method, dims, slices, filter, seed, quick, folds }, link || method === "peeling", task));
   const { schema, reading, sample } = dataset;
   return finishedResult(

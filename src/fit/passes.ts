@@ -1,8 +1,10 @@
 import type { AnyPass, Pass } from "../passes/pass.ts";
+import { strataPass } from "../sample/strata.ts";
 import { kernelPass } from "./full/kernel-pass.ts";
 import { inLogs } from "./logs/dataset.ts";
 import { likelihoodPass } from "./objective/all-rows.ts";
+import { surprisePass } from "./search/surprises.ts";
 
-const PASSES: readonly Pass<never, unknown>[] = [likelihoodPass, kernelPass];
+const PASSES: readonly Pass<never, unknown>[] = [likelihoodPass, kernelPass, surprisePass];
 
-export const ridgePasses: readonly AnyPass[] = [...PASSES, ...PASSES.map(inLogs)];
+export const ridgePasses: readonly AnyPass[] = [strataPass, ...PASSES, ...PASSES.map(inLogs)];

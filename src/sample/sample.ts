@@ -9,6 +9,7 @@ import { copyWarnings, effectiveSizeOf } from "./effective-size.ts";
 import { beyondFences, type Fences, fencesOf, withinFences } from "./fences.ts";
 import { shuffleAndMerge } from "./shuffle.ts";
 import { type Standardisation, standardise, standardiseLike } from "./standardise.ts";
+import { heldRows, unexpanded, varianceInflation } from "./strata.ts";
 
 export interface Sample extends Standardisation {
   /** Standardised inputs in random order, with repeated rows merged. Any run of rows is a fair fold. */
@@ -28,20 +29,14 @@ export interface Sample extends Standardisation {
   readonly warnings: readonly string[];
 }
 
-const MOST_CELLS = 3e6;
-const MOST_ROWS = 60_000;
-const ROWS_ALWAYS_HELD = 10_000;
-
 export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number): Sample {
-  const held = thinBlock(
-    isWhole ? withSourceRows(sample) : sample,
-    Math.max(ROWS_ALWAYS_HELD, Math.min(MOST_ROWS, Math.floor(MOST_CELLS / sample.x.cols))),
-  );
+  const held = thinBlock(isWhole ? withSourceRows(sample) : sample, heldRows(sample.x.cols));
   const fences = fencesOf(held, furthest);
   const inside = withinFences(held, fences);
   const { x, centre, deviations } = standardise(inside);
-  const effective = effectiveSizeOf(inside);
-  const merged = shuffleAndMerge({ ...inside, x }, effective);
+  const effective = effectiveSizeOf(unexpanded(inside));
+  const unit = effective.unit * varianceInflation(inside, schema.responses);
+  const merged = shuffleAndMerge({ ...inside, x }, { ...effective, unit });
   const flat = range(merged.y.cols).find((q) => column(merged.y, q).every((value) => value === merged.y.data[q]));
   if (flat !== undefined) {
     throw new InputError(
@@ -52,7 +47,7 @@ export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number
   const outliers = {
     ...far,
     x: standardiseLike(far.x, { centre, deviations }),
-    weights: weightsOf(far).map((weight) => weight / effective.unit),
+    weights: weightsOf(far).map((weight) => weight / unit),
   };
   return {
     block: merged,

@@ -152,7 +152,7 @@ test.each([true, false])("classes taken on trust are checked, with a pass or non
   expect(seen).toEqual(["a,b", "a,b,rare"]);
 });
 
-test("a category that the sample missed is named, and counts add up over blocks", async () => {
+test("a category that the sample missed gets a level, and counts add up over blocks", async () => {
   const edited = rows.map((row, i) =>
     row
       .with(0, i === 31234 ? "rare" : "ab"[i % 2])
@@ -161,7 +161,8 @@ test("a category that the sample missed is named, and counts add up over blocks"
   );
   const { reading } = await readAll(await openSource([write("gaps.csv", delimited([names, ...edited]))], small));
   expect(reading.rows).toBe(COUNT - 3);
-  expect(reading.warnings.join()).toMatch(/3 rows with a missing response.*60 in "x2".*"x1".*"rare"/);
+  expect(reading.warnings.join()).toMatch(/3 rows with a missing response.*60 in "x2"/);
+  expect(reading.notes.join()).toContain('"x1" as 2 indicators');
 });
 
 test("a fault in a late block names its shard and true row", async () => {

@@ -13,6 +13,7 @@ import { constantModels } from "./law-search.ts";
 import { growPath, type Path } from "./path.ts";
 import { byEvidence, converge } from "./race.ts";
 import { searchStages } from "./stages.ts";
+import { searchWithSurprises } from "./surprises.ts";
 
 export interface Job {
   readonly dataset: Dataset;
@@ -98,12 +99,14 @@ async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Des
 }
 
 export async function estimateIn(job: Job, design: Design): Promise<Estimate> {
-  const path = (design === job.design && (await exactPath(job, design))) || (await searchPath(job, design));
+  const path =
+    (design === job.design && (await exactPath(job, design))) ||
+    (await searchWithSurprises({ ...job, design }, (own) => searchPath(design === job.design ? own : job, own.design)));
   return completed(job, design, path.candidates[path.chosen], path);
 }
 
 /** The fit alone, for a caller with no use for its errors. */
 export async function fitWithoutErrors(job: Job): Promise<Fit> {
-  const { candidates, chosen } = await searchPath(job, job.design);
+  const { candidates, chosen } = await searchWithSurprises(job, (own) => searchPath(own, own.design));
   return polished(job, job.design, candidates[chosen]);
 }

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { InputError, optionError } from "../../numeric/errors.ts";
 import type { Values } from "../../options/schema.ts";
 import type { FormatOptions, TableOptions } from "../../table/cells/options.ts";
-import { encodeTable, readingOf, type TableData } from "../../table/encode/table.ts";
+import { encodeTable, hasMissedLevel, readingOf, type TableData } from "../../table/encode/table.ts";
 import { cellsWithin, DEFAULT_MEMORY, openSource, type Source } from "../../table/files/source.ts";
 import { type Data, type Dataset, isDataset, splitBlock } from "../dataset.ts";
 import type { SCALE_OPTIONS } from "../options.ts";
@@ -58,6 +58,9 @@ function datasetOn(
         leaves,
         task,
       );
+      if (source.kind === "streamed" && source.recount && hasMissedLevel(schema, tally)) {
+        throw new InputError("the sample missed a level", { code: "new-class" });
+      }
       if (plan) reading = readingOf(plan.recipe, tally);
       notes = [];
       return sum as Sum;
@@ -100,8 +103,8 @@ async function executorFor(source: Source, options: ScaleOptions): Promise<Execu
   return threads;
 }
 
-/** Any pass checks classes that were taken on trust. The work starts again if one was missed. */
-async function withAllClasses<T>(
+/** Any pass checks classes and levels that were taken on trust. The work starts again if one was missed. */
+async function withAllLabels<T>(
   source: Source,
   open: (source: Source) => Dataset,
   work: (dataset: Dataset) => Promise<T>,
@@ -136,12 +139,12 @@ export async function withDataset<T>(
   const paths = pathsIn(data);
   if (paths) options.onProgress?.({ stage: "Reading the table" });
   const source: Source = paths
-    ? await openSource(paths, { ...options, trustsSampleClasses: true })
+    ? await openSource(paths, { ...options, trustsSampleLabels: true })
     : { kind: "whole", table: encodeTable(data as TableData, options), close() {} };
   try {
     const executor = await executorFor(source, options);
     const unused = options.spark === undefined ? [] : ["The table is small, so nothing had to be sent to Spark."];
-    return await withAllClasses(source, (read) => datasetOn(read, executor, unused, options.memory), work).finally(() =>
+    return await withAllLabels(source, (read) => datasetOn(read, executor, unused, options.memory), work).finally(() =>
       executor.close(),
     );
   } finally {

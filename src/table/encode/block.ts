@@ -10,6 +10,8 @@ export interface RowExtras {
   readonly sourceRow?: Float64Array;
   /** The observations that the row stands for, if the user said so. Its weight is that of them all. */
   readonly count?: Float64Array;
+  /** In a stratified sample, the rows of the table that this one was drawn for. Its weight includes this factor. */
+  readonly expansion?: Float64Array;
   /** Equal for rows that belong together, such as the readings of one subject. */
   readonly group?: Float64Array;
   /** When the row was observed, in the column's own units or in days. Rows need not be in this order. */

@@ -14,7 +14,7 @@ export type LabelCounts = ReadonlyMap<string, number>;
 export type LevelCensus = Readonly<Record<"rows" | "observations" | "weights", LabelCounts>>;
 
 const FEW_LEVELS = 10;
-const MOST_LEVELS = 60;
+export const MOST_LEVELS = 60;
 const LEAST_LEVEL_ROWS = 5;
 /** Of the commonest level's rows. Designs seldom have levels in this ratio, so a sample can tell which side they are on. */
 const COMMON = Math.SQRT1_2;

@@ -145,20 +145,21 @@ export function columnsRead({ inputs, responses, weights, counts, dependence: { 
   return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
 }
 
+/** True if a label had neither a level nor a pool, since the recipe's rows lacked it. */
+export function hasMissedLevel({ encoding }: Schema, { unseen }: Tally): boolean {
+  return encoding.inputs.some((input) => input.kind === "category" && !input.pooled && unseen.has(input.name));
+}
+
 const CODE_REMEDIES = {
   number: " If these are real values, use --missing none.",
   string: " To make a word a level, name its column in --categories.",
 };
 
 export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tally): Reading {
-  const { inputs, layout } = schema.encoding;
+  const { layout } = schema.encoding;
   const { rows, withoutResponse, weightless, totals } = tally;
   const leftOut = (count: number, kind: string): string[] =>
     count > 0 ? [`Left out ${counted(count, "row")} ${kind}.`] : [];
-  const missed = inputs.flatMap((input) => {
-    const labels = input.kind === "category" && !input.pooled && tally.unseen.get(input.name);
-    return labels ? `In ${quoted(input.name)}, rare categories got a neutral encoding: ${listUnseen(labels)}.` : [];
-  });
   const size = `${counted(rows + withoutResponse + weightless, "row")} and ${counted(layout.length, "column")}`;
   return {
     rows,
@@ -169,7 +170,6 @@ export function readingOf({ name, schema, notes, warnings }: Recipe, tally: Tall
       ...leftOut(totals, "of totals at the end of the table"),
       ...leftOut(withoutResponse, "with a missing response"),
       ...filledSentences(tally),
-      ...missed,
     ],
   };
 }

@@ -2,6 +2,7 @@
 import { type Grid, labelAt, type Span, selectGridRows, stackGrids } from "../cells/grid.ts";
 import { MOST_CLASSES } from "../cells/limits.ts";
 import type { TableOptions } from "../cells/options.ts";
+import { MOST_LEVELS } from "../encode/levels.ts";
 import { responseColumn, usableRows } from "../encode/responses.ts";
 import { assignRoles } from "../encode/roles.ts";
 import { emptyTally } from "../encode/tally.ts";
@@ -11,7 +12,7 @@ import type { Shard } from "./shards.ts";
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const LEAST_PIECES = 16;
-/** Of a class that the even sample missed. */
+/** Of a class or level that the even sample missed. */
 const MOST_EXTRA_ROWS = 50;
 /** A sample whose rarest class has this many rows has probably missed none. */
 const COMMON_ROWS = 20;
@@ -48,35 +49,59 @@ export async function sampleEvenly(
   };
 }
 
+/** The labels that one column is known to have, while they are few enough to be classes or levels. */
+interface Census {
+  readonly position: number;
+  readonly most: number;
+  /** True if the sample has probably missed no label. */
+  readonly looksComplete: boolean;
+  /** How many more rows to take with each label. */
+  readonly room: Map<string | undefined, number>;
+}
+
+function censusOf({ rows, columns }: Grid, position: number, most: number, leastRows: number): Census {
+  const counts = new Map<string | undefined, number>();
+  for (let i = 0; i < rows && counts.size <= most; i++) {
+    const label = labelAt(columns[position], i);
+    counts.set(label, (counts.get(label) ?? 0) + 1);
+  }
+  const room = new Map([undefined, ...counts.keys()].map((label) => [label, 0]));
+  counts.delete(undefined);
+  return {
+    position,
+    most: most + 1,
+    room,
+    looksComplete: counts.size > 1 && Math.min(...counts.values()) >= leastRows,
+  };
+}
+
 /**
- * No sample can show that it has every class, or that a response has only two values. For such responses
- * this reads the whole table, and adds some rows of each value that the sample lacks. If `trustsSampleClasses`, it
- * reads nothing when all the classes in the sample are common, and says that they are `unchecked`.
+ * No sample can show that it has every class or level, or that a response has only two values. For such columns
+ * this reads the whole table, and adds some rows of each label that the sample lacks. If `trustsSampleLabels`, it
+ * reads nothing when each has several labels and every class is common, and says that they are `unchecked`.
  */
-export async function withEveryClass(
+export async function withEveryLabel(
   sample: Grid,
   shards: readonly Shard[],
   cuts: readonly number[][],
   options: TableOptions,
-  trustsSampleClasses: boolean,
+  trustsSampleLabels: boolean,
   signal?: AbortSignal,
 ): Promise<{ grid: Grid; unchecked: boolean }> {
   const roles = assignRoles(sample, options);
   const responses = roles.responses.map((position) => responseColumn(sample, position, options));
   const usable = (grid: Grid): Grid => usableRows(grid, responses, roles, emptyTally()).grid;
   const known = usable(sample);
-  const censuses = responses.map(({ position, numeric }) => {
-    const most = options.response === "number" ? 1 : numeric && !options.response ? 2 : MOST_CLASSES;
-    const counts = new Map<string | undefined, number>();
-    for (let i = 0; i < known.rows && counts.size <= most; i++) {
-      const label = labelAt(known.columns[position], i);
-      counts.set(label, (counts.get(label) ?? 0) + 1);
-    }
-    const looksComplete = counts.size > 1 && Math.min(...counts.values()) >= COMMON_ROWS;
-    return { position, most, looksComplete, room: new Map([...counts.keys()].map((label) => [label, 0])) };
-  });
+  const labelled = roles.inputs.filter((position) => known.columns[position].codes || roles.categories.has(position));
+  const censuses = [
+    ...responses.map(({ position, numeric }) => {
+      const most = options.response === "number" ? 1 : numeric && !options.response ? 2 : MOST_CLASSES;
+      return censusOf(known, position, most, COMMON_ROWS);
+    }),
+    ...labelled.map((position) => censusOf(known, position, MOST_LEVELS, 1)),
+  ];
   const open = () => censuses.filter(({ room, most }) => room.size <= most);
-  if (open().every(({ looksComplete }) => trustsSampleClasses && looksComplete)) {
+  if (open().every(({ looksComplete }) => trustsSampleLabels && looksComplete)) {
     return { grid: sample, unchecked: open().length > 0 };
   }
   const extras: Grid[] = [];

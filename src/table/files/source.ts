@@ -13,7 +13,7 @@ import { countBaselines } from "./baselines.ts";
 import { type BlockDescriptor, describeBlocks, type Plan } from "./blocks.ts";
 import type { TableFile } from "./bytes.ts";
 import { openFiles } from "./paths.ts";
-import { sampleEvenly, withEveryClass } from "./sample.ts";
+import { sampleEvenly, withEveryLabel } from "./sample.ts";
 import { cutShard, openShard, readWhole, type Shard } from "./shards.ts";
 
 export { type CountedBlock, readingOf } from "../encode/table.ts";
@@ -25,8 +25,8 @@ export interface SourceOptions extends TableOptions, FormatOptions {
   readonly memory?: number;
   /** Gives blocks even for a small table, if its format allows. */
   readonly stream?: boolean;
-  /** Saves a read by taking the sample's classes for all, where that is likely. See `recount`. */
-  readonly trustsSampleClasses?: boolean;
+  /** Saves a read by taking the sample's classes and levels for all, where that is likely. See `recount`. */
+  readonly trustsSampleLabels?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -45,7 +45,7 @@ export interface StreamedSource {
   readonly plan: Plan;
   /** In the table's order. They depend on the data and its encoding alone. */
   readonly blocks: readonly BlockDescriptor[];
-  /** If the classes were taken on trust: the same table, after reading all of it for more. */
+  /** If those were taken on trust: the same table, after reading all of it for more. */
   readonly recount: (() => Promise<Layout>) | null;
   /** True if a shard is a temporary copy, which other machines cannot see. */
   readonly spooled: boolean;
@@ -72,7 +72,7 @@ async function streamShards(
   mostCells: number,
   options: SourceOptions,
 ): Promise<Layout> {
-  const { signal, trustsSampleClasses = false } = options;
+  const { signal, trustsSampleLabels = false } = options;
   const cuts: number[][] = [];
   for (const shard of shards) cuts.push(await cutShard(shard, signal));
   const rows = rowsIn(shards);
@@ -82,7 +82,7 @@ async function streamShards(
     const wanted = Math.max(LEAST_SAMPLE_CELLS, (rows * width) / 16, 40 * width * width);
     const cells = Math.min(wanted, MOST_SAMPLE_CELLS, mostCells);
     const { grid, share } = await sampleEvenly(shards, cuts, cells / (rows * width), signal);
-    const sample = await withEveryClass({ ...grid, name }, shards, cuts, options, trustsSampleClasses, signal);
+    const sample = await withEveryLabel({ ...grid, name }, shards, cuts, options, trustsSampleLabels, signal);
     return { share, ...sample, ...learnRecipe(sample.grid, ofSample, emptyTally()) };
   };
   const read = shards[0].names.length;
@@ -103,7 +103,7 @@ async function streamShards(
     sample: block,
     plan: { shards, recipe },
     blocks: describeBlocks(shards, cuts, Math.max(read, schema.columns.length)),
-    recount: unchecked ? () => streamShards(shards, name, mostCells, { ...options, trustsSampleClasses: false }) : null,
+    recount: unchecked ? () => streamShards(shards, name, mostCells, { ...options, trustsSampleLabels: false }) : null,
   };
 }
 
