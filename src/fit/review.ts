@@ -63,8 +63,9 @@ async function linearFit({ design, sample, dataset: { schema }, random }: Job): 
 }
 
 /** True if the linear model clearly predicts, and no other model does clearly better. */
-function isLinearAfterAll({ heldOut: { observed, members, rows }, verdict }: Checked): boolean {
-  if (!mayBeTrusted(rows, explainedBy(observed, members[LINEAR]))) return false;
+function isLinearAfterAll({ heldOut, verdict }: Checked): boolean {
+  const { observed, members } = heldOut;
+  if (!mayBeTrusted(heldOut, members[LINEAR])) return false;
   const [lead, lag] = [
     gainOver(observed, members[LINEAR], members[CONSTANT]),
     gainOver(observed, verdict.means, members[LINEAR]),

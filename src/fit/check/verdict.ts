@@ -1,10 +1,12 @@
 /** What held-out rows say: the scores, whether a blend is worth saving, and whether the directions are enough. */
 
 import { DIRECTIONS, LINEAR } from "../../model/blend.ts";
-import type { Matrix } from "../../numeric/matrix.ts";
-import type { Block } from "../../table/encode/block.ts";
+import { type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
+import { orderOf } from "../../numeric/vector.ts";
+import { fitOfSteps } from "../../sample/dependence/over-time.ts";
+import { outcomeOf } from "../../sample/dependence/residuals.ts";
 import type { HeldOut } from "./held-out.ts";
-import { accuracyOn, explainedBy, gainOver, type Measured } from "./scores.ts";
+import { accuracyOn, explainedBy, gainOver } from "./scores.ts";
 import { NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
 
 export interface Verdict {
@@ -40,23 +42,24 @@ export function validationOf({ observed, members, rows, folds }: HeldOut, means:
   };
 }
 
-/**
- * A held-out stretch of a drifting series lies far from the mean of the rest, so that almost anything can beat the
- * constant there. A model's own R² must then be clearly above 0.
- */
-export function mayBeTrusted({ extras }: Block, r2: Measured): boolean {
-  return !extras?.time || r2.value > CLEARLY * r2.error;
+/** Unrelated series that wander can predict each other's held-out stretches by chance, but not each other's steps. */
+export function mayBeTrusted({ rows: { extras }, observed }: HeldOut, means: readonly Matrix[]): boolean {
+  if (!extras?.time || extras.group) return true;
+  const order = orderOf(extras.time);
+  return observed.some(({ outputs }, r) => {
+    const outcomes = rowsOf(outputs).map((values, k) => outcomeOf(values, row(means[r], k)));
+    return fitOfSteps(outcomes, order, 2).gain > 0;
+  });
 }
 
 export function verdictOf(heldOut: HeldOut, mayBlend: boolean): Verdict {
   const { observed, members, blended } = heldOut;
-  const r2 = explainedBy(observed, blended);
-  const explained = r2.value;
+  const explained = explainedBy(observed, blended).value;
   const gain = gainOver(observed, blended, members[DIRECTIONS]);
   const error = 1 - explained + gain.value;
   const keepsBlend =
     mayBlend &&
-    mayBeTrusted(heldOut.rows, r2) &&
+    mayBeTrusted(heldOut, blended) &&
     error > 1e-20 &&
     gain.value > Math.min(WORTHWHILE[1] * error, Math.max(gain.error, WORTHWHILE[0] * error));
   const means = keepsBlend ? blended : members[DIRECTIONS];

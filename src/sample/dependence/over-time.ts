@@ -3,7 +3,7 @@ import { rowsOf, selectRows, transpose } from "../../numeric/matrix.ts";
 import { addScaled, dot, orderOf, pick, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Correlation } from "./design-effect.ts";
-import { bothParts, localFit } from "./residuals.ts";
+import { bothParts, type LocalFit, localFit, type Outcome } from "./residuals.ts";
 
 /** Even a random walk says as much as this many independent rows. */
 const LEAST_OBSERVATIONS = 4;
@@ -47,14 +47,25 @@ function sumOverLags(residuals: readonly Float64Array[], columns: readonly Float
   return effects;
 }
 
+function inOrder(outcomes: readonly Outcome[], order: readonly number[]): Float64Array[][] {
+  return bothParts(outcomes).map((series) => series.map((values) => pick(values, order)));
+}
+
+/**
+ * Unrelated series can share their slow swings by chance, but not their steps. So only a model that predicts the steps,
+ * by more than its parameters would anyway, has explained any of the drift.
+ */
+export function fitOfSteps(outcomes: readonly Outcome[], order: readonly number[], freedom: number): LocalFit {
+  const [before, after] = inOrder(outcomes, order).map(innovations);
+  return localFit(after / before, order.length, freedom);
+}
+
 export function correlationOverTime({ x }: Block, time: Float64Array): Correlation {
   const order = orderOf(time);
   const columns = rowsOf(transpose(selectRows(x, order)));
   return (outcomes, freedom) => {
-    const [total, left] = bothParts(outcomes).map((series) => series.map((values) => pick(values, order)));
-    // Unrelated series can share their slow swings by chance, but not their steps. So only a model that predicts
-    // the steps, by more than its parameters would anyway, has explained any of the drift.
-    const local = localFit(innovations(left) / innovations(total), x.rows, freedom);
+    const [total, left] = inOrder(outcomes, order);
+    const local = fitOfSteps(outcomes, order, freedom);
     const [residuals, spent] = local.gain > 0 ? [left, freedom] : [total, 1];
     // A fit takes most from the slow part of the noise, which is the part that counts here.
     const restored = (effect: number): number =>

@@ -1,9 +1,8 @@
 /** What a model leaves unexplained, in a form that a few outliers cannot distort. */
-import { column, fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
+import { column, fromRows, type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { midRanks, quantiles } from "../../numeric/statistics.ts";
 import { orthonormalise, projectOff } from "../../numeric/subspace.ts";
-import { range } from "../../numeric/vector.ts";
 import type { Response } from "../../table/encode/schema.ts";
 
 /** In deviance, beyond Akaike's allowance. */
@@ -29,22 +28,19 @@ function lessRegression(values: Float64Array, predictors: readonly Float64Array[
   return projectOff(values.slice(), rowsOf(orthonormalise(fromRows([ones, ...predictors]), 1e-8)));
 }
 
+export function outcomeOf(values: Float64Array, predicted?: Float64Array): Outcome {
+  const target = winsorised(values);
+  const total = lessRegression(target, []);
+  if (!predicted?.every(Number.isFinite)) return { total, residuals: total };
+  return { total, residuals: lessRegression(target, [winsorised(predicted), midRanks(predicted)]) };
+}
+
 /** For each response, its outcomes. `means` has each response's predicted mean, or a row for each of its classes. */
 export function outcomesOf(y: Matrix, responses: readonly Response[], means?: readonly Matrix[]): Outcome[][] {
   return responses.map(({ classes }, q) => {
     const values = column(y, q);
-    const targets = classes
-      ? range(classes.length).map((c) => values.map((value) => Number(value === c)))
-      : [winsorised(values)];
-    return targets.map((target, k) => {
-      const total = lessRegression(target, []);
-      const predicted = means && rowsOf(means[q])[k];
-      const isUsable = predicted?.every(Number.isFinite);
-      return {
-        total,
-        residuals: predicted && isUsable ? lessRegression(target, [winsorised(predicted), midRanks(predicted)]) : total,
-      };
-    });
+    const targets = classes?.map((_, c) => values.map((value) => Number(value === c))) ?? [values];
+    return targets.map((target, k) => outcomeOf(target, means && row(means[q], k)));
   });
 }
 
