@@ -22,7 +22,7 @@ export function heldWithin(x: Matrix, held: Held | null): Matrix {
 }
 
 /** Each column's least and greatest value. */
-export function rangeOf({ rows, cols, data }: Matrix): Held {
+export function boundsOf({ rows, cols, data }: Matrix): Held {
   const [low, high] = [0, 1].map(() => Array.from(data.subarray(0, cols)));
   for (let at = cols; at < rows * cols; at++) {
     low[at % cols] = Math.min(low[at % cols], data[at]);

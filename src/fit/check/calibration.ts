@@ -5,6 +5,7 @@ import { conditionalMeans } from "../../families/law.ts";
 import { blender, FIRST_KERNEL } from "../../model/blend.ts";
 import { type Cloud, cloudDistances } from "../../model/cloud.ts";
 import { inputsAndCoordinates, projector } from "../../model/directions.ts";
+import { boundsOf } from "../../model/held.ts";
 import { type Calibration, errorSizes, type Intervals, lawWidths, widening } from "../../model/intervals.ts";
 import type { RidgeParameters } from "../../model/ridge.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
@@ -12,7 +13,6 @@ import { log } from "../../numeric/portable.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
 import { range, scale, sum, times } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
-import { rangeOf } from "../../table/encode/missing-codes.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { chooseWarps } from "../full/warps.ts";
 import { outline, relevanceCloud } from "./clouds.ts";
@@ -143,7 +143,7 @@ export function calibrateIntervals(
   };
   return {
     cloud,
-    range: rangeOf(inputsAndCoordinates(project(all.x))),
+    range: boundsOf(inputsAndCoordinates(project(all.x))),
     responses: observedIn(rows, responses).map((observed, r) => (responses[r].classes ? null : calibrate(observed, r))),
   };
 }

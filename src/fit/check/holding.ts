@@ -2,10 +2,9 @@
 
 import { conditionalMeans } from "../../families/law.ts";
 import { type DirectionsModel, projector } from "../../model/directions.ts";
-import { type Held, heldWithin } from "../../model/held.ts";
+import { boundsOf, type Held, heldWithin } from "../../model/held.ts";
 import { column } from "../../numeric/matrix.ts";
 import type { Block } from "../../table/encode/block.ts";
-import { rangeOf } from "../../table/encode/missing-codes.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { gainOver, observedIn } from "./scores.ts";
 
@@ -19,7 +18,7 @@ export function chooseHeld(
   responses: readonly Response[],
 ): Held | null {
   if (outliers.x.rows === 0) return null;
-  const seen = rangeOf(rows.x);
+  const seen = boundsOf(rows.x);
   const bounds = seen.low.map((least, j) => {
     const most = seen.high[j];
     const isWild = column(outliers.x, j).some((value) => Math.abs(2 * value - least - most) > 2 * (most - least));
