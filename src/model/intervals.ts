@@ -44,7 +44,7 @@ const LEAST_SIZE = 0.05;
 const ONE_DEVIATION = 0.84;
 
 /** A step past the end of a column's range counts as this many within it, since no row lies beyond to pin the fit. */
-const OUTSIDE_STEPS = 3;
+const OUTSIDE_STEPS = 3.5;
 
 /** Returns a function from the inputs and coordinates to the squared distances by which intervals widen. */
 export function remoteness({ cloud, range: bounds }: Intervals): (columns: Matrix) => Float64Array {

@@ -1,7 +1,7 @@
 /** Fits every model without each fold of the rows, and gathers its predictions for that fold. */
 
 import { conditionalMeans } from "../../families/law.ts";
-import { constantMeans } from "../../model/blend.ts";
+import { constantMeans, DIRECTIONS } from "../../model/blend.ts";
 import { type DirectionsModel, inputsAndCoordinates, projector } from "../../model/directions.ts";
 import { type Held, heldWithin } from "../../model/held.ts";
 import { withLogs } from "../../model/logs.ts";
@@ -17,9 +17,10 @@ import type { Response } from "../../table/encode/schema.ts";
 import { fitKernel, type KernelPlan, type KernelProblem } from "../full/kernel-fit.ts";
 import { fitLinear } from "./linear.ts";
 import { chooseScoreLink, linked, type ScoreLink } from "./score-links.ts";
-import { explainedBy, type Observed, observedIn } from "./scores.ts";
+import { explainedBy, gainOver, type Observed, observedIn } from "./scores.ts";
 import { chooseShares } from "./shares.ts";
 import { joinBlocks, stratifiedFolds } from "./stratified.ts";
+import { CLEARLY, NEGLIGIBLE_SHARE } from "./validation.ts";
 
 export interface CheckJob {
   /** In random order and in the table's own units. */
@@ -167,6 +168,17 @@ export function pooledFolds({ responses, model }: CheckJob, folds: readonly Fold
   };
 }
 
+/** True if more folds would change neither the score nor the answer to whether the directions suffice. */
+function isSettled({ rows, observed, blended, members }: HeldOut): boolean {
+  const { value, error } = explainedBy(observed, blended);
+  const gain = gainOver(observed, blended, members[DIRECTIONS]);
+  const isPlain = gain.value > CLEARLY * gain.error || gain.value + gain.error < 2 * NEGLIGIBLE_SHARE * value;
+  return (
+    ENOUGH.some((enough) => rows.x.rows >= enough.rows && error <= enough.error) &&
+    (isPlain || rows.x.rows >= ENOUGH[2].rows)
+  );
+}
+
 export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Promise<HeldOut> {
   const { rows, outliers, responses, task } = job;
   const labelled = responses.findIndex(({ classes }) => classes);
@@ -181,8 +193,7 @@ export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Prom
     outcomes.push(await runFold(job, plans, train, joinBlocks([selectBlockRows(rows, test), far])));
     if (job.folds !== undefined || sum(outcomes.map((fold) => fold.rows.x.rows)) < ENOUGH[0].rows) continue;
     const soFar = pooledFolds(job, outcomes);
-    const { error } = explainedBy(soFar.observed, soFar.blended);
-    if (ENOUGH.some((enough) => soFar.rows.x.rows >= enough.rows && error <= enough.error)) return soFar;
+    if (isSettled(soFar)) return soFar;
   }
   return pooledFolds(job, outcomes);
 }

@@ -22,3 +22,5 @@ export interface Validation {
 
 /** A share of what can be predicted that is too small to matter. */
 export const NEGLIGIBLE_SHARE = 0.01;
+/** In standard errors. */
+export const CLEARLY = 2.2;

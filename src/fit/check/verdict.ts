@@ -7,7 +7,7 @@ import { fitOfSteps } from "../../sample/dependence/over-time.ts";
 import { outcomeOf } from "../../sample/dependence/residuals.ts";
 import type { HeldOut } from "./held-out.ts";
 import { accuracyOn, explainedBy, gainOver } from "./scores.ts";
-import { NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
+import { CLEARLY, NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
 
 export interface Verdict {
   readonly validation: Validation;
@@ -17,8 +17,6 @@ export interface Verdict {
   readonly means: readonly Matrix[];
 }
 
-/** In standard errors. */
-export const CLEARLY = 2.2;
 /** A blend is saved if it removes the first of these shares of the error by a standard error, or the second at all. */
 const WORTHWHILE = [0.01, 0.1];
 

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { fitLinear } from "../../src/fit/check/linear.ts";
+import { fit } from "../../src/index.ts";
+import { fromRows, matrix } from "../../src/numeric/matrix.ts";
+import { Random } from "../../src/numeric/random.ts";
+import { largestAngleSine } from "../../src/numeric/subspace.ts";
+import { Task } from "../../src/passes/task.ts";
+import { share, simulate } from "../support/simulate.ts";
+import { times } from "../table/helpers.ts";
+
+const average = (values) => values.reduce((a, b) => a + b, 0) / values.length;
+
+test("the logistic baseline solves its penalised score equations", async () => {
+  const random = new Random(1);
+  const x = times(90, () => [random.normal(), 50 * random.normal() + 7]);
+  const y = x.map(([a, b]) => Math.max(0, Math.min(2, Math.round(1 + a + b / 80 + random.normal() / 2))));
+  const rows = { x: fromRows(x), y: matrix(90, 1, Float64Array.from(y)), weights: null };
+  const { centre, weights } = await fitLinear(rows, [{ name: "y", classes: ["p", "q", "r"] }], new Task());
+  const shares = x.map((row) => {
+    const odds = weights.map(([a, b, intercept]) =>
+      Math.exp(a * (row[0] - centre[0]) + b * (row[1] - centre[1]) + intercept),
+    );
+    return odds.map((own) => own / (odds[0] + odds[1] + odds[2]));
+  });
+  for (const j of [0, 1]) {
+    const deviation = Math.sqrt(average(x.map((row) => (row[j] - centre[j]) ** 2)));
+    for (const c of [0, 1, 2]) {
+      const score =
+        90 * average(x.map((row, i) => ((Number(y[i] === c) - shares[i][c]) * (row[j] - centre[j])) / deviation));
+      expect(score).toBeCloseTo(weights[c][j] * deviation, 1);
+    }
+  }
+});
+
+test("separable classes in many columns get the accuracy that new rows give", async () => {
+  const drifts = [];
+  for (const seed of [1, 2, 3]) {
+    const { x, y, draw } = simulate({
+      rows: 120,
+      columns: 25,
+      directions: 1,
+      response: ([z], random) => Number(z + 0.2 * random.normal() > 0),
+      seed,
+    });
+    const { model, validation } = await fit({ x, y });
+    const fresh = draw(1000);
+    const drift =
+      validation.accuracy - share(model.predict(fresh.x).prediction.map((label, i) => Number(label) === fresh.y[i]));
+    expect(Math.abs(drift)).toBeLessThan(3 * validation.accuracyError);
+    drifts.push(drift);
+  }
+  expect(average(drifts)).toBeLessThan(0.03);
+});
+
+test("balanced classes with no direction get the accuracy of a guess", async () => {
+  const { x } = simulate({ rows: 120, directions: 0, response: () => 0 });
+  const { validation } = await fit({ x, y: x.map((_, i) => "abc"[i % 3]) }, { dims: 0 });
+  expect(validation.directionsAccuracy).toBeCloseTo(1 / 3, 2);
+});
+
+test("a spectral method with a model reports its score, in the folds asked for", async () => {
+  const { data } = simulate({ rows: 600, directions: 1, response: ([z], random) => z + 0.5 * random.normal() });
+  const { validation, sufficient } = await fit(data, { method: "sir", link: true, folds: 3 });
+  expect([validation.folds, validation.rows, sufficient]).toEqual([3, 600, null]);
+  expect(Math.abs(validation.r2 - 0.8)).toBeLessThan(3 * validation.r2Error);
+});
+
+test("a few rows that plainly predict each other have a direction", async () => {
+  const random = new Random(2);
+  const draw = (rows) => times(rows, (i) => times(120, (j) => random.normal() + (j < 30 && i % 2 ? 4 : 0)));
+  const labels = (rows) => times(rows, (i) => (i % 2 ? "treated" : "control"));
+  const { dimension, validation, model } = await fit({ x: draw(8), y: labels(8) });
+  expect([dimension, validation.accuracy]).toEqual([1, 1]);
+  expect(model.predict(draw(50)).prediction).toEqual(labels(50));
+});
+
+test("at a jump in the link, the angle still holds the truth", async () => {
+  const inside = [];
+  for (let seed = 1; seed <= 15; seed++) {
+    const { data, truth } = simulate({
+      rows: 300,
+      directions: 1,
+      response: ([z], random) => Math.sign(z) + 0.3 * random.normal(),
+      seed,
+    });
+    const { directions, subspaceAngle } = await fit(data, { dims: 1 });
+    inside.push(largestAngleSine(fromRows(directions), fromRows(truth)) < Math.sin((subspaceAngle * Math.PI) / 180));
+  }
+  expect(share(inside)).toBeGreaterThan(0.8);
+});
+
+test("the errors of weights per standard deviation do not depend on units", async () => {
+  const { x, y } = simulate({ directions: 1, response: ([z], random) => z + 0.5 * random.normal() });
+  const [plain, rescaled] = await Promise.all(
+    [x, x.map((row) => row.with(0, row[0] / 1e6))].map((rows) => fit({ x: rows, y }, { quick: true, sparse: false })),
+  );
+  for (const [j, error] of plain.scaledErrors[0].entries())
+    expect(rescaled.scaledErrors[0][j] / error).toBeCloseTo(1, 3);
+  // Least squares gives each weight the error 0.5 / sqrt(500), less the part along the direction.
+  expect(Math.hypot(...plain.scaledErrors[0]) / (0.5 * Math.sqrt(5 / 500))).toBeCloseTo(1, 0);
+});
