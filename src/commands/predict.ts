@@ -1,8 +1,10 @@
 /** The columns that `fewdim predict` writes. */
 import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
+import { optionError } from "../numeric/errors.ts";
 import { column, type Matrix, rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import { coordinateName } from "../report/stories/wording.ts";
+import { quoted } from "../table/cells/grid.ts";
 import type { OutputColumn } from "../table/read/csv-write.ts";
 
 /** Few enough that a model's temporary arrays die young. */
@@ -32,10 +34,23 @@ function predictionColumns(predictor: Predictor, x: Matrix, level: number): Outp
   ];
 }
 
-/** The columns for a few rows of `x` at a time. With no rows there is still one batch, which has the names. */
-export function* predictionBatches(predictor: Predictor, x: Matrix, level: number): Iterable<OutputColumn[]> {
+/** The columns for a few rows of `x` at a time, after those `kept`. With no rows there is still one batch, which has the names. */
+export function* predictionBatches(
+  predictor: Predictor,
+  x: Matrix,
+  level: number,
+  kept: readonly { name: string; cells: readonly string[] }[] = [],
+): Iterable<OutputColumn[]> {
   for (let start = 0; start < Math.max(1, x.rows); start += ROWS_AT_ONCE) {
-    yield predictionColumns(predictor, rowRange(x, start, Math.min(x.rows, start + ROWS_AT_ONCE)), level);
+    const end = Math.min(x.rows, start + ROWS_AT_ONCE);
+    const predicted = predictionColumns(predictor, rowRange(x, start, end), level);
+    const clash = kept.find(({ name }) => predicted.some((own) => own.name === name));
+    if (clash)
+      throw optionError("keep", `names ${quoted(clash.name)}, which is also a column of the predictions; rename it`);
+    yield [
+      ...kept.map(({ name, cells }) => ({ name, values: range(end - start), labels: cells.slice(start, end) })),
+      ...predicted,
+    ];
   }
 }
 

@@ -95,3 +95,24 @@ test("a fault exits with 2, names its place, and leaves --out untouched", () => 
   expect(stderr).toMatch(/^fewdim: .*bad.csv, row 2 \(line 3\), column "851.5": "x" is not a number.*\n$/);
   expect(predict([write("cut.json", '{"format":'), out]).stderr).toMatch(/cut.json: the model is not valid JSON/);
 });
+
+test("kept columns come through as they are written, and stay text", () => {
+  const table = write(
+    "named.csv",
+    'Id,850,851.5,who\n007,0.50,0.25,"Lee, A"\n1234567890123456789,0,1,=2+2\n3.10,1,0,\n',
+  );
+  const rows = parse(predict([number.path, table, "--keep", "id,who", "--keep", "850"]).stdout);
+  expect(rows.map((row) => row.slice(0, 3))).toEqual([
+    ["Id", "who", "850"],
+    ["007", "Lee, A", "0.50"],
+    ["1234567890123456789", "'=2+2", "0"],
+    ["3.10", "", "1"],
+  ]);
+  expect(Number(rows[1][3])).toBe(number.model.predict([[0.5, 0.25]]).prediction[0]);
+  const records = write("named.json", JSON.stringify([{ id: "007", 850: 0.5, 851.5: 0.25 }]));
+  expect(JSON.parse(predict([number.path, records, "--keep", "id", "--json"]).stdout).predictions[0].id).toBe("007");
+  expect(predict([number.path, table, "--keep", "whom"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/no column "whom".*--keep/),
+  });
+});

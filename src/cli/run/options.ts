@@ -17,6 +17,7 @@ export const MODEL_FLAGS = {
 export const PREDICT_FLAGS = {
   out: { type: "output", description: "write to a file", otherwise: "standard output" },
   json: { type: "boolean", description: "write one JSON object in place of CSV" },
+  keep: { type: "columns", description: "copy these columns of the table, such as names, to the output" },
   ...FORMAT_OPTIONS,
   threads: { type: "integer", min: 0, description: "the most threads to use; predicting takes one" },
 } as const satisfies OptionSchema;

@@ -17,15 +17,20 @@ type PredictFlags = PredictOptions & Values<typeof PREDICT_FLAGS>;
 async function* outputChunks(
   { encoding, predictor }: Model,
   tables: readonly string[],
-  { level = DEFAULT_LEVEL, json, ...format }: PredictFlags,
+  { level = DEFAULT_LEVEL, json, keep = [], ...format }: PredictFlags,
   found: { readonly tally: Tally; readonly notes: Set<string> },
   onProgress: (progress: Progress) => void,
 ): AsyncIterable<string | Uint8Array> {
   let written: number | undefined;
-  for await (const { x, done, notes } of readInputs(tables, encoding, format, found.tally)) {
+  for await (const { x, kept, done, notes } of readInputs(
+    tables,
+    encoding,
+    { ...format, keep: [keep].flat() },
+    found.tally,
+  )) {
     for (const note of notes) found.notes.add(note);
     if (x.rows === 0 && written !== undefined) continue;
-    for (const columns of predictionBatches(predictor, x, level)) {
+    for (const columns of predictionBatches(predictor, x, level, kept)) {
       if (written === undefined) yield json ? '{"predictions":[' : csvHeader(columns);
       yield json ? `${written ? "," : ""}${jsonRecords(columns)}` : csvRows(columns);
       written = (written ?? 0) + columns[0].values.length;

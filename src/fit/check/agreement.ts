@@ -1,6 +1,6 @@
 /** What the folds say of the directions themselves: whether they predict at all, and how far they move. */
 
-import { DIRECTIONS } from "../../model/blend.ts";
+import { CONSTANT, DIRECTIONS } from "../../model/blend.ts";
 import { lawWidths } from "../../model/intervals.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import { midRanks, variance } from "../../numeric/statistics.ts";
@@ -9,7 +9,7 @@ import { weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import type { Refit } from "../inference/fold-agreement.ts";
 import type { FoldOutcome, HeldOut } from "./held-out.ts";
-import { observedIn } from "./scores.ts";
+import { gainOver, observedIn } from "./scores.ts";
 
 const centredRanks = (values: Float64Array, weights: Float64Array): Float64Array =>
   midRanks(values, weights).map((rank) => rank - 0.5);
@@ -31,14 +31,16 @@ function association(folds: readonly FoldOutcome[], pairOf: (fold: FoldOutcome) 
   return total / Math.sqrt(chance || 1);
 }
 
-/** The directions have already won on evidence, so held-out rows need only lean their way. */
-const LEAST_ASSOCIATION = 1;
+/** In deviations. The directions have already won on evidence, so rows that they predict need only lean their way. */
+const LEAST_ASSOCIATION = { ifPredicted: 1, otherwise: 2.5 };
 
 /** False if the directions tell nothing of any response's mean or spread on held-out rows. */
-export function directionsPredict({ folds }: HeldOut, responses: readonly Response[]): boolean {
+export function directionsPredict({ folds, observed, members }: HeldOut, responses: readonly Response[]): boolean {
   return responses.some(({ classes }, r) => {
     const outputsIn = ({ rows }: FoldOutcome): Matrix => observedIn(rows, responses)[r].outputs;
-    if (association(folds, (fold) => [fold.means[DIRECTIONS][r], outputsIn(fold)]) > LEAST_ASSOCIATION) return true;
+    const isPredicted = gainOver([observed[r]], [members[DIRECTIONS][r]], [members[CONSTANT][r]]).value > 0;
+    const least = isPredicted ? LEAST_ASSOCIATION.ifPredicted : LEAST_ASSOCIATION.otherwise;
+    if (association(folds, (fold) => [fold.means[DIRECTIONS][r], outputsIn(fold)]) > least) return true;
     const spreads = (fold: FoldOutcome): [Matrix, Matrix] => {
       const [means, y] = [fold.means[DIRECTIONS][r], outputsIn(fold)];
       return [
@@ -46,7 +48,7 @@ export function directionsPredict({ folds }: HeldOut, responses: readonly Respon
         { ...y, data: y.data.map((value, i) => Math.abs(value - means.data[i])) },
       ];
     };
-    return !classes && association(folds, spreads) > 2 * LEAST_ASSOCIATION;
+    return !classes && association(folds, spreads) > LEAST_ASSOCIATION.otherwise;
   });
 }
 

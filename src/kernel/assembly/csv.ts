@@ -60,6 +60,7 @@ function noteText(texts: usize, count: i32, recent: usize, cell: i32, input: usi
  * number becomes NaN and, unless empty, a text. Blank lines are skipped, except in a table of one column.
  * `lines` gets each row's line, and `report` five integers: rows, texts, bytes and lines in whole
  * records, and the cells seen in the record at which the scan stopped. Returns why it stopped.
+ * Unless null, `verbatim` has a byte for each column, which is 1 if even its numbers are to be texts.
  */
 export function scanCsv(
   input: usize,
@@ -73,10 +74,11 @@ export function scanCsv(
   texts: usize,
   recent: usize,
   report: usize,
+  verbatim: usize,
 ): i32 {
   const end = input + <usize>length;
-  // Runs of blanks need the general path.
-  const quickDelimiter: u32 = delimiter === SPACE ? 256 : delimiter;
+  // Runs of blanks need the general path, and so do verbatim columns.
+  const quickDelimiter: u32 = delimiter === SPACE || verbatim ? 256 : delimiter;
   let at = input;
   let rows = 0;
   let textCount = 0;
@@ -100,7 +102,8 @@ export function scanCsv(
         continue;
       }
       let start = at;
-      if (Csv.endsCell(Csv.byte(stop), delimiter) && Decimal.isSettled(load<f64>(target))) at = stop;
+      const isText = verbatim !== 0 && column <= width && load<bool>(verbatim + column - 1);
+      if (!isText && Csv.endsCell(Csv.byte(stop), delimiter) && Decimal.isSettled(load<f64>(target))) at = stop;
       else {
         start = Csv.skipBlanks(at, delimiter);
         const quoted = Csv.byte(start) === QUOTE;
@@ -117,7 +120,7 @@ export function scanCsv(
             break;
           }
         } else while (!Csv.endsCell(Csv.byte(at), delimiter)) at++;
-        if (!Decimal.isSettled(load<f64>(target)) || Csv.skipBlanks(stop, delimiter) + <usize>quoted < at) {
+        if (isText || !Decimal.isSettled(load<f64>(target)) || Csv.skipBlanks(stop, delimiter) + <usize>quoted < at) {
           store<f64>(target, NaN);
           if (at - start === 2 * <usize>quoted) start = at;
           else if (column <= width) noteText(texts, textCount++, recent, rows * width + column - 1, input, start, at);

@@ -1,4 +1,5 @@
 /** The shapes in which a caller may hold a table, each turned into a grid. */
+
 import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
@@ -7,6 +8,7 @@ import { type DecimalMark, isMissing, isNumeric } from "./cells.ts";
 import { type Column, columnsOver, type Grid, namesOf, quoted, rowPlace } from "./grid.ts";
 import { checkShape } from "./limits.ts";
 import { madeUpNames, uniqueNames } from "./names.ts";
+import type { ReadHints } from "./read-hints.ts";
 import { Texts } from "./texts.ts";
 
 /** A table that `readTable` decoded. Pass it wherever data or rows to predict for are taken. */
@@ -44,6 +46,7 @@ export interface Origin {
   readonly decimal?: DecimalMark;
   /** Names by which to know the header, even if they look like data. */
   readonly expected?: readonly string[];
+  readonly verbatim?: ReadHints["verbatim"];
 }
 
 type List = ArrayLike<unknown>;
@@ -73,7 +76,7 @@ export function gridOfCells(
   const width = named ? names.length : names;
   checkShape(origin.name, rows, width);
   const data = new Float64Array(rows * width);
-  const texts = new Texts();
+  const texts = new Texts(origin.verbatim);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < width; j++) {
       const value = cell(i, j);

@@ -1,5 +1,4 @@
 /** A table as it was read, before any column has a part to play. Every format and kind of data becomes one. */
-
 import { type Fault, InputError, type Wording, worded } from "../../numeric/errors.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { checkShape } from "./limits.ts";
@@ -14,6 +13,8 @@ export interface Column {
   /** For each row, 0 or 1 + the index of its label. */
   readonly codes: Int32Array | null;
   readonly labels: readonly string[];
+  /** If asked for, the cells that were written as text, such as 007, by row. */
+  readonly written?: readonly (string | undefined)[];
 }
 
 export interface Grid {

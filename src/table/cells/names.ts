@@ -1,4 +1,5 @@
 /** Column names: making them unique, and finding the one that a user means. */
+
 import { distance } from "fastest-levenshtein";
 import { InputError, listNames, mention, worded } from "../../numeric/errors.ts";
 import { quoted } from "./grid.ts";
@@ -42,7 +43,6 @@ export function columnFinder(names: readonly string[]): (wanted: string) => numb
   };
 }
 
-/** `option` named the column; without one, a model did. */
 export function noSuchColumn(table: string, wanted: string, names: readonly string[], option?: string): InputError {
   const short = (name: string): string => loose(name).slice(0, 100);
   const nearest = names
@@ -54,4 +54,19 @@ export function noSuchColumn(table: string, wanted: string, names: readonly stri
   const role = option ? worded`given as ${mention(option)}` : "an input of the model";
   const wording = worded`${table} has no column ${quoted(wanted)} (${role})${hint}`;
   return new InputError(wording, { code: "no-such-column", option });
+}
+
+/** The places of the columns that an option names. A name with commas is a list, unless a column has that very name. */
+export function positionsOf(
+  table: string,
+  names: readonly string[],
+  given: string | readonly string[] | undefined,
+  option: string,
+): number[] {
+  if (given === undefined) return [];
+  const find = columnFinder(names);
+  const wanted = [given].flat().flatMap((name) => (find(name) < 0 ? name.split(",").map((part) => part.trim()) : name));
+  const absent = wanted.find((name) => find(name) < 0);
+  if (absent !== undefined) throw noSuchColumn(table, absent, names, option);
+  return [...new Set(wanted.map(find))];
 }

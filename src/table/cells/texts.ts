@@ -1,7 +1,9 @@
 /** Gathers the cells that were not plain numbers, and settles what each distinct one means. */
+
 import { chooseDecimal, type DecimalMark, isMissing, NESTED, parseNumber } from "./cells.ts";
 import { dateText } from "./dates.ts";
 import type { Column } from "./grid.ts";
+import type { ReadHints } from "./read-hints.ts";
 
 interface ColumnTexts {
   readonly rows: number[];
@@ -30,8 +32,21 @@ function settle(column: Column, texts: ColumnTexts, rows: number, decimal: Decim
   return { ...column, codes, labels: [...labels.keys()] };
 }
 
+function asWritten({ rows, ids, distinct }: ColumnTexts): string[] {
+  const texts = [...distinct.keys()];
+  const written: string[] = [];
+  for (const [k, row] of rows.entries()) written[row] = texts[ids[k]];
+  return written;
+}
+
 export class Texts {
   private readonly columns: (ColumnTexts | undefined)[] = [];
+
+  private readonly verbatim: ReadHints["verbatim"];
+
+  constructor(verbatim?: ReadHints["verbatim"]) {
+    this.verbatim = verbatim;
+  }
 
   add(row: number, column: number, text: string): void {
     this.columns[column] ??= { rows: [], ids: [], distinct: new Map() };
@@ -47,9 +62,11 @@ export class Texts {
 
   /** The number to store for a JavaScript value, which is kept as a text if it is one. */
   take(row: number, column: number, value: unknown): number {
-    if (typeof value === "number" || typeof value === "bigint") return Number(value);
+    // A long identifier would lose its last digits.
+    const isLong = typeof value === "bigint" && this.verbatim !== undefined && !Number.isSafeInteger(Number(value));
+    if (typeof value === "number" || (typeof value === "bigint" && !isLong)) return Number(value);
     if (value instanceof Date) this.add(row, column, dateText(value));
-    else if (typeof value === "string" || typeof value === "boolean") this.add(row, column, String(value));
+    else if (typeof value === "string" || typeof value === "boolean" || isLong) this.add(row, column, String(value));
     else if (value !== null && value !== undefined) this.add(row, column, NESTED);
     return Number.NaN;
   }
@@ -61,6 +78,11 @@ export class Texts {
   /** Writes the texts that are numbers into the columns' data, and gives the columns the rest as labels. */
   settle(name: string, columns: readonly Column[], rows: number, decimal?: DecimalMark): Column[] {
     const mark = decimal ?? chooseDecimal(name, this.distinct()) ?? "point";
-    return columns.map((column, j) => (this.columns[j] ? settle(column, this.columns[j], rows, mark) : column));
+    return columns.map((column, j) => {
+      const texts = this.columns[j];
+      if (!texts) return column;
+      const settled = settle(column, texts, rows, mark);
+      return this.verbatim?.(column.name) ? { ...settled, written: asWritten(texts) } : settled;
+    });
   }
 }

@@ -1,8 +1,9 @@
 /** Which columns are responses and candidate inputs, and which say something of their rows. */
+
 import { InputError, mention, optionError, worded } from "../../numeric/errors.ts";
 import { range } from "../../numeric/vector.ts";
 import { type Grid, labelAt, namesOf, quoted } from "../cells/grid.ts";
-import { columnFinder, isUnnamed, noSuchColumn } from "../cells/names.ts";
+import { columnFinder, isUnnamed, positionsOf } from "../cells/names.ts";
 import { DEPENDENCE_OPTIONS, type TableOptions } from "../cells/options.ts";
 
 /** The options that name a column which describes its rows. */
@@ -30,15 +31,8 @@ function isPadding(grid: Grid, position: number): boolean {
 export function assignRoles(grid: Grid, options: TableOptions): Roles {
   const names = namesOf(grid);
   const find = columnFinder(names);
-  const positions = (option: "target" | "columns" | "ignore" | "categories" | RowRole): number[] => {
-    // A name with commas is a list, unless a column has that very name.
-    const wanted = [options[option] ?? []]
-      .flat()
-      .flatMap((name) => (find(name) < 0 ? name.split(",").map((part) => part.trim()) : name));
-    const absent = wanted.find((name) => find(name) < 0);
-    if (absent !== undefined) throw noSuchColumn(grid.name, absent, names, option);
-    return [...new Set(wanted.map(find))];
-  };
+  const positions = (option: "target" | "columns" | "ignore" | "categories" | RowRole): number[] =>
+    positionsOf(grid.name, names, options[option], option);
   const chosen = new Set(positions("columns"));
   const ignored = new Set(positions("ignore"));
   const categories = new Set(positions("categories"));

@@ -2,8 +2,9 @@
 
 import { BufferPool } from "../../numeric/buffer-pool.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import type { Grid } from "../cells/grid.ts";
-import { columnFinder } from "../cells/names.ts";
+import { range } from "../../numeric/vector.ts";
+import { type Grid, labelAt, namesOf } from "../cells/grid.ts";
+import { columnFinder, loose, positionsOf } from "../cells/names.ts";
 import type { FormatOptions } from "../cells/options.ts";
 import { encodeInputs } from "../encode/encode.ts";
 import { type Encoding, encodedColumns, matchColumns } from "../encode/encoding.ts";
@@ -16,32 +17,43 @@ import { cutShard, openShard, readShard, readWhole, type Shard } from "./shards.
 export interface EncodedInputs {
   /** It lasts until the next block is asked for. */
   readonly x: Matrix;
+  /** The columns to copy, each cell as it is written. */
+  readonly kept: readonly { name: string; cells: string[] }[];
   /** The share of the table read so far. */
   readonly done: number;
   readonly notes: readonly string[];
 }
 
 /** None if columns may be matched by position. */
-function unusedColumns(shard: Shard, { inputs }: Encoding): Set<string> {
+function unusedColumns(shard: Shard, { inputs }: Encoding, verbatim?: (name: string) => boolean): Set<string> {
   if (shard.format === "csv" && !shard.dialect.named) return new Set();
   const find = columnFinder(shard.names);
   const used = new Set(inputs.map(({ name }) => find(name)));
-  return new Set(shard.names.filter((_, j) => !used.has(j)));
+  return new Set(shard.names.filter((name, j) => !used.has(j) && !verbatim?.(name)));
+}
+
+function keptColumns(grid: Grid, keep: readonly string[]): EncodedInputs["kept"] {
+  return positionsOf(grid.name, namesOf(grid), keep, "keep").map((position) => {
+    const own = grid.columns[position];
+    return { name: own.name, cells: range(grid.rows).map((i) => own.written?.[i] ?? labelAt(own, i) ?? "") };
+  });
 }
 
 /** Every row in order, a block at a time; at least one block, which may be empty. Adds to `tally`. */
 export async function* readInputs(
   paths: readonly string[],
   encoding: Encoding,
-  options: FormatOptions,
+  { keep = [], ...options }: FormatOptions & { readonly keep?: readonly string[] },
   tally: Tally,
 ): AsyncIterable<EncodedInputs> {
   const { files, close } = await openFiles(paths);
   const scratch = new BufferPool();
-  const request = { ...options, expected: encoding.inputs.map(({ name }) => name) };
+  const named = new Set(keep.flatMap((given) => [given, ...given.split(",")]).map(loose));
+  const verbatim = keep.length > 0 ? (name: string): boolean => named.has(loose(name)) : undefined;
+  const request = { ...options, verbatim, expected: encoding.inputs.map(({ name }) => name) };
   const encode = (grid: Grid, done: number): EncodedInputs => {
     const x = encodeInputs(grid, matchColumns(encoding, grid), encoding.inputs, tally, { ...options, scratch });
-    return { x, done: done / files.length, notes: grid.notes };
+    return { x, kept: keptColumns(grid, keep), done: done / files.length, notes: grid.notes };
   };
   try {
     for (const [k, file] of files.entries()) {
@@ -52,9 +64,9 @@ export async function* readInputs(
       }
       const width = Math.max(shard.names.length, encodedColumns(encoding).length);
       const spans = blockSpans(shard, await cutShard(shard), width);
-      const unused = unusedColumns(shard, encoding);
+      const unused = unusedColumns(shard, encoding, verbatim);
       for (const [index, span] of spans.entries()) {
-        yield encode(await readShard(shard, [span], { scratch, unused }), k + (index + 1) / spans.length);
+        yield encode(await readShard(shard, [span], { scratch, unused, verbatim }), k + (index + 1) / spans.length);
         await yieldToEvents();
       }
     }

@@ -75,7 +75,11 @@ export function scanWindows(
   bytes: Uint8Array,
   dialect: Dialect,
   locate: Locate,
-  { take, isPartial }: { take?: (scanned: Scanned) => void; isPartial?: boolean },
+  {
+    take,
+    isPartial,
+    verbatim,
+  }: { take?: (scanned: Scanned) => void; isPartial?: boolean; verbatim?: ReadHints["verbatim"] },
 ): Position & { length: number } {
   const width = dialect.names.length;
   const delimiter = dialect.delimiter.charCodeAt(0);
@@ -92,7 +96,7 @@ export function scanWindows(
     const tooLong = (): InputError => rowTooLong(locate(before));
     if (isOpen && end < bytes.length) throw tooLong();
     // A cell takes at least one byte, and a text two.
-    withWorkspace(3 * length + width + 4096, (workspace) => {
+    withWorkspace(3 * length + 2 * width + 4096, (workspace) => {
       const integers = (count: number): Int32Array => {
         const { buffer, byteOffset } = workspace.floats(count);
         return new Int32Array(buffer, byteOffset, count);
@@ -104,6 +108,8 @@ export function scanWindows(
       const [recent, report] = [integers(RECENT_TEXTS), integers(5)];
       const cells = workspace.uninitialised(length + width + 1);
       const [lines, texts] = [integers(length + 1), integers(2 * length + 4)];
+      const asText = verbatim && workspace.bytes(width);
+      asText?.set(dialect.names.map((name) => Number(verbatim?.(name))));
       const status = workspace.kernel.scanCsv(
         input.byteOffset,
         length,
@@ -116,6 +122,7 @@ export function scanWindows(
         texts.byteOffset,
         recent.byteOffset,
         report.byteOffset,
+        asText?.byteOffset ?? 0,
       );
       const [rows, textCount, consumed, lineCount, lastCells] = report;
       take?.({
@@ -145,12 +152,12 @@ export function scanGrid(
   dialect: Dialect,
   name: string,
   locate: Locate,
-  { scratch, unused }: ReadHints = {},
+  { scratch, unused, verbatim }: ReadHints = {},
 ): Grid {
   const { names, named, notes } = dialect;
   const width = names.length;
   const isUnused = names.map((column) => unused?.has(column));
-  const found = new Texts();
+  const found = new Texts(verbatim);
   let data: Float64Array = new Float64Array(0);
   let rowLines = new Int32Array(0);
   const take = ({ rows, cells, lines, texts, window, before }: Scanned): void => {
@@ -184,7 +191,7 @@ export function scanGrid(
       found.add(row, column, decoded[original]);
     }
   };
-  const { rows } = scanWindows(bytes, dialect, locate, { take });
+  const { rows } = scanWindows(bytes, dialect, locate, { take, verbatim });
   const columns = found.settle(name, columnsOver(names, data), rows, dialect.decimal);
   return { name, rows, columns, named, notes, place: linePlace(locate, rowLines) };
 }

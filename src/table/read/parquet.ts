@@ -1,4 +1,5 @@
 /** Parquet, read a column of a row group at a time. */
+
 import {
   type AsyncBuffer,
   type DecodedArray,
@@ -92,7 +93,7 @@ export async function parquetGrid(
   parquet: ParquetFile,
   spans: readonly Span[],
   origin: Origin,
-  { scratch, unused }: ReadHints = {},
+  { scratch, unused, verbatim }: ReadHints = {},
 ): Promise<Grid> {
   const { name } = origin;
   const { fields, names } = parquet;
@@ -101,7 +102,7 @@ export async function parquetGrid(
   const rows = firstRows[spans.length];
   checkShape(name, rows, fields.length);
   const data = doubles(scratch, "cells", rows * fields.length);
-  const texts = new Texts();
+  const texts = new Texts(verbatim ?? origin.verbatim);
   try {
     for (const [j, field] of fields.entries()) {
       if (unused?.has(names[j])) {
