@@ -1,14 +1,10 @@
 /** The directions to diagnose, and a way to find them again without some of the rows. */
 
 import { fit } from "../fit/fit.ts";
-import { fitQuickly } from "../fit/quick.ts";
 import { effectiveRows } from "../gaussian/normality.ts";
-import { requireInteger } from "../numeric/errors.ts";
 import { fromRows, type Matrix } from "../numeric/matrix.ts";
-import { DEFAULT_SEED, Random } from "../numeric/random.ts";
 import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
-import { Task, type TaskOptions } from "../passes/task.ts";
-import { dependenceIn } from "../sample/dependence/dependence.ts";
+import type { TaskOptions } from "../passes/task.ts";
 import type { Sample } from "../sample/sample.ts";
 import { selectBlockRows } from "../table/encode/block.ts";
 import { MOST_DIRECTIONS } from "./basis.ts";
@@ -22,6 +18,9 @@ export interface Found {
   readonly refit: Refit | null;
 }
 
+/** The diagnosis has held-out tests of its own, and is of the inputs as they are. */
+const UNCHECKED = { quick: true, log: "none" } as const;
+
 type SearchOptions = TaskOptions & { readonly dims?: number };
 
 /** Fitting p weights to n rows biases a term by about p / n at most. Here that is under half of its error, 1 / √n. */
@@ -29,26 +28,20 @@ function areRowsAmple(directions: Matrix, { block }: Sample): boolean {
   return (2 * directions.data.length) ** 2 < effectiveRows(block.x.rows, block.weights);
 }
 
-async function findQuickly(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found | null> {
-  const { dims, seed = DEFAULT_SEED } = options;
-  const random = new Random(requireInteger("seed", seed, 0));
-  const found = await fitQuickly(dataset, sample, { dims, mostDims: MOST_DIRECTIONS, random }, new Task(options));
-  return (
-    found && {
-      directions: found.directions,
-      warnings: [...dataset.reading.warnings, ...found.warnings],
-      refit: areRowsAmple(found.directions, sample) ? null : found.refit,
-    }
-  );
-}
-
-async function findThoroughly(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found> {
+export async function findDirections(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found> {
   const { schema, reading } = dataset;
   const { dims, seed, threads, signal, onProgress } = options;
-  const found = await fit(dataset, { dims, seed, threads, signal, onProgress });
+  const found = await fit(dataset, { ...UNCHECKED, dims, seed, threads, signal, onProgress });
   const directions = fromRows(found.directions.slice(0, MOST_DIRECTIONS), schema.columns.length);
   const stage = "Testing the directions on held-out rows";
-  const again = { dims: directions.rows, seed, threads, signal, onProgress: () => onProgress?.({ stage }) };
+  const again = {
+    ...UNCHECKED,
+    dims: directions.rows,
+    seed,
+    threads,
+    signal,
+    onProgress: () => onProgress?.({ stage }),
+  };
   const refit: Refit = async (training) => {
     const block = selectBlockRows(sample.block, training);
     const part = datasetInMemory({ schema, reading: { ...reading, rows: block.x.rows }, block });
@@ -61,10 +54,4 @@ async function findThoroughly(dataset: Dataset, sample: Sample, options: SearchO
     // A direction that was asked for may be all noise, and then the bias is as large as the root of p / n.
     refit: dims === undefined && areRowsAmple(directions, sample) ? null : refit,
   };
-}
-
-export async function findDirections(dataset: Dataset, sample: Sample, options: SearchOptions): Promise<Found> {
-  // Only the full search allows for rows that depend on each other.
-  const mayDepend = dependenceIn(sample.block, dataset.schema.responses, { groups: true, time: true });
-  return (mayDepend ? null : await findQuickly(dataset, sample, options)) ?? findThoroughly(dataset, sample, options);
 }

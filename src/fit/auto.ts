@@ -12,7 +12,7 @@ import { assessInSample } from "./inference/assessment.ts";
 import { uncertaintyOf } from "./inference/uncertainty.ts";
 import type { Findings } from "./result.ts";
 import { review, subjectOf } from "./review.ts";
-import { spectralValues } from "./search/starts.ts";
+import { spectralValues } from "./search/residuals.ts";
 import { inputWarnings } from "./table-terms.ts";
 
 export interface AutoOptions extends DirectionOptions, CheckOptions {

@@ -16,7 +16,7 @@ import { hasRemainder } from "./full/remainder-test.ts";
 import { rowsPerParameter } from "./inference/assessment.ts";
 import type { Fit } from "./objective/posterior.ts";
 import type { Job } from "./search/estimator.ts";
-import { residualsOf } from "./search/starts.ts";
+import { residualsOf } from "./search/residuals.ts";
 import { inTableRows } from "./to-model.ts";
 
 /** A fit of the directions, and the way to repeat it on part of its rows. */

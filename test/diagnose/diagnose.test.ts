@@ -96,12 +96,11 @@ test("the search of products finds a sign network's columns, and nothing in nois
   for (const seed of [1, 2, 3]) expect(await find({ x: table.x, y: new Random(seed).normals(2000) })).toBeNull();
 });
 
-test.each([500, 12_000])("on %i plain rows the quick search finds the subspace that fit does", async (rows) => {
+test.each([500, 12_000])("on %i plain rows it finds the subspace that fit does", async (rows) => {
   const table = generate("teacher", { rows, columns: 8, width: 3, noise: 0.1 });
-  const stages = new Set();
-  const quick = await diagnose(table, { onProgress: ({ stage }) => stages.add(stage) });
+  const quick = await diagnose(table);
   const full = await fit(table);
-  expect([reading(quick), stages.has("Validating")]).toEqual([[3, 1, 1], false]);
+  expect(reading(quick)).toEqual([3, 1, 1]);
   const error = ({ directions }) => subspaceError(fromRows(directions), table.target.directions);
   expect(error(quick)).toBeLessThan(1.5 * error(full));
 });

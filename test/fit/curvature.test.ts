@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { denseCurvature } from "../../src/fit/objective/curvature.ts";
+import { curvatureOf } from "../../src/fit/objective/curvature.ts";
 import { kroneckerCurvature } from "../../src/fit/objective/kronecker.ts";
 import { likelihood } from "../../src/fit/objective/likelihood.ts";
 import { orthonormalGauge } from "../../src/fit/objective/orthonormal.ts";
@@ -24,7 +24,7 @@ function setUp(rows) {
   const block = { x: random.normalMatrix(rows, INPUTS), y: matrix(rows, 1), weights: null };
   const { fisher } = likelihood(block, link, laws, { curvature: { rows, single: false } });
   const precisions = link.parameters.map((_, i) => (i < WEIGHTS ? INPUTS : 0.5));
-  return { random, laws, link, block, fisher, precisions, dense: denseCurvature(link, fisher, false) };
+  return { random, laws, link, block, fisher, precisions, dense: curvatureOf(link, { fisher, headBlocks: [] }, false) };
 }
 
 test("a solver that reuses the evidence's factor solves the system with the link retuned and damped", () => {

@@ -5,9 +5,9 @@ import { likelihood } from "../../src/fit/objective/likelihood.ts";
 import { penalised } from "../../src/fit/objective/optimise.ts";
 import { orthonormalGauge } from "../../src/fit/objective/orthonormal.ts";
 import { evaluateLink, parameterCount } from "../../src/model/link.ts";
-import { matrix, mirrorLower } from "../../src/numeric/matrix.ts";
+import { matrix, mirrorLower, selectSquare } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { addScaled, dot, largestMagnitude, sum } from "../../src/numeric/vector.ts";
+import { addScaled, dot, largestMagnitude, norm, range, sum } from "../../src/numeric/vector.ts";
 
 const student = {
   kind: "continuous",
@@ -111,4 +111,26 @@ test("the gauge keeps the function, and the penalised gradient allows for it", (
   const direction = random.normals(precisions.length);
   const value = (length) => at(gauged(moved(link, direction, length))).value;
   expect(dot(at(link).gradient, direction) / ((value(1e-6) - value(-1e-6)) / 2e-6)).toBeCloseTo(1, 6);
+});
+
+test("with many heads, the blocks are those of the whole matrix, and sketches give nearly the same", () => {
+  const laws = [{ kind: "classes", count: 8 }, student];
+  const { link, block } = setUp(laws, 2000);
+  const informationOf = (rows, form) => likelihood(block, link, laws, { curvature: { rows, single: false, form } });
+  const whole = informationOf(2000).fisher;
+  const errorOf = (own, start) => {
+    const exact = mirrorLower(
+      selectSquare(
+        whole,
+        range(own.rows).map((i) => start + i),
+      ),
+    ).data;
+    return norm(addScaled(mirrorLower(own).data, exact, -1)) / norm(exact);
+  };
+  const { fisher, headBlocks } = informationOf(2000 * link.heads, "blocks");
+  expect(headBlocks).toHaveLength(9);
+  expect(errorOf(fisher, 0)).toBeLessThan(1e-12);
+  for (const [head, own] of headBlocks.entries())
+    expect(errorOf(own, fisher.rows + head * own.rows)).toBeLessThan(1e-12);
+  expect(errorOf(informationOf(2000, "blocks").fisher, 0)).toBeLessThan(0.15);
 });

@@ -6,15 +6,15 @@ import { designOf, fromColumns } from "../objective/design.ts";
 import type { Fit } from "../objective/posterior.ts";
 import type { Estimate, Job } from "../search/estimator.ts";
 import { completed, estimateIn } from "../search/estimator.ts";
+import { MARGIN } from "../search/gain.ts";
 import { constantModels } from "../search/law-search.ts";
 import { withDirections } from "../search/moves.ts";
 import { byEvidence } from "../search/race.ts";
-import { normalScores, residualsOf } from "../search/starts.ts";
+import { normalScores, residualsOf } from "../search/residuals.ts";
+import { followsLeadingAxes, hasFewRows, surfaceEstimate } from "./few-rows.ts";
 import { screenColumns } from "./screening.ts";
 import { bestSubset, logSubsetPrior } from "./selection.ts";
 
-/** The log posterior by which leaving columns out must win. */
-const SPARSE_MARGIN = 3;
 /** With fewer rows than this for each column, a search among all of them may miss a sparse truth. */
 const SCARCE_ROWS = 12;
 const MOST_SCREENINGS = 6;
@@ -31,7 +31,7 @@ async function pruned(job: Job, full: Estimate): Promise<Estimate> {
   const { columns, task, block } = full.design;
   if (!full.posterior || columns.length > block.x.rows / 2) return full;
   const subset = bestSubset(full.posterior, columns, job.design.columns.length);
-  if (!(subset.gain > (full.design === job.design ? SPARSE_MARGIN : 0))) return full;
+  if (!(subset.gain > (columns.length === job.design.columns.length ? MARGIN : 0))) return full;
   const design = designOf(job.sample.block, subset.columns, task);
   if (design.axes.rows < full.candidate.link.dimension) return full;
   const sparse = await completed(
@@ -80,8 +80,8 @@ export async function screenedEstimate(job: Job): Promise<Estimate | null> {
   return best;
 }
 
-export async function estimateWithSelection(job: Job): Promise<Estimate> {
-  const dense = await estimateIn(job, job.design);
+async function searchedEstimate(job: Job): Promise<Estimate> {
+  const dense = await estimateIn(job);
   const { columns, block } = job.design;
   const unselected = dense.posterior;
   if (!job.sparse) return { ...dense, unselected };
@@ -89,7 +89,18 @@ export async function estimateWithSelection(job: Job): Promise<Estimate> {
   if (columns.length <= 12 || block.x.rows * dense.coverage >= SCARCE_ROWS * columns.length || job.dims === 0)
     return best;
   const rival = await screenedEstimate(job);
-  return rival && logPosterior(job, rival) > logPosterior(job, best) + SPARSE_MARGIN
-    ? { ...rival, runnerUp: best }
-    : best;
+  return rival && logPosterior(job, rival) > logPosterior(job, best) + MARGIN ? { ...rival, runnerUp: best } : best;
+}
+
+export async function estimateWithSelection(job: Job): Promise<Estimate> {
+  const searched = await searchedEstimate(job);
+  if (!hasFewRows(job) || job.dims === 0) return searched;
+  const isEmpty = searched.candidate.link.dimension === 0;
+  const surface = job.sparse ? await surfaceEstimate(job) : null;
+  // Of two models, the more flexible must win by the margin.
+  if (surface && logPosterior(job, surface) > logPosterior(job, searched) + (isEmpty ? MARGIN : -MARGIN))
+    return surface;
+  if (!isEmpty || !followsLeadingAxes(job.design, searched.candidate)) return searched;
+  const linear = await estimateIn({ ...job, dims: 1 });
+  return { ...linear, unselected: linear.posterior };
 }

@@ -13,7 +13,7 @@ import { perDeviation, type Sample } from "../../sample/sample.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
-import { curvatureFor, denseCurvature } from "./curvature.ts";
+import { curvatureFor, curvatureOf } from "./curvature.ts";
 import { type Design, gradientInDesign, toColumns } from "./design.ts";
 import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
 import { likelihood } from "./likelihood.ts";
@@ -78,9 +78,9 @@ function curvatureOfTable({ design, candidate, coverage }: Fit): { curvature: Cu
       curvature: kroneckerCurvature({ ...design, block }, link, laws),
       shortfall: Math.max(0.1, noise / coverage),
     };
-  const { single } = curvatureFor(design, candidate);
-  const { fisher } = likelihood(block, link, laws, { curvature: { rows, single } });
-  return { curvature: denseCurvature(link, fisher, single), shortfall: Math.max(0.01, noise) };
+  const { single, form } = curvatureFor(design, candidate);
+  const information = likelihood(block, link, laws, { curvature: { rows, single, form } });
+  return { curvature: curvatureOf(link, information, single), shortfall: Math.max(0.01, noise) };
 }
 
 export interface FinishedFit extends Fit {

@@ -28,4 +28,6 @@ export interface Candidate {
   readonly evidence: number;
   /** False if its last optimisation reached its limit of rounds while still gaining much. */
   readonly converged?: boolean;
+  /** The log posterior that its last round of optimisation gained. */
+  readonly pace: number;
 }

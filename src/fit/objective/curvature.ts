@@ -17,21 +17,26 @@ import {
 } from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { range } from "../../numeric/vector.ts";
+import { range, sum } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "./candidate.ts";
-import type { CurvatureRequest } from "./likelihood.ts";
+import { type CurvatureRequest, fisherSize, type Information } from "./information.ts";
 import { keepingOrthonormal, type Solve } from "./orthonormal.ts";
 
 /** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
 const LEAST_SINGLE = 250;
 
+/** The matrix is kept whole for so many factors of the heads' information, and for more while their square times the rows is small. */
+const MOST_WHOLE = { factors: 4, work: 20_000 };
+
 export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate, "link" | "laws">): CurvatureRequest {
-  const size = link.parameters.length;
+  const factors = sum(laws.map((law) => familyOf(law).factors(law).length));
+  const form = factors > MOST_WHOLE.factors && factors ** 2 * block.x.rows > MOST_WHOLE.work ? "blocks" : undefined;
+  const size = fisherSize(link, { form });
   // Single precision's rounding must not exceed the priors, or it would count as information.
   const single =
     size > LEAST_SINGLE &&
     totalWeight(block.x.rows, block.weights) * Math.max(...laws.map((law) => familyOf(law).sharpness(law))) < 5e6;
-  return { rows: Math.max(800, 3 * size), single };
+  return { rows: Math.max(800, 3 * size), single, form };
 }
 
 /** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */
@@ -40,7 +45,7 @@ export function posteriorFactor(fisher: Matrix, precisions: Float64Array, single
   for (let slack = single ? 3e-7 : 1e-15; slack < 1; slack *= 30) {
     const factor = cholesky(
       fisher,
-      precisions.map((precision, i) => precision + damping + slack * information[i]),
+      information.map((value, i) => precisions[i] + damping + slack * value),
     );
     if (factor) return factor;
   }
@@ -93,10 +98,7 @@ function refactorEnd(factor: Matrix, changes: Float64Array): Matrix | null {
   return result;
 }
 
-/** Within this ratio of precisions, the directions' prior is even enough for steps to need no constraint. */
-const EVEN_RATIO = 10;
-
-export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Curvature {
+function denseCurvature(link: Link, fisher: Matrix, single: boolean): Curvature {
   const weights = link.dimension * link.inputs;
   let undamped: { factor: Matrix; precisions: Float64Array } | null = null;
   // Damping that is less than the directions' prior matters only to the link, whose parameters come last.
@@ -124,9 +126,91 @@ export function denseCurvature(link: Link, fisher: Matrix, single: boolean): Cur
     solver(precisions, damping) {
       const factor = reused(precisions, damping) ?? posteriorFactor(fisher, precisions, single, damping);
       if (!factor) return null;
-      const solve: Solve = (vector) => choleskySolve(factor, vector);
-      const isUneven = weights > 0 && precisions[link.inputs - 1] > EVEN_RATIO * precisions[0];
-      return isUneven ? keepingOrthonormal(link, solve) : solve;
+      return (vector) => choleskySolve(factor, vector);
+    },
+  };
+}
+
+export function joined(parts: readonly Float64Array[]): Float64Array {
+  const whole = new Float64Array(sum(parts.map(({ length }) => length)));
+  let end = 0;
+  for (const part of parts) {
+    whole.set(part, end);
+    end += part.length;
+  }
+  return whole;
+}
+
+/** The factor of each head's block, or null if one has none. `precisions` are those of all the heads' weights. */
+function headFactors(
+  blocks: readonly Matrix[],
+  precisions: Float64Array,
+  single: boolean,
+  damping = 0,
+): Matrix[] | null {
+  const factors = blocks.map((block, head) =>
+    posteriorFactor(block, precisions.subarray(head * block.rows), single, damping),
+  );
+  return factors.every((factor) => factor !== null) ? factors : null;
+}
+
+export function headsSolver(
+  blocks: readonly Matrix[],
+  precisions: Float64Array,
+  single: boolean,
+  damping: number,
+): Solve | null {
+  const factors = headFactors(blocks, precisions, single, damping);
+  return (
+    factors &&
+    ((vector) =>
+      joined(
+        factors.map((factor, head) =>
+          choleskySolve(factor, vector.subarray(head * factor.rows, (head + 1) * factor.rows)),
+        ),
+      ))
+  );
+}
+
+function blockCurvature(link: Link, { fisher, headBlocks }: Information, single: boolean): Curvature {
+  const shared = denseCurvature(link, fisher, single);
+  const size = fisher.rows;
+  const headsSpread = (precisions: Float64Array): Spread | null => {
+    const factors = headFactors(headBlocks, precisions, single);
+    if (!factors) return null;
+    const occam = 0.5 * (sum(factors.map(logDeterminant)) - sumOfLogs(precisions));
+    return { variances: joined(factors.map(inverseDiagonal)), occam };
+  };
+  return {
+    information: shared.information,
+    diagonal: () => joined([fisher, ...headBlocks].map(diagonal)),
+    headsOccam: (precisions) => headsSpread(precisions)?.occam ?? 0,
+    spread(precisions) {
+      const [first, rest] = [shared.spread(precisions.subarray(0, size)), headsSpread(precisions.subarray(size))];
+      return first && rest && { variances: joined([first.variances, rest.variances]), occam: first.occam + rest.occam };
+    },
+    solver(precisions, damping) {
+      const first = shared.solver(precisions.subarray(0, size), damping);
+      const rest = headsSolver(headBlocks, precisions.subarray(size), single, damping);
+      return first && rest && ((vector) => joined([first(vector.subarray(0, size)), rest(vector.subarray(size))]));
+    },
+  };
+}
+
+/** Within this ratio of precisions, the directions' prior is even enough for steps to need no constraint. */
+const EVEN_RATIO = 10;
+
+export function curvatureOf(link: Link, information: Information, single: boolean): Curvature {
+  const free =
+    information.headBlocks.length > 0
+      ? blockCurvature(link, information, single)
+      : denseCurvature(link, information.fisher, single);
+  return {
+    ...free,
+    solver(precisions, damping) {
+      const solve = free.solver(precisions, damping);
+      const isUneven = link.dimension > 0 && precisions[link.inputs - 1] > EVEN_RATIO * precisions[0];
+      return solve && isUneven ? keepingOrthonormal(link, solve) : solve;
     },
   };
 }

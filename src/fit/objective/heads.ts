@@ -1,9 +1,7 @@
 import { partsOf } from "../../model/link.ts";
-import { choleskySolve } from "../../numeric/cholesky.ts";
-import { selectSquare } from "../../numeric/matrix.ts";
-import { addScaled, range } from "../../numeric/vector.ts";
+import { addScaled } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "./candidate.ts";
-import { curvatureFor, posteriorFactor } from "./curvature.ts";
+import { curvatureFor, headsSolver } from "./curvature.ts";
 import { likelihood } from "./likelihood.ts";
 import { penalised, retuneLaws } from "./optimise.ts";
 import { precisionsOf } from "./prior.ts";
@@ -12,15 +10,14 @@ import { precisionsOf } from "./prior.ts";
 export function fitHeads(problem: Problem, start: Candidate): Candidate {
   const { link, laws, prior } = start;
   const { single, rows } = curvatureFor(problem, start);
-  const data = likelihood(problem.block, link, laws, { curvature: { single, rows, headsOnly: true } });
+  const data = likelihood(problem.block, link, laws, { curvature: { single, rows, form: "heads" } });
   const precisions = precisionsOf(link, laws, prior, problem.spectrum);
   const before = penalised(link, precisions, data);
   const shared = link.parameters.length - partsOf(link).output.data.length;
-  const own = range(link.parameters.length).slice(shared);
-  const factor = posteriorFactor(selectSquare(data.fisher, own), precisions.slice(shared), single, 0.1);
-  if (!factor) return start;
+  const solve = headsSolver(data.headBlocks, precisions.subarray(shared), single, 0.1);
+  if (!solve) return start;
   const step = new Float64Array(link.parameters.length);
-  step.set(choleskySolve(factor, before.gradient.subarray(shared)), shared);
+  step.set(solve(before.gradient.subarray(shared)), shared);
   for (let length = 1; length > 0.01; length /= 3) {
     const moved = { ...link, parameters: addScaled(link.parameters.slice(), step, -length) };
     const after = likelihood(problem.block, moved, laws);

@@ -17,7 +17,7 @@ import { addScaled, range, scale, sum } from "../../numeric/vector.ts";
 import { blockRange } from "../../table/encode/block.ts";
 import type { Problem } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
-import { curvatureFor, denseCurvature } from "./curvature.ts";
+import { curvatureFor, curvatureOf, joined } from "./curvature.ts";
 import { likelihood } from "./likelihood.ts";
 
 const LEAST_INPUTS = 40;
@@ -46,13 +46,19 @@ function withinSpan(problem: Problem, link: Link, laws: readonly Law[]): { inner
   const x = multiplyTransposed(first.x, fromRows([...rowsOf(parts.directions), []], link.inputs));
   for (let i = 0; i < x.rows; i++) x.data[i * x.cols + dimension] = 1;
   const padded = linkOf({ ...parts, directions: rowRange(identity(dimension + 1), 0, dimension) });
-  const { single } = curvatureFor(problem, { link: padded, laws });
-  const { fisher } = likelihood({ ...first, x }, padded, laws, { curvature: { rows: x.rows, single } });
-  scale(mirrorLower(fisher).data, totalWeight(block.x.rows, block.weights) / totalWeight(x.rows, first.weights));
+  const curvature = curvatureFor(problem, { link: padded, laws });
+  const { fisher, headBlocks } = likelihood({ ...first, x }, padded, laws, {
+    curvature: { ...curvature, rows: Math.max(x.rows, curvature.rows) },
+  });
+  const coverage = totalWeight(block.x.rows, block.weights) / totalWeight(x.rows, first.weights);
+  for (const { data } of [mirrorLower(fisher), ...headBlocks]) scale(data, coverage);
   const ones = range(dimension).map((l) => l * x.cols + dimension);
   const others = range(fisher.rows).filter((i) => !ones.includes(i));
   const bare = linkOf({ ...parts, directions: identity(dimension) });
-  return { inner: denseCurvature(bare, selectSquare(fisher, others), single), information: selectSquare(fisher, ones) };
+  return {
+    inner: curvatureOf(bare, { fisher: selectSquare(fisher, others), headBlocks }, curvature.single),
+    information: selectSquare(fisher, ones),
+  };
 }
 
 export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly Law[]): Curvature {
@@ -67,15 +73,9 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
   );
   const [weights, mixings] = [dimension * inputs, dimension * dimension];
 
-  const joined = (first: Float64Array, rest: Float64Array): Float64Array => {
-    const whole = new Float64Array(first.length + rest.length);
-    whole.set(first);
-    whole.set(rest, first.length);
-    return whole;
-  };
   const innerPrecisions = (precisions: Float64Array): Float64Array => {
     const along = apply(squares, precisions.subarray(0, inputs));
-    return joined(fromRows(range(dimension).map(() => along)).data, precisions.subarray(weights));
+    return joined([...range(dimension).map(() => along), precisions.subarray(weights)]);
   };
   /** The posterior variance along each of the information's axes, for each input. */
   const variancesOf = (precisions: Float64Array, damping: number): Matrix =>
@@ -91,10 +91,10 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
     information,
     headsOccam: inner.headsOccam,
     diagonal: () =>
-      joined(
+      joined([
         directions.data.map((_, i) => information.data[Math.floor(i / inputs) * (dimension + 1)]),
         inner.diagonal().subarray(mixings),
-      ),
+      ]),
     spread(precisions) {
       const within = inner.spread(innerPrecisions(precisions));
       if (!within) return null;
@@ -111,7 +111,7 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
       );
       addScaled(across, multiply(matrix(dimension, dimension, within.variances.subarray(0, mixings)), squares).data);
       return {
-        variances: joined(across, within.variances.subarray(mixings)),
+        variances: joined([across, within.variances.subarray(mixings)]),
         occam: within.occam + 0.5 * sum(narrowing),
       };
     },
@@ -121,12 +121,12 @@ export function kroneckerCurvature(problem: Problem, link: Link, laws: readonly 
       const variances = variancesOf(precisions, damping).data;
       return (vector) => {
         const slopes = matrix(dimension, inputs, vector.subarray(0, weights));
-        const within = solveWithin(joined(multiplyTransposed(slopes, directions).data, vector.subarray(weights)));
+        const within = solveWithin(joined([multiplyTransposed(slopes, directions).data, vector.subarray(weights)]));
         const rotated = multiply(vectors, offSpan(slopes, directions));
         for (let i = 0; i < weights; i++) rotated.data[i] *= variances[i];
         const step = offSpan(transposeMultiply(vectors, rotated), directions).data;
         addScaled(step, multiply(matrix(dimension, dimension, within.subarray(0, mixings)), directions).data);
-        return joined(step, within.subarray(mixings));
+        return joined([step, within.subarray(mixings)]);
       };
     },
   };

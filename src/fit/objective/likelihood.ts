@@ -4,16 +4,9 @@ import { familyOf, headCount, type Law } from "../../families/law.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
 import { bindLink, boundLinkSize, type Link, tileLoader, tileStride } from "../../model/link.ts";
 import { type Matrix, matrix } from "../../numeric/matrix.ts";
-import { scale, sum } from "../../numeric/vector.ts";
+import { sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
-
-export interface CurvatureRequest {
-  /** The information comes from about this many of the first rows, scaled up to stand for all. */
-  readonly rows: number;
-  readonly single: boolean;
-  /** Leaves the part that belongs to directions and units at zero. */
-  readonly headsOnly?: boolean;
-}
+import { type CurvatureRequest, type Information, informationDoubles, informationSum } from "./information.ts";
 
 export interface LikelihoodRequest {
   readonly centre?: Float64Array;
@@ -22,13 +15,12 @@ export interface LikelihoodRequest {
   readonly slopes?: boolean;
 }
 
-export interface Likelihood {
+/** The information is empty unless asked for. */
+export interface Likelihood extends Information {
   readonly loss: number;
   readonly gradient: Float64Array;
   /** heads x rows. */
   readonly heads: Matrix;
-  /** The lower triangle. Empty unless asked for. */
-  readonly fisher: Matrix;
   /** dimension x rows. Empty unless asked for. */
   readonly slopes: Matrix;
 }
@@ -43,14 +35,13 @@ export function likelihood(
   const { rows, cols } = block.x;
   const stride = tileStride(rows);
   const size = link.parameters.length;
-  const side = curvature ? size : 0;
-  const factorVectors = curvature ? (link.heads * (link.heads + 1)) / 2 : 0;
+  const factorVectors = curvature ? Math.max(...laws.map((law) => (headCount(law) * (headCount(law) + 1)) / 2)) : 0;
   const heads = matrix(link.heads, rows);
   const coordinateSlopes = matrix(request.slopes ? link.dimension : 0, rows);
   const need =
     boundLinkSize(link, stride) +
     size +
-    side * (side + stride) +
+    (curvature ? informationDoubles(link, stride, curvature) : 0) +
     stride * (cols + link.heads + factorVectors + 6) +
     cols;
 
@@ -59,8 +50,7 @@ export function likelihood(
     const bound = bindLink(space, link, stride);
     const load = tileLoader(space, block.x, stride, request.centre);
     const gradient = space.doubles(size);
-    const fisher = space.doubles(side * side);
-    const jacobian = space.uninitialised(side * stride).byteOffset;
+    const information = curvature && informationSum(space, link, { rows, stride }, curvature);
     const factors = space.uninitialised(factorVectors * stride);
     const slopes = space.uninitialised(link.heads * stride);
     const scratch = space.uninitialised(4 * stride);
@@ -99,21 +89,9 @@ export function likelihood(
           heads: own.heads,
           slopes: own.slopes,
         });
-        if (!curved) continue;
-        let factor = factors.byteOffset;
-        for (const run of family.factors(law)) {
-          kernel.addLinkCurvature(
-            fisher.byteOffset,
-            factor,
-            first + run.first,
-            run.span,
-            jacobian,
-            curvature.headsOnly ?? false,
-            curvature.single,
-          );
-          factor += 8 * run.span * stride;
-        }
+        if (curved) information?.addResponse(family.factors(law), first, factors);
       }
+      if (curved) information?.endTile();
 
       kernel.addLinkGradient(gradient.byteOffset, slopes.byteOffset);
       keepVectors(heads, start, count, bound.heads, stride);
@@ -125,12 +103,11 @@ export function likelihood(
         stride,
       );
     }
-    if (curvedWeight < totalWeight) scale(fisher, totalWeight / curvedWeight);
     return {
       loss,
       heads,
       gradient: gradient.slice(),
-      fisher: matrix(side, side, fisher.slice()),
+      ...(information?.total(totalWeight / curvedWeight) ?? { fisher: matrix(0, 0), headBlocks: [] }),
       slopes: coordinateSlopes,
     };
   });

@@ -9,7 +9,9 @@ import { totalWeight } from "../../numeric/statistics.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "./candidate.ts";
-import { type Curvature, curvatureFor, denseCurvature } from "./curvature.ts";
+import type { Curvature } from "./curvature.ts";
+import { curvatureFor, curvatureOf } from "./curvature.ts";
+import { fisherSize } from "./information.ts";
 import { kroneckerCurvature, suitsKronecker } from "./kronecker.ts";
 import { type Likelihood, likelihood } from "./likelihood.ts";
 import { orthonormalGauge, removeGaugeForce } from "./orthonormal.ts";
@@ -57,7 +59,9 @@ const KRONECKER_STEPS = 4;
 function stepsWorthTaking(problem: Problem, candidate: Candidate): number {
   const { rows } = problem.block.x;
   const size = candidate.link.parameters.length;
-  const curvatureCost = size * size * (Math.min(rows, curvatureFor(problem, candidate).rows) + 2 * size);
+  const request = curvatureFor(problem, candidate);
+  const side = fisherSize(candidate.link, request);
+  const curvatureCost = side * side * (Math.min(rows, request.rows) + 2 * side);
   const stepCost = 14 * size * rows;
   return Math.max(3, Math.min(20, Math.round((0.5 * curvatureCost) / stepCost)));
 }
@@ -84,7 +88,7 @@ function localModel(
     return { data: likelihood(problem.block, link, laws), curvature: kroneckerCurvature(problem, link, laws) };
   const request = curvatureFor(problem, { link, laws });
   const data = likelihood(problem.block, link, laws, { curvature: request });
-  return { data, curvature: denseCurvature(link, data.fisher, request.single) };
+  return { data, curvature: curvatureOf(link, data, request.single) };
 }
 
 type RidgePoint = Point & { readonly heads: Matrix };
@@ -102,6 +106,7 @@ export async function optimise(
   const firstHead = precisions.length - partsOf(start.link).output.data.length;
   const shares = new Float64Array(precisions.length).fill(1).fill(share, firstHead);
   let occam = Number.POSITIVE_INFINITY;
+  let pace = 0;
   const linkAt = (parameters: Float64Array): Link => ({ ...start.link, parameters });
   const gauged = (parameters: Float64Array): Link => linkAt(orthonormalGauge(linkAt(parameters)));
 
@@ -150,7 +155,10 @@ export async function optimise(
     stepsPerRound: steps ?? (isFactored ? KRONECKER_STEPS : stepsWorthTaking(problem, start)),
     damping: start.damping,
     leastDamping: 1e-3,
-    isDone: (gain, _, round) => round > settle && gain < tolerance,
+    isDone(gain, _, round) {
+      pace = gain;
+      return round > settle && gain < tolerance;
+    },
   });
   const { point, damping } = result;
   const normalisers = fittedResponses(laws, block, point.heads).map((fitted, i) =>
@@ -165,6 +173,7 @@ export async function optimise(
     damping,
     information,
     converged: hasConverged(result, 10 * tolerance),
+    pace,
     evidence: Number.isNaN(evidence) ? Number.NEGATIVE_INFINITY : evidence,
   };
 }

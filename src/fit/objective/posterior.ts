@@ -64,7 +64,11 @@ export function posteriorOf({ design, candidate, coverage }: Fit, overlap: numbe
   const { link, laws, prior } = candidate;
   const { directions } = partsOf(link);
   const usual = curvatureFor(design, candidate);
-  const curvature = { rows: Math.max(LEAST_CURVATURE_ROWS, 4 * usual.rows), single: usual.single && coverage === 1 };
+  const curvature = {
+    ...usual,
+    rows: Math.max(LEAST_CURVATURE_ROWS, 4 * usual.rows),
+    single: usual.single && coverage === 1,
+  };
   const { fisher } = likelihood(design.block, link, laws, { curvature });
   scale(fisher.data, coverage);
   const factor = posteriorFactor(fisher, precisionsOf(link, laws, prior, design.spectrum), curvature.single);

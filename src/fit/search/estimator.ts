@@ -1,18 +1,22 @@
 /** The likelihood fit on given columns: how many directions, and their weights. */
 
 import { baselineLaws, familyOf, type Law } from "../../families/law.ts";
+import { partsOf } from "../../model/link.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Sample } from "../../sample/sample.ts";
+import { blockRange } from "../../table/encode/block.ts";
 import { type FinishedFit, refined } from "../objective/all-rows.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import type { Design } from "../objective/design.ts";
-import { APPRAISE, type Effort, optimise } from "../objective/optimise.ts";
+import type { Effort } from "../objective/optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "../objective/posterior.ts";
 import { constantModels } from "./law-search.ts";
-import { growPath, type Path } from "./path.ts";
-import { byEvidence, converge } from "./race.ts";
-import { searchStages } from "./stages.ts";
+import { withoutMisfit } from "./misfit.ts";
+import { carriedOver, growPath, leapAhead, MOST_DIMENSIONS, type Path } from "./path.ts";
+import { byEvidence } from "./race.ts";
+import { spectralGuesses } from "./residuals.ts";
+import type { Search } from "./starts.ts";
 import { searchWithSurprises } from "./surprises.ts";
 
 export interface Job {
@@ -42,28 +46,31 @@ export interface Estimate extends FinishedFit {
 }
 
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
-async function searchPath(job: Job, design: Design): Promise<Estimate["path"]> {
-  const { random, dims, mostDims, choices } = job;
-  const linear = design === job.design ? job.linear : undefined;
-  let path: Path | undefined;
-  let problem: Problem = design;
-  for (const stage of new Set(searchStages(design))) {
-    problem = stage;
-    const constants = await constantModels(problem, choices, random);
-    const candidates = constants.toSorted(byEvidence).slice(0, 1);
-    for (let dimension = 1; path && dimension <= path.chosen; dimension++) {
-      const start = path.candidates[dimension];
-      candidates.push(
-        await (dimension === path.chosen ? converge(problem, start) : optimise(problem, start, APPRAISE)),
-      );
-    }
-    if (path) candidates.push(...path.candidates.slice(path.chosen + 1, path.chosen + 2));
-    path = await growPath(
-      { problem, constants, random, dims, mostDims, linear },
-      { candidates, chosen: path?.chosen ?? 0 },
-    );
+async function searchPath({
+  design,
+  random,
+  dims,
+  mostDims = MOST_DIMENSIONS,
+  choices,
+  linear,
+}: Job): Promise<Estimate["path"]> {
+  const { rows, cols } = design.block.x;
+  const most = Math.min(cols, dims ?? mostDims);
+  const searchOn = async (count: number): Promise<Search> => {
+    const problem = rows > 1.5 * count ? { ...design, block: blockRange(design.block, 0, count) } : design;
+    return { problem, constants: await constantModels(problem, choices, random), random, dims, most, guesses: [] };
+  };
+  let search = await searchOn(Math.max(1200, 30 * cols));
+  const [constant] = search.constants.toSorted(byEvidence);
+  const guesses = spectralGuesses(search.problem.block, constant, most);
+  if (linear) guesses.push(partsOf(linear.link).directions);
+  let path = await growPath({ ...search, guesses }, { candidates: [constant], chosen: 0 });
+  if (path.chosen < most && search.problem.block.x.rows < rows) {
+    search = await searchOn(250 * (cols + 20));
+    path = await growPath(search, await carriedOver(search, path));
   }
-  return { ...(path as Path), problem };
+  const { candidates, chosen } = await leapAhead(search, path);
+  return { candidates, chosen: dims === undefined ? chosen : most, problem: search.problem };
 }
 
 /** Runs a candidate to convergence on every row. */
@@ -90,7 +97,7 @@ export async function completed(job: Job, design: Design, start: Candidate, path
 }
 
 /** A search could only blur a linear relation that holds to rounding. */
-async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Design): Promise<Estimate["path"] | null> {
+async function exactPath({ dataset, design, random, dims = 1, linear }: Job): Promise<Estimate["path"] | null> {
   const isExact = linear?.laws.every((law) => familyOf(law).noise?.hasVanished(law));
   if (!linear || !isExact || dims !== 1 || linear.link.dimension !== 1 || linear.freedom > design.block.x.rows - 3)
     return null;
@@ -98,15 +105,21 @@ async function exactPath({ dataset, random, dims = 1, linear }: Job, design: Des
   return { candidates: [...constants, linear], chosen: 1, problem: design };
 }
 
-export async function estimateIn(job: Job, design: Design): Promise<Estimate> {
-  const path =
-    (design === job.design && (await exactPath(job, design))) ||
-    (await searchWithSurprises({ ...job, design }, (own) => searchPath(design === job.design ? own : job, own.design)));
-  return completed(job, design, path.candidates[path.chosen], path);
+function outcomeOf(
+  { dataset, design, random }: Job,
+  { problem, candidates, chosen }: Estimate["path"],
+): Promise<Candidate> {
+  return withoutMisfit(problem, candidates[chosen], baselineLaws(dataset.schema.responses, design.block), random);
+}
+
+/** The estimate in the job's own design, or in another. */
+export async function estimateIn(job: Job, other?: Design): Promise<Estimate> {
+  const own = other ? { ...job, design: other, linear: undefined } : job;
+  const path = (await exactPath(own)) ?? (await searchWithSurprises(own, searchPath));
+  return completed(own, own.design, await outcomeOf(own, path), path);
 }
 
 /** The fit alone, for a caller with no use for its errors. */
 export async function fitWithoutErrors(job: Job): Promise<Fit> {
-  const { candidates, chosen } = await searchWithSurprises(job, (own) => searchPath(own, own.design));
-  return polished(job, job.design, candidates[chosen]);
+  return polished(job, job.design, await outcomeOf(job, await searchWithSurprises(job, searchPath)));
 }

@@ -6,7 +6,7 @@ import type { Candidate, Problem } from "../objective/candidate.ts";
 import { likelihood } from "../objective/likelihood.ts";
 
 /** The log evidence by which a direction must win. */
-const MARGIN = 3;
+export const MARGIN = 3;
 /** For each row, the gain in log likelihood from removing 2% of the error variance. */
 const NEGLIGIBLE_GAIN = 0.01;
 /** Two dimensions whose log evidence differs by less than this are both plausible. */
@@ -21,10 +21,4 @@ export function requiredGain({ block }: Problem, { link, laws, evidence, freedom
   if (weight > 20 * freedom && likelihood(block, link, laws).loss < freedom) return Number.POSITIVE_INFINITY;
   // Labels that are already well predicted have little left to explain, so a small gain is a large share.
   return Math.max(MARGIN, NEGLIGIBLE_GAIN * Math.min(weight, -2 * evidence));
-}
-
-/** The gains below and above which a search that stops early may take `requiredGain` as missed and as met. */
-export function closeCall({ block }: Problem): { least: number; most: number } {
-  const negligible = NEGLIGIBLE_GAIN * totalWeight(block.x.rows, block.weights);
-  return { least: Math.max(0, negligible - CLOSE_CALL), most: Math.max(MARGIN + CLOSE_CALL, 1.2 * negligible) };
 }

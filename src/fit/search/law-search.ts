@@ -1,13 +1,14 @@
 /** The choice of each response's law, which is made again at each dimension. */
 
 import { familyOf, headsOf, type Law, withVaryingScale } from "../../families/law.ts";
+import { partsOf } from "../../model/link.ts";
 import { matrix } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
 import { freshCandidate, withLaws } from "./moves.ts";
-import { confine, converge } from "./race.ts";
+import { byEvidence, converge, race } from "./race.ts";
 
 /** The model with no directions, under each choice of laws. */
 export async function constantModels(
@@ -29,10 +30,12 @@ export async function constantModels(
   return models;
 }
 
-/** The constant model whose laws are of the same kinds as the candidate's. */
-export function constantLike(constants: readonly Candidate[], { laws }: Candidate): Candidate {
-  const form = (law: Law): string => headsOf(law)[0].role;
-  return constants.find((constant) => constant.laws.every((law, i) => form(law) === form(laws[i]))) ?? constants[0];
+/** What the laws' first heads stand for, such as a location or its logarithm. */
+const formOf = ({ laws }: Candidate): string => laws.map((law) => headsOf(law)[0].role).join();
+
+/** The constant model whose laws are of the same form as the candidate's. */
+export function constantLike(constants: readonly Candidate[], candidate: Candidate): Candidate {
+  return constants.find((constant) => formOf(constant) === formOf(candidate)) ?? constants[0];
 }
 
 export const hasScale = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise);
@@ -40,27 +43,26 @@ export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => fa
 export const rescaled = (candidate: Candidate, varying: boolean): Candidate =>
   withLaws(candidate, withVaryingScale(candidate.laws, varying));
 
-/** A rival this near after a few rounds is run to convergence. */
-const WITHIN_REACH = 3;
+/** The better of `holder` and what becomes of `start`, which is converged only if it gets in reach of leading by `lead`. */
+export async function withRival(problem: Problem, holder: Candidate, start: Candidate, lead = 0): Promise<Candidate> {
+  const { winner, isInReach } = await race(problem, [start], holder.evidence + lead);
+  return isInReach ? [holder, await converge(problem, winner)].sort(byEvidence)[0] : holder;
+}
 
-/** Tries the other laws along the candidate's directions. */
+/** A new link along the same directions. Units that suit one form of law are a poor start for another. */
+export function afresh(problem: Problem, { link }: Candidate, laws: readonly Law[], random: Random): Candidate {
+  return fitHeads(problem, freshCandidate(partsOf(link).directions, link.units, laws, random));
+}
+
+/** Tries the other choices of laws along the candidate's directions. */
 export async function withBestLaws(
-  whole: Problem,
+  problem: Problem,
   constants: readonly Candidate[],
   candidate: Candidate,
+  random: Random,
 ): Promise<Candidate> {
-  const others = constants.filter((constant) => constant !== constantLike(constants, candidate));
-  if (others.length === 0 && !hasScale(candidate)) return candidate;
-  const { problem, enter, leave } = confine(whole, [candidate]);
-  const holder = problem === whole ? candidate : await converge(problem, enter(candidate));
-  let best = holder;
-  const challenge = async (start: Candidate): Promise<void> => {
-    let rival = await optimise(problem, start, { rounds: 3, tolerance: 0.5 });
-    if (rival.evidence > best.evidence - WITHIN_REACH) rival = await converge(problem, rival);
-    if (rival.evidence > best.evidence) best = rival;
-  };
-  for (const { laws } of others) await challenge(fitHeads(problem, fitHeads(problem, withLaws(best, laws))));
-  if (hasScale(best)) await challenge(rescaled(best, !isVarying(best)));
-  if (best === holder) return candidate;
-  return problem === whole ? best : converge(whole, leave(best));
+  let best = candidate;
+  for (const { laws } of constants.filter((constant) => formOf(constant) !== formOf(candidate)))
+    best = await withRival(problem, best, afresh(problem, best, withVaryingScale(laws, isVarying(best)), random));
+  return best;
 }

@@ -9,7 +9,7 @@ import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
 import { constantModels } from "./law-search.ts";
 import { freshCandidate } from "./moves.ts";
-import { residualsOf, shrunk } from "./starts.ts";
+import { residualsOf, shrunk } from "./residuals.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
 export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {

@@ -6,7 +6,7 @@ import { symmetricEigen } from "../../numeric/eigen.ts";
 import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { combineRows, multiply } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
-import { sum } from "../../numeric/vector.ts";
+import { scale, sum } from "../../numeric/vector.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { FIRST_DAMPING } from "../objective/optimise.ts";
 import { firstPrior } from "../objective/prior.ts";
@@ -33,21 +33,19 @@ export function freshCandidate(directions: Matrix, units: number, laws: readonly
     damping: FIRST_DAMPING,
     information,
     evidence: Number.NEGATIVE_INFINITY,
+    pace: 0,
   };
 }
 
 const TILT = 0.6;
 
-/**
- * The link with one more direction and `units` units in all. Tilting the old units towards it helps
- * them find an interaction; no tilt keeps the function exactly, which lets a faint effect show.
- */
+/** The link with one more direction and `units` units in all. The old units ignore it, unless `tilted` or no unit is new. */
 export function extended(
   previous: Candidate,
   direction: Float64Array,
   units: number,
   random: Random,
-  tilt = TILT,
+  tilted: boolean,
 ): Candidate {
   const old = partsOf(previous.link);
   const { dimension, units: oldUnits } = previous.link;
@@ -56,7 +54,7 @@ export function extended(
     const weights = row(old.hidden, u);
     row(hidden, u).set([
       ...weights.subarray(0, dimension),
-      (units > oldUnits ? tilt : TILT) * row(hidden, u)[dimension],
+      tilted || units <= oldUnits ? TILT * row(hidden, u)[dimension] : 0,
       weights[dimension],
     ]);
   }
@@ -112,31 +110,21 @@ export function withLaws(candidate: Candidate, laws: readonly Law[]): Candidate 
   };
 }
 
-/** The candidate with gentle units, whose sum is nearly a quadratic. Such a link has far fewer false minima. */
-export function smoothed(candidate: Candidate): Candidate {
-  const parts = partsOf(candidate.link);
-  const { rows, cols, data } = parts.hidden;
-  const hidden = matrix(
-    rows,
-    cols,
-    data.map((weight, i) => (i % cols < cols - 1 ? 0.5 * weight : weight)),
-  );
-  return {
-    ...candidate,
-    link: linkOf({ ...parts, hidden }),
-    prior: { ...candidate.prior, slopes: [15], biases: 3 },
-  };
+/** The candidate with each unit turning this many times as fast, about the same place. */
+export function steepened(candidate: Candidate, factor: number): Candidate {
+  const link = { ...candidate.link, parameters: candidate.link.parameters.slice() };
+  scale(partsOf(link).hidden.data, factor);
+  return { ...candidate, link };
 }
 
-/** A direction with more than this share of the information clearly matters. */
-const FAINT_SHARE = 0.03;
-
-/** The candidate without its least informative direction, or null if that one clearly matters. */
-export function withoutWeakest(candidate: Candidate): Candidate | null {
+/** The candidate without its least informative direction, and that direction's share of the information. */
+export function withoutWeakest(candidate: Candidate): { reduced: Candidate; share: number } {
   const { link, information } = candidate;
   const { values, vectors } = symmetricEigen(information);
-  if (values[link.dimension - 1] > FAINT_SHARE * sum(values)) return null;
   const kept = rowRange(vectors, 0, link.dimension - 1);
   const prior = { ...candidate.prior, slopes: [Math.min(...candidate.prior.slopes)] };
-  return { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) };
+  return {
+    reduced: { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) },
+    share: values[link.dimension - 1] / sum(values),
+  };
 }

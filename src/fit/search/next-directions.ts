@@ -3,7 +3,7 @@
 import { filteredMoment, offKnown, standardFilter } from "../../gaussian/filtered-pca.ts";
 import { partsOf } from "../../model/link.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
-import { fromRows, matrix, row, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
+import { fromRows, identity, matrix, row, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
 import { gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
 import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
@@ -12,12 +12,20 @@ import type { Block } from "../../table/encode/block.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { hasScale } from "./law-search.ts";
-import { leadingDirections, normalScores, reliableAxes, residualsOf, shrunk, slicedMatrix, total } from "./starts.ts";
+import {
+  leadingDirections,
+  normalScores,
+  reliableAxes,
+  residualsOf,
+  shrunk,
+  slicedMatrix,
+  total,
+} from "./residuals.ts";
 
 /** In d columns of noise, the top eigenvalue of a filter's moments times the rows is about 2 d. */
 const NOISE_EDGE = 2.8;
 /** A lower bar, for a start that costs only a place in the race. */
-const MODULATED_EDGE = 1.8;
+const FAINT_EDGE = 1.8;
 
 interface FilterMoments {
   /** The filter's moments with x. */
@@ -54,57 +62,69 @@ function momentFinder(block: Block, basis: Matrix, z: Matrix): (filter: Float64A
   };
 }
 
-/** The directions off the span of `basis`, less those that nearly lie in it or repeat an earlier one. */
-function distinct(directions: Float64Array[], basis: Matrix): Float64Array[] {
-  return directions
-    .map((direction) => projectOff(direction, rowsOf(basis)))
-    .filter(
-      (direction, i) =>
-        norm(direction) > 0.5 && directions.slice(0, i).every((earlier) => Math.abs(dot(earlier, direction)) < 0.95),
-    );
-}
-
-/** Unit directions off a candidate's span. */
-export interface Leads {
-  /** Along which the residuals' location seems to move. */
-  readonly location: Float64Array[];
-  /** Along which their size seems to. */
-  readonly scale: Float64Array[];
-  /** False if the best of them stands no higher than noise would. */
+export interface Proposal {
+  /** Off the known span. */
+  readonly direction: Float64Array;
+  /** False if its moments stand no higher than noise would. */
   readonly standsOut: boolean;
 }
 
-export function findLeads(problem: Problem, candidate: Candidate, effort: "glance" | "usual" | "thorough"): Leads {
+/** Less those that nearly lie in the span of `basis`, or repeat an earlier one. */
+function distinct(proposals: readonly Proposal[], basis: Matrix): Proposal[] {
+  return proposals.filter(
+    ({ direction }, i) =>
+      norm(projectOff(direction, rowsOf(basis))) > 0.5 &&
+      proposals.slice(0, i).every((earlier) => Math.abs(dot(earlier.direction, direction)) < 0.95),
+  );
+}
+
+/** Likeliest first. */
+export interface Proposals {
+  /** Along which the residuals' location seems to move. There is always one. */
+  readonly location: readonly Proposal[];
+  /** Along which their size seems to. */
+  readonly scale: readonly Proposal[];
+}
+
+export function proposeDirections(problem: Problem, candidate: Candidate): Proposals {
   const { block } = problem;
   const { x, weights } = block;
   const basis = orthonormalise(partsOf(candidate.link).directions);
   const z = multiplyTransposed(x, basis);
   const momentsOf = momentFinder(block, basis, z);
-  const top = (a: Matrix): Float64Array => leadingDirections(block, offKnown(a, basis), 1).data;
-  const pooled = (all: readonly FilterMoments[]): Matrix => total(all.map(({ joint }) => joint));
+  const top = (a: Matrix, standsOut = false): Proposal => ({
+    direction: leadingDirections(block, offKnown(a, basis), 1).data,
+    standsOut,
+  });
+  const pooled = (all: readonly FilterMoments[]): Proposal =>
+    top(
+      total(all.map(({ joint }) => joint)),
+      all.some(({ height }) => height > NOISE_EDGE),
+    );
+  const isFaint = ({ height }: FilterMoments): boolean => height > FAINT_EDGE;
 
   const residuals = residualsOf(block, candidate);
   const scores = residuals.map((values) => normalScores(values, weights));
   const signed = scores.map(momentsOf);
   const sizes = hasScale(candidate) ? scores.map((values) => momentsOf(values.map(Math.abs))) : [];
   // A direction may only scale the effect of a known one, as b does in a b², and then shows in neither of those.
-  const modulated = (effort === "glance" ? [] : range(z.cols))
+  const modulated = range(z.cols)
     .map((l) => momentsOf(scores[0].map((score, i) => score * z.data[i * z.cols + l])))
-    .filter(({ height }) => height > MODULATED_EDGE)
+    .filter(isFaint)
     .sort((a, b) => b.height - a.height);
 
-  const location = rowsOf(leadingDirections(block, pooled(signed), effort === "thorough" ? 2 : 1));
-  if (effort !== "glance") location.push(top(slicedMatrix(block, residuals)));
+  const location = [pooled(signed)];
   const axes = reliableAxes(block);
   if (axes < x.cols) {
     // With few rows for each column, only a shrunken linear fit and the leading axes say much.
     location.push(top(gram(fromRows(signed.map(({ linear }) => shrunk(problem, linear))))));
     location.push(top(slicedMatrix(block, residuals, axes)));
   }
-  if (modulated.length > 0) location.push(top(modulated[0].joint));
+  if (modulated.length > 0) location.push(pooled(modulated.slice(0, 1)));
+  const found = distinct(location, basis);
   return {
-    standsOut: [...signed, ...sizes, ...modulated].some(({ height }) => height > NOISE_EDGE),
-    location: distinct(location, basis),
-    scale: distinct(sizes.length > 0 ? [top(pooled(sizes))] : [], basis),
+    // With nothing left to explain, any direction will do.
+    location: found.length > 0 ? found : [top(identity(x.cols))],
+    scale: distinct(sizes.some(isFaint) ? [pooled(sizes)] : [], basis),
   };
 }

@@ -1,31 +1,16 @@
 /** The search over dimensions: race a few starts at each, and go on while the evidence rises. */
 
-import { partsOf } from "../../model/link.ts";
 import { counted } from "../../numeric/format.ts";
-import { type Matrix, rowRange } from "../../numeric/matrix.ts";
-import type { Random } from "../../numeric/random.ts";
-import type { Candidate, Problem } from "../objective/candidate.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import type { Candidate } from "../objective/candidate.ts";
 import { APPRAISE, optimise } from "../objective/optimise.ts";
-import { requiredGain } from "./gain.ts";
-import { constantLike, hasScale, isVarying, rescaled, withBestLaws } from "./law-search.ts";
-import { extended, freshCandidate, smoothed, withoutWeakest } from "./moves.ts";
-import type { Leads } from "./next-directions.ts";
-import { findLeads } from "./next-directions.ts";
-import { byEvidence, confine, converge, isScarce, race } from "./race.ts";
-import { leadingDirections, reliableAxes, residualsOf, slicedMatrix } from "./starts.ts";
-
-export interface Search {
-  readonly problem: Problem;
-  /** The constant model under each choice of laws. */
-  readonly constants: readonly Candidate[];
-  readonly random: Random;
-  /** The linear model in the same coordinates, as one more start. */
-  readonly linear?: Candidate;
-  /** The dimension asked for, if any. */
-  readonly dims?: number;
-  /** Otherwise, the most to try. */
-  readonly mostDims?: number;
-}
+import { MARGIN, requiredGain } from "./gain.ts";
+import { hasScale, isVarying, rescaled, withBestLaws, withRival } from "./law-search.ts";
+import { withoutWeakest } from "./moves.ts";
+import { type Proposal, proposeDirections } from "./next-directions.ts";
+import { byEvidence, converge, REACH, race } from "./race.ts";
+import { locationStarts, type Search, scaleStarts, startsWith } from "./starts.ts";
+import { tensorDirections } from "./tensors.ts";
 
 /** The best candidate of each dimension tried, from 0 up, and the one chosen. */
 export interface Path {
@@ -34,112 +19,136 @@ export interface Path {
 }
 
 export const MOST_DIMENSIONS = 8;
-/** With more rows, a direction can be worth keeping and yet be faint. */
-const FAINT_ROWS = 1000;
+/** A direction with more than this share of the information clearly matters. */
+const FAINT_SHARE = 0.03;
+/** A fit that gains this much log evidence for each row explains some 70% of the response, and hides no strong link. */
+const AMPLE_GAIN = 0.6;
 
-function unitCount(dimension: number, rows: number): number {
-  return Math.min(4 + 4 * dimension + (rows > 1500 ? 4 : 0), Math.max(6, Math.floor(rows / 15)));
+const NO_PROPOSALS = { location: [], scale: [] };
+
+const chosenOf = ({ candidates, chosen }: Path): Candidate => candidates[chosen];
+
+/** Each dimension is kept if it beats the last one kept by the required gain. */
+function pathThrough({ problem }: Search, candidates: readonly Candidate[]): Path {
+  const beats = (next: Candidate, kept: Candidate): boolean =>
+    next.evidence > kept.evidence + requiredGain(problem, kept);
+  return { candidates, chosen: candidates.reduce((kept, next) => (beats(next, kept) ? next : kept)).link.dimension };
 }
 
-/** Starts of the next dimension: the top spectral directions, and `previous` with one direction more. */
-function startsAfter(
-  search: Search,
-  previous: Candidate,
-  spectral: readonly Matrix[],
-  { location, scale }: Leads,
-): Candidate[] {
-  const { problem, constants, random, linear } = search;
-  const dimension = previous.link.dimension + 1;
-  const scarce = isScarce(problem, dimension);
-  const { rows } = problem.block.x;
-  const units = unitCount(dimension, rows);
-  const fresh = (directions: Matrix): Candidate =>
-    freshCandidate(rowRange(directions, 0, dimension), units, constantLike(constants, previous).laws, random);
-  const plain = rescaled(previous, false);
-  // A path resumed on more rows has no fresh starts, and looks only for what was too faint to see.
-  const isResumed = dimension > 1 && spectral.length === 0;
-  const tiltOf = (place: number): number | undefined =>
-    isResumed || (place === 0 && rows > FAINT_ROWS) ? 0 : undefined;
-  const starts = [
-    ...spectral.filter((directions) => dimension > 1 && directions.rows >= dimension).map(fresh),
-    ...location.map((direction, i) => extended(plain, direction, units, random, tiltOf(i))),
+/** The path with this candidate in its dimension's place, unless a better one is there. */
+function withCandidate(search: Search, { candidates }: Path, candidate: Candidate): Path {
+  const { dimension } = candidate.link;
+  const updated = [...candidates];
+  if (!(candidates[dimension]?.evidence > candidate.evidence)) updated[dimension] = candidate;
+  return pathThrough(search, updated);
+}
+
+/** The path without its last direction too, if that is faint: more directions come with more units, and it may be only those that helped. */
+async function withoutFaint(search: Search, path: Path): Promise<Path> {
+  if (path.chosen < Math.max(2, search.dims ?? 0)) return path;
+  const { reduced, share } = withoutWeakest(path.candidates[path.chosen]);
+  if (share > FAINT_SHARE) return path;
+  const leaner = withCandidate(search, path, await converge(search.problem, reduced));
+  return leaner.chosen < path.chosen ? withoutFaint(search, leaner) : leaner;
+}
+
+/** The winner of a race, converged and under its best laws if it is in reach of replacing `holder`. */
+async function bestOf(search: Search, starts: readonly Candidate[], holder: Candidate): Promise<Candidate> {
+  const { problem, constants, random, dims = 0 } = search;
+  const { dimension } = starts[0].link;
+  problem.task.begin(`Trying ${counted(dimension, "direction")}`);
+  const goal = dimension === dims ? undefined : holder.evidence + requiredGain(problem, holder) / 2;
+  const { winner, isInReach } = await race(problem, starts, goal);
+  // On the way to a dimension that was asked for, a fit only has to propose the next direction.
+  if (!isInReach || dimension < dims) return winner;
+  return withBestLaws(problem, constants, await converge(problem, winner), random);
+}
+
+async function withRace(search: Search, path: Path, starts: readonly Candidate[]): Promise<Path> {
+  if (starts.length === 0) return path;
+  const next = withCandidate(search, path, await bestOf(search, starts, chosenOf(path)));
+  return next.chosen > path.chosen ? withoutFaint(search, next) : next;
+}
+
+/** Lets the noise vary in size along the chosen directions. If that pays, what lost under a constant size is forgotten. */
+async function withVaryingNoise(search: Search, path: Path): Promise<Path> {
+  const holder = chosenOf(path);
+  if (path.chosen === 0 || !hasScale(holder) || isVarying(holder)) return path;
+  // It starts from a converged fit, so it has little left to gain by adapting.
+  const varied = await withRival(search.problem, holder, rescaled(holder, true), 0.75 * REACH);
+  if (!isVarying(varied)) return path;
+  // It may have won only by being optimised for longer.
+  const plain = await withRival(search.problem, varied, rescaled(varied, false));
+  if (!isVarying(plain)) return withCandidate(search, path, plain);
+  return withoutFaint(search, pathThrough(search, [...path.candidates.slice(0, path.chosen), varied]));
+}
+
+/** Goes on past a dimension that lost: to the one asked for, or by one if it lost narrowly, as directions that act together may. */
+async function withFurther(search: Search, path: Path, standsOut: boolean): Promise<Path> {
+  const last = path.candidates[path.candidates.length - 1];
+  const { dimension } = last.link;
+  const gain = last.evidence - chosenOf(path).evidence;
+  const isNearMiss = standsOut && dimension === path.chosen + 1 && gain < MARGIN && gain > -0.75 * REACH;
+  if (dimension >= search.most || !(isNearMiss || search.dims !== undefined)) return path;
+  const { location } = proposeDirections(search.problem, last);
+  const next = await withRace(search, path, locationStarts(search, last, location));
+  return next.chosen > path.chosen ? next : withFurther(search, next, false);
+}
+
+/** Tries the plainest improvement first, and begins again after each that pays. */
+export async function growPath(search: Search, start: Path): Promise<Path> {
+  const holder = chosenOf(start);
+  const { location, scale } = start.chosen < search.most ? proposeDirections(search.problem, holder) : NO_PROPOSALS;
+  // A dimension that has lost before is raced again only on new grounds.
+  const hasLost = start.candidates.length > start.chosen + 1;
+  const open = (proposals: readonly Proposal[]): Proposal[] =>
+    proposals.filter(({ standsOut }) => standsOut || !hasLost);
+  const moves = [
+    (path: Path) => withRace(search, path, locationStarts(search, holder, open(location))),
+    (path: Path) => withVaryingNoise(search, path),
+    (path: Path) => withRace(search, path, scaleStarts(search, holder, open(scale))),
+    (path: Path) =>
+      withFurther(
+        search,
+        path,
+        location.some(({ standsOut }) => standsOut),
+      ),
   ];
-  if (linear && linear.link.dimension >= dimension && (dimension > 1 || isScarce(problem, 3))) {
-    const start = fresh(partsOf(linear.link).directions);
-    starts.push({ ...start, prior: { ...start.prior, power: linear.prior.power } });
+  let path = start;
+  for (const move of moves) {
+    path = await move(path);
+    if (path.chosen > start.chosen || isVarying(chosenOf(path)) > isVarying(holder)) return growPath(search, path);
   }
-  if (scarce) starts.push(...starts.map(smoothed));
-  if (hasScale(previous)) {
-    const varied = rescaled(previous, true);
-    const directions = isVarying(previous) ? [...scale, ...location.slice(0, 1)] : scale;
-    starts.push(...directions.map((direction) => extended(varied, direction, units, random, tiltOf(1))));
-  }
-  return starts.length > 0 ? starts : [extended(plain, random.normals(problem.block.x.cols), units, random)];
+  return path;
 }
 
-/** A race that ends this far below the last dimension's evidence is not worth finishing. */
-const HOPELESS = 20;
-
-/** The best candidate with one direction more than `previous`. It is left rough if it cannot gain `required`, unless that is null. */
-async function nextAfter(
-  search: Search,
-  previous: Candidate,
-  starts: readonly Candidate[],
-  required: number | null,
-): Promise<Candidate> {
-  const whole = search.problem;
-  const { problem, enter, leave } = confine(whole, starts);
-  const isOpen = required === null || isScarce(whole, previous.link.dimension + 1);
-  const holder = problem === whole || isOpen ? previous : await optimise(problem, enter(previous), APPRAISE);
-  const goal = isOpen ? Number.NEGATIVE_INFINITY : holder.evidence + required / 2 - HOPELESS;
-  const winner = await race(problem, starts.map(enter), goal);
-  if (winner.evidence > goal) return withBestLaws(whole, search.constants, await converge(whole, leave(winner)));
-  return problem === whole ? winner : optimise(whole, leave(winner), APPRAISE);
-}
-
-/** Extends `path` until another direction no longer pays, or to the dimension asked for. */
-export async function growPath(search: Search, path: Path): Promise<Path> {
-  const { problem, dims, mostDims = MOST_DIMENSIONS } = search;
-  const { block, task } = problem;
-  const most = Math.min(block.x.cols, dims ?? mostDims);
-  let { chosen } = path;
-  const candidates = path.candidates.slice(0, chosen + 1);
-  if (chosen >= most) return { candidates, chosen };
-  const responses = chosen === 0 && most > 1 ? residualsOf(block, candidates[0]) : null;
-  const spectral = [...new Set([block.x.cols, reliableAxes(block)])].flatMap((axes) =>
-    responses ? leadingDirections(block, slicedMatrix(block, responses, axes), Math.min(most, axes)) : [],
-  );
-
-  for (let dimension = chosen + 1; dimension <= most; dimension++) {
-    task.begin(`Trying ${counted(dimension, "direction")}`);
-    const needed = (): number => candidates[chosen].evidence + requiredGain(problem, candidates[chosen]);
-    const previous = candidates[dimension - 1];
-    const leads = findLeads(
-      problem,
-      previous,
-      isScarce(problem, dimension) ? "thorough" : path.chosen > 0 ? "glance" : "usual",
+/** The path on other rows, as far as its first dimension that lost. */
+export async function carriedOver(search: Search, { candidates, chosen }: Path): Promise<Path> {
+  const { problem, constants, dims = chosen + 1 } = search;
+  const carried = constants.toSorted(byEvidence).slice(0, 1);
+  for (const start of candidates.slice(1, dims + 1))
+    carried.push(
+      await (start.link.dimension === chosen ? converge(problem, start) : optimise(problem, start, APPRAISE)),
     );
-    const isLikely = dims !== undefined || (leads.standsOut && block.x.rows <= FAINT_ROWS);
-    const required = isLikely ? null : requiredGain(problem, candidates[chosen]);
-    // A dimension that has lost on fewer rows gets another race only if these show something new.
-    const next =
-      path.candidates[dimension] && !leads.standsOut
-        ? await optimise(problem, path.candidates[dimension], APPRAISE)
-        : await nextAfter(search, previous, startsAfter(search, previous, spectral, leads), required);
-    candidates.push(next);
+  return pathThrough(search, carried);
+}
 
-    // More directions come with more units, and it may be only those that helped.
-    const reduced = dims === undefined && dimension > 1 && next.evidence > needed() ? withoutWeakest(next) : null;
-    if (reduced) {
-      [candidates[dimension - 1]] = [candidates[dimension - 1], await converge(problem, reduced)].sort(byEvidence);
-      if (candidates[dimension - 1].evidence > needed()) chosen = dimension - 1;
-    }
-    // Directions that act together may pay only together, so a near miss earns one more try.
-    const isNearMiss =
-      (block.x.rows <= FAINT_ROWS || chosen === 0) &&
-      (leads.standsOut || next.evidence > needed() - 0.5 * (block.x.cols + 6));
-    if (dims !== undefined || next.evidence > needed()) chosen = dimension;
-    else if (dimension > chosen + 1 || !isNearMiss) break;
-  }
-  return { candidates, chosen };
+/** While much is unexplained, adds all the directions that higher moments show at once, and fills in the dimensions between. */
+export async function leapAhead(search: Search, path: Path): Promise<Path> {
+  const { problem, most } = search;
+  const { block } = problem;
+  const holder = path.candidates[path.chosen];
+  const gain = (holder.evidence - path.candidates[0].evidence) / totalWeight(block.x.rows, block.weights);
+  if (path.chosen >= most || gain > AMPLE_GAIN) return path;
+  const further = tensorDirections(block, holder);
+  if (further.rows === 0) return path;
+  problem.task.begin("Trying directions from higher moments");
+  // Such a link starts on a plateau, so its early pace says little, and no goal ends the race.
+  const { winner } = await race(problem, startsWith(search, holder, further));
+  const descent = [await converge(problem, winner)];
+  if (!(descent[0].evidence > holder.evidence + requiredGain(problem, holder))) return path;
+  while (descent[0].link.dimension > Math.max(1, path.chosen))
+    descent.unshift(await converge(problem, withoutWeakest(descent[0]).reduced));
+  const leapt = descent.reduce((sofar, candidate) => withCandidate(search, sofar, candidate), path);
+  return leapt.chosen > path.chosen ? leapAhead(search, await growPath(search, leapt)) : leapt;
 }

@@ -1,75 +1,69 @@
-/** Spectral guesses at the directions, from the response or from what a fit has left of it. */
+/** The candidates that enter the race for a dimension. */
 
-import { familyOf, fittedResponses } from "../../families/law.ts";
-import { evaluateLink } from "../../model/link.ts";
-import { fromRows, type Matrix, matrix, row, rowsOf, selectColumns } from "../../numeric/matrix.ts";
-import { apply } from "../../numeric/products.ts";
-import { normalQuantile } from "../../numeric/special.ts";
-import { midRanks, totalWeight } from "../../numeric/statistics.ts";
-import { topEigen } from "../../numeric/top-eigen.ts";
-import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
-import { directionalRegression } from "../../spectral/starts.ts";
-import { type Block, blockRange } from "../../table/encode/block.ts";
+import type { Law } from "../../families/law.ts";
+import { partsOf } from "../../model/link.ts";
+import { fromRows, type Matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
-import type { Design } from "../objective/design.ts";
-import { axisVariances } from "../objective/prior.ts";
+import { constantLike, rescaled } from "./law-search.ts";
+import { extended, freshCandidate, steepened } from "./moves.ts";
+import type { Proposal } from "./next-directions.ts";
 
-/** Residuals beyond these many, as of many classes, add little to a start. */
-const MOST_RESIDUALS = 12;
-export function residualsOf(block: Block, { link, laws }: Candidate): Float64Array[] {
-  const fitted = fittedResponses(laws, block, evaluateLink(link, block.x).heads);
-  return fitted.flatMap((own, i) => familyOf(laws[i]).residuals(laws[i], own)).slice(0, MOST_RESIDUALS);
+export interface Search {
+  readonly problem: Problem;
+  /** The constant model under each choice of laws. */
+  readonly constants: readonly Candidate[];
+  readonly random: Random;
+  /** Guesses at all the directions at once, each strongest first. */
+  readonly guesses: readonly Matrix[];
+  /** The dimension asked for, if any. */
+  readonly dims?: number;
+  /** The largest to try. */
+  readonly most: number;
 }
 
-export function normalScores(values: Float64Array, weights: Float64Array | null): Float64Array {
-  return midRanks(values, weights).map(normalQuantile);
+function unitCount({ block: { x } }: Problem, dimension: number): number {
+  return Math.min(4 + 4 * dimension + (x.rows > 1500 ? 4 : 0), Math.max(6, Math.floor(x.rows / 15)));
 }
 
-export function total(matrices: readonly Matrix[]): Matrix {
-  return matrices.reduce((a, b) => matrix(a.rows, a.cols, addScaled(a.data.slice(), b.data)));
+function along({ problem, random }: Search, directions: Matrix, laws: readonly Law[]): Candidate {
+  return freshCandidate(directions, unitCount(problem, directions.rows), laws, random);
 }
 
-/** Directional regression on the first `axes` coordinates; zero on the others. */
-export function slicedMatrix({ x, weights }: Block, residuals: readonly Float64Array[], axes: number = x.cols): Matrix {
-  const leading = axes < x.cols ? selectColumns(x, range(axes)) : x;
-  const slices = Math.max(4, Math.min(10, Math.floor(x.rows / (4 * axes))));
-  const small = total(residuals.map((values) => directionalRegression(leading, values, weights, slices)));
-  return axes < x.cols
-    ? fromRows(
-        range(x.cols).map((i) => (i < axes ? row(small, i) : [])),
-        x.cols,
-      )
-    : small;
+/**
+ * `previous` with each proposed direction, and a new link along each guess. The likeliest direction keeps the function as
+ * it is, which lets a faint effect show. The old units are tilted towards the others, which helps them find an interaction.
+ */
+export function locationStarts(search: Search, previous: Candidate, proposals: readonly Proposal[]): Candidate[] {
+  if (proposals.length === 0) return [];
+  const { problem, random, guesses, constants } = search;
+  const dimension = previous.link.dimension + 1;
+  const units = unitCount(problem, dimension);
+  return [
+    ...proposals.map(({ direction }, place) => extended(previous, direction, units, random, place > 0)),
+    ...guesses
+      .filter(({ rows }) => rows >= dimension)
+      .map((guess) => along(search, rowRange(guess, 0, dimension), constantLike(constants, previous).laws)),
+  ];
 }
 
-/** An eigenvector's sign is arbitrary, but a start's must not be, or column order would steer the search. */
-function oriented({ x }: Block, direction: Float64Array): Float64Array {
-  const lean = dot(
-    apply(matrix(Math.min(8, x.rows), x.cols, x.data), direction),
-    [1, 1.1, 1.3, 1.7, 1.9, 2.3, 2.9, 3.1],
+/** `previous` with each proposed direction, and noise that may vary along it. */
+export function scaleStarts(
+  { problem, random }: Search,
+  previous: Candidate,
+  proposals: readonly Proposal[],
+): Candidate[] {
+  const units = unitCount(problem, previous.link.dimension + 1);
+  return proposals.map(({ direction }) => extended(rescaled(previous, true), direction, units, random, false));
+}
+
+/** A link that low moments miss turns often, and gentle units would take it for noise. */
+const STEEPNESS = [1, 2, 3];
+
+/** New links along the directions of `previous` and these further ones. */
+export function startsWith(search: Search, previous: Candidate, further: Matrix): Candidate[] {
+  const directions = fromRows([partsOf(previous.link).directions, further].flatMap(rowsOf).slice(0, search.most));
+  return search.constants.flatMap(({ laws }) =>
+    STEEPNESS.map((factor) => steepened(along(search, directions, laws), factor)),
   );
-  return scale(normalise(direction), lean < 0 ? -1 : 1);
-}
-
-export function leadingDirections(block: Block, candidateMatrix: Matrix, count: number): Matrix {
-  const { vectors } = topEigen(candidateMatrix, count, { tolerance: 1e-6, steps: 40 });
-  return fromRows(rowsOf(vectors).map((vector) => oriented(block, vector)));
-}
-
-/** Least-squares weights on the axes, as ridge regression would have them. */
-export function shrunk({ block, spectrum }: Problem, weights: Float64Array): Float64Array {
-  const noise = 0.01 / totalWeight(block.x.rows, block.weights);
-  return axisVariances(spectrum, 1).map((variance, j) => (weights[j] * variance) / (variance + noise));
-}
-
-/** The number of leading axes whose second moments these rows can estimate. */
-export function reliableAxes({ x }: Block): number {
-  return Math.min(x.cols, Math.max(10, Math.floor(x.rows / 10)));
-}
-
-/** The leading eigenvalues of the spectral matrix, padded with zeros where collinear inputs span too few axes. */
-export function spectralValues({ block, width }: Design, constant: Candidate): number[] {
-  const rows = blockRange(block, 0, Math.min(block.x.rows, 20_000));
-  const { values } = topEigen(slicedMatrix(rows, residualsOf(rows, constant)), 10, { tolerance: 1e-4, steps: 30 });
-  return range(Math.min(10, width)).map((i) => Math.max(0, values[i] ?? 0));
 }

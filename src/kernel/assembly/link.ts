@@ -50,6 +50,20 @@ function clear(target: usize, vectors: i32): void {
   memory.fill(target, 0, (<usize>(vectors * stride)) << 3);
 }
 
+/** target += M source, on vectors. The product works on four rows and runs of terms, so a thin M goes term by term. */
+function combine(target: usize, rows: i32, m: usize, rowStep: i32, termStep: i32, source: usize, terms: i32): void {
+  if (min(rows, terms) > 2) {
+    addProduct64(target, stride, m, rowStep, termStep, source, stride, rows, stride, terms, 1, false);
+    return;
+  }
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < terms; j++) {
+      const weight = Doubles.get(m, i * rowStep + j * termStep);
+      Lanes.addScaled(Doubles.at(target, i * stride), Doubles.at(source, j * stride), weight, stride);
+    }
+  }
+}
+
 export function linkForward(values: usize): void {
   const width = units + dimension + 1;
   clear(features, width);
@@ -58,28 +72,14 @@ export function linkForward(values: usize): void {
   addProduct64(coordinates, stride, directions, inputs, 1, x, stride, dimension, stride, inputs, 1, false);
   addProduct64(features, stride, hidden, dimension + 1, 1, coordinates, stride, units, stride, dimension + 1, 1, false);
   mapTanh(features, features, units * stride);
-  for (let q = 0; q < heads; q++) {
-    for (let f = 0; f < width; f++) {
-      Lanes.addScaled(
-        Doubles.at(values, q * stride),
-        Doubles.at(features, f * stride),
-        Doubles.get(output, q * width + f),
-        stride,
-      );
-    }
-  }
+  combine(values, heads, output, width, 1, features, width);
 }
 
 /** Carries vectors of slopes along heads first..first + span back to the units and the coordinates. */
 function backward(slopes: usize, first: i32, span: i32): void {
   const width = units + dimension + 1;
   clear(unitSlopes, units + dimension);
-  for (let q = 0; q < span; q++) {
-    for (let f = 0; f < width - 1; f++) {
-      const weight = Doubles.get(output, (first + q) * width + f);
-      Lanes.addScaled(Doubles.at(unitSlopes, f * stride), Doubles.at(slopes, q * stride), weight, stride);
-    }
-  }
+  combine(unitSlopes, width - 1, Doubles.at(output, first * width), 1, width, slopes, span);
   const end = (<usize>(units * stride)) << 3;
   for (let at: usize = 0; at < end; at += 16) {
     const value = v128.load(features + at);
@@ -151,23 +151,30 @@ function addBlock<T>(target: usize, size: i32, left: usize, rows: i32, right: us
   else addDots64(target, size, left, stride, right, stride, rows, cols, stride, 1, left === right);
 }
 
-function addCurvature<T>(fisher: usize, factor: usize, first: i32, span: i32, jacobian: usize, headsOnly: bool): void {
+/** Writes the Jacobian of a factor along the directions and the units, and adds its J'J to `target`. */
+function addShared<T>(target: usize, size: i32, factor: usize, first: i32, span: i32, jacobian: usize): void {
+  const shared = dimension * inputs + units * (dimension + 1);
+  backward(factor, first, span);
+  const rest = outerProducts<T>(jacobian, coordinateSlopes, dimension, x, inputs);
+  outerProducts<T>(rest, unitSlopes, units, coordinates, dimension + 1);
+  addBlock<T>(target, size, jacobian, shared, jacobian, shared);
+}
+
+/** The same along the weights of the factor's own heads. Returns the address after the Jacobian. */
+function addOwn<T>(target: usize, size: i32, factor: usize, span: i32, jacobian: usize): usize {
+  const width = units + dimension + 1;
+  const rest = outerProducts<T>(jacobian, factor, span, features, width);
+  addBlock<T>(target, size, jacobian, span * width, jacobian, span * width);
+  return rest;
+}
+
+function addWhole<T>(fisher: usize, factor: usize, first: i32, span: i32, jacobian: usize): void {
   const width = units + dimension + 1;
   const shared = dimension * inputs + units * (dimension + 1);
   const size = shared + heads * width;
   const start = shared + first * width;
-  const rest = outerProducts<T>(jacobian, factor, span, features, width);
-  addBlock<T>(Doubles.at(fisher, start * size + start), size, jacobian, span * width, jacobian, span * width);
-  if (headsOnly) return;
-  backward(factor, first, span);
-  outerProducts<T>(
-    outerProducts<T>(rest, coordinateSlopes, dimension, x, inputs),
-    unitSlopes,
-    units,
-    coordinates,
-    dimension + 1,
-  );
-  addBlock<T>(fisher, size, rest, shared, rest, shared);
+  const rest = addOwn<T>(Doubles.at(fisher, start * size + start), size, factor, span, jacobian);
+  addShared<T>(fisher, size, factor, first, span, rest);
   addBlock<T>(Doubles.at(fisher, start * size), size, jacobian, span * width, rest, shared);
 }
 
@@ -181,11 +188,24 @@ export function addLinkCurvature(
   first: i32,
   span: i32,
   jacobian: usize,
-  headsOnly: bool,
   single: bool,
 ): void {
-  if (single) addCurvature<f32>(fisher, factor, first, span, jacobian, headsOnly);
-  else addCurvature<f64>(fisher, factor, first, span, jacobian, headsOnly);
+  if (single) addWhole<f32>(fisher, factor, first, span, jacobian);
+  else addWhole<f64>(fisher, factor, first, span, jacobian);
+}
+
+/** The same for the directions and the units alone, from a factor that involves every head. */
+export function addSharedCurvature(target: usize, factor: usize, jacobian: usize, single: bool): void {
+  const shared = dimension * inputs + units * (dimension + 1);
+  if (single) addShared<f32>(target, shared, factor, 0, heads, jacobian);
+  else addShared<f64>(target, shared, factor, 0, heads, jacobian);
+}
+
+/** The same for the weights of one head alone, from the root of its information. */
+export function addHeadCurvature(target: usize, root: usize, jacobian: usize, single: bool): void {
+  const width = units + dimension + 1;
+  if (single) addOwn<f32>(target, width, root, 1, jacobian);
+  else addOwn<f64>(target, width, root, 1, jacobian);
 }
 
 /** target[j][i] = source[i][j] - centre[j], with `length` doubles to a vector of the target. */

@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { fit } from "../../src/index.ts";
+import { Random } from "../../src/numeric/random.ts";
+import { dot, range } from "../../src/numeric/vector.ts";
+import { errorBetween, noise, rSquared, share, simulate } from "../support/simulate.ts";
+
+const QUICK = { quick: true };
+const used = ({ columnTests }) => columnTests.flatMap(({ selected }, j) => (selected ? [j] : []));
+const freshR2 = ({ model }, { x, y }) => rSquared(model.predict(x).prediction, y);
+
+test.each([
+  ["sin(3z)", 1, 4000, ([z]) => Math.sin(3 * z)],
+  ["z² exp(-z²)", 1, 3000, ([z]) => z * z * Math.exp(-z * z)],
+  ["sign(abc)", 3, 1500, ([a, b, c]) => Math.sign(a * b * c)],
+])("%s, which first and second moments miss, is found", async (_, directions, rows, response) => {
+  const { data, truth } = simulate({ rows, columns: 20, directions, response });
+  expect(errorBetween((await fit(data, QUICK)).directions, truth)).toBeLessThan(0.1);
+});
+
+test("a parity of four is found among 24 columns", async () => {
+  const random = new Random(2);
+  const x = range(2500).map(() => range(24).map(() => random.sign()));
+  const y = x.map(([a, b, c, d]) => a * b * c * d + 0.3 * random.normal());
+  expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1, 2, 3]);
+});
+
+test("a law with heavy tails excuses no misfit, and still discounts real outliers", async () => {
+  const squares = ([a, b]) => a * a + b * b;
+  const clean = simulate({ directions: 2, response: squares });
+  expect(freshR2(await fit(clean.data, QUICK), clean.draw(1000))).toBeGreaterThan(0.99);
+  const spoilt = simulate({
+    directions: 2,
+    response: (z, random) => squares(z) + (random.uniform() < 0.03 ? 30 : 0.1) * random.normal(),
+  });
+  expect(errorBetween((await fit(spoilt.data, QUICK)).directions, spoilt.truth)).toBeLessThan(0.02);
+});
+
+test("a weak column is seen beside a flag that is thirty times as strong", async () => {
+  const random = new Random(5);
+  const x = range(1000).map(() => [...random.normals(3), Number(random.uniform() < 0.3)]);
+  const y = x.map((row) => row[0] + 30 * row[3] + 0.3 * random.normal());
+  const [weights] = (await fit({ x, y }, QUICK)).directions;
+  expect(weights[3] / weights[0] / 30).toBeCloseTo(1, 1);
+});
+
+test("twenty classes give their plane, and each is predicted", async () => {
+  const centres = range(20).map((c) => [0.7 * ((c % 5) - 2), 0.8 * (Math.floor(c / 5) - 1.5)]);
+  const nearest = (z) => centres.map((centre) => 2 * dot(centre, z) - dot(centre, centre));
+  const { x, y, truth } = simulate({
+    rows: 800,
+    directions: 2,
+    response: (z) => nearest(z).indexOf(Math.max(...nearest(z))),
+  });
+  const result = await fit({ x, y: y.map((c) => `c${c}`) }, QUICK);
+  expect(errorBetween(result.directions, truth)).toBeLessThan(0.05);
+  expect(new Set(result.model.predict(x).prediction).size).toBe(20);
+});
+
+test("a saturated screening design gives its active factors, with the slopes of least squares", async () => {
+  const generator = [1, 1, -1, 1, 1, 1, -1, -1, -1, 1, -1];
+  const x = [...range(11).map((i) => range(11).map((j) => generator[(j + i) % 11])), range(11).map(() => -1)];
+  const random = new Random(8);
+  const y = x.map((row) => 20 + 4 * row[2] - 6 * row[5] + 2 * row[9] + 0.3 * random.normal());
+  const result = await fit({ x, y }, QUICK);
+  expect(used(result)).toEqual([2, 5, 9]);
+  const effect = (j) =>
+    dot(
+      y,
+      x.map((row) => row[j]),
+    );
+  expect(result.directions[0][2] / result.directions[0][5]).toBeCloseTo(effect(2) / effect(5), 6);
+});
+
+test("a central composite design gives its quadratic surface", async () => {
+  const corners = range(8).map((i) => range(3).map((j) => ((i >> j) & 1 ? 1 : -1)));
+  const stars = range(6).map((i) => range(3).map((j) => (j === i >> 1 ? (i % 2 ? 1.7 : -1.7) : 0)));
+  const x = [...corners, ...stars, [0, 0, 0], [0, 0, 0]];
+  const surface = ([a, , c]) => 10 + a - 2 * a * a + 3 * a * c - c * c;
+  const random = new Random(9);
+  const result = await fit({ x, y: x.map((row) => surface(row) + 0.1 * random.normal()) }, QUICK);
+  const inside = range(200).map(() => range(3).map(() => random.uniform(-1, 1)));
+  expect([result.dimension, used(result)]).toEqual([2, [0, 2]]);
+  expect(freshR2(result, { x: inside, y: inside.map(surface) })).toBeGreaterThan(0.99);
+});
+
+test("eight samples of two plainly different kinds are told apart", async () => {
+  const random = new Random(4);
+  const draw = (count) => range(count).map((i) => range(100).map((j) => random.normal() + (j < 30 ? 4 * (i % 2) : 0)));
+  const labels = (count) => range(count).map((i) => "ab"[i % 2]);
+  const { model } = await fit({ x: draw(8), y: labels(8) }, QUICK);
+  expect(model.predict(draw(50)).prediction).toEqual(labels(50));
+});
+
+test("tiny tables of noise seldom show a direction", async () => {
+  const found = [];
+  for (const [rows, columns] of [
+    [8, 3],
+    [12, 11],
+    [25, 5],
+  ]) {
+    for (const [seed, draw] of [...Object.values(noise), ...Object.values(noise)].entries()) {
+      const { data } = simulate({ rows, columns, directions: 0, response: (_, random) => draw(random), seed });
+      found.push((await fit(data, QUICK)).dimension > 0);
+    }
+  }
+  expect(share(found)).toBeLessThan(0.05);
+});
