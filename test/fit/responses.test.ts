@@ -201,7 +201,10 @@ test("three sharp labels, each along its own direction, contribute alike", async
   const { x, z } = simulate({ rows: 600, columns: 4, directions: 3, response: () => 0 });
   // With equal cuts the slopes would tie, and the axes would be arbitrary.
   const cuts = [0.3, 0.7, 1.3];
-  const { contributions } = await fit({ x, y: z.map((own) => own.map((value, l) => Math.abs(value) > cuts[l])) }, { dims: 3 });
+  const { contributions } = await fit(
+    { x, y: z.map((own) => own.map((value, l) => Math.abs(value) > cuts[l])) },
+    { dims: 3 },
+  );
   for (const contribution of contributions) expect(Math.abs(contribution - 1 / 3)).toBeLessThan(0.1);
 });
 

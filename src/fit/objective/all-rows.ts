@@ -5,7 +5,8 @@ import { type Link, linkOf, partsOf } from "../../model/link.ts";
 import type { Point, Secant } from "../../numeric/gauss-newton.ts";
 import { correctedSolve, secantBetween } from "../../numeric/gauss-newton.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, dot, scale } from "../../numeric/vector.ts";
+import { offSpan } from "../../numeric/subspace.ts";
+import { addScaled, dot, norm, scale } from "../../numeric/vector.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Pass } from "../../passes/pass.ts";
 import { type Fences, withinFences } from "../../sample/fences.ts";
@@ -141,6 +142,9 @@ async function finishOnAllRows(dataset: Dataset, sample: Sample, { design, candi
   return { design, coverage, leftOut, candidate: { ...candidate, link: { ...link, parameters } } };
 }
 
+/** In radians. */
+const STILL = 0.01;
+
 /** Optimises on the rows in memory and then, if the table has more, on all of them. */
 export async function refined(
   dataset: Dataset,
@@ -150,6 +154,10 @@ export async function refined(
   effort: Effort,
 ): Promise<FinishedFit> {
   design.task.begin("Refining the directions");
-  const held = { design, candidate: await optimise(design, start, effort), coverage: 1, leftOut: sample.leftOut };
+  const found = await optimise(design, start, effort);
+  // Without noise the link goes on gaining for ever, though the directions have long been still.
+  const moved = offSpan(partsOf(found.link).directions, partsOf(start.link).directions).data;
+  const candidate = { ...found, converged: found.converged || norm(moved) < STILL };
+  const held = { design, candidate, coverage: 1, leftOut: sample.leftOut };
   return sample.isWhole ? held : finishOnAllRows(dataset, sample, held);
 }

@@ -1,6 +1,7 @@
 /** The search over dimensions: race a few starts at each, and go on while the evidence rises. */
 
 import { counted } from "../../numeric/format.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { APPRAISE, optimise } from "../objective/optimise.ts";
@@ -133,15 +134,10 @@ export async function carriedOver(search: Search, { candidates, chosen }: Path):
   return pathThrough(search, carried);
 }
 
-/** While much is unexplained, adds all the directions that higher moments show at once, and fills in the dimensions between. */
-export async function leapAhead(search: Search, path: Path): Promise<Path> {
-  const { problem, most } = search;
-  const { block } = problem;
-  const holder = path.candidates[path.chosen];
-  const gain = (holder.evidence - path.candidates[0].evidence) / totalWeight(block.x.rows, block.weights);
-  if (path.chosen >= most || gain > AMPLE_GAIN) return path;
-  const further = tensorDirections(block, holder);
-  if (further.rows === 0) return path;
+/** The path with all these further directions at once, and the dimensions between, if that pays. */
+async function withLeap(search: Search, path: Path, further: Matrix): Promise<Path> {
+  const { problem } = search;
+  const holder = chosenOf(path);
   problem.task.begin("Trying directions from higher moments");
   // Such a link starts on a plateau, so its early pace says little, and no goal ends the race.
   const { winner } = await race(problem, startsWith(search, holder, further));
@@ -149,6 +145,19 @@ export async function leapAhead(search: Search, path: Path): Promise<Path> {
   if (!(descent[0].evidence > holder.evidence + requiredGain(problem, holder))) return path;
   while (descent[0].link.dimension > Math.max(1, path.chosen))
     descent.unshift(await converge(problem, withoutWeakest(descent[0]).reduced));
-  const leapt = descent.reduce((sofar, candidate) => withCandidate(search, sofar, candidate), path);
-  return leapt.chosen > path.chosen ? leapAhead(search, await growPath(search, leapt)) : leapt;
+  return descent.reduce((sofar, candidate) => withCandidate(search, sofar, candidate), path);
+}
+
+/** While much is unexplained, looks for directions in higher moments. */
+export async function leapAhead(search: Search, start: Path): Promise<Path> {
+  const { block } = search.problem;
+  const holder = chosenOf(start);
+  const gain = (holder.evidence - start.candidates[0].evidence) / totalWeight(block.x.rows, block.weights);
+  if (start.chosen >= search.most || gain > AMPLE_GAIN) return start;
+  let path = start;
+  for (const further of tensorDirections(block, holder)) {
+    path = await withLeap(search, path, further);
+    if (path.chosen > start.chosen) return leapAhead(search, await growPath(search, path));
+  }
+  return path;
 }

@@ -87,8 +87,8 @@ const ORDERS = [
   { order: 4, contract: fourthOrder, operations: (cols: number) => pairCount(cols) ** 2 },
 ];
 
-/** The directions off the candidate's span that stand out at the lowest order where any does. There may be none. */
-export function tensorDirections(block: Block, candidate: Candidate): Matrix {
+/** The directions off the candidate's span, for each order at which any stands out. */
+export function* tensorDirections(block: Block, candidate: Candidate): Generator<Matrix> {
   const { x, weights } = block;
   const known = partsOf(candidate.link).directions;
   // Ranks would blow up the fit's own small errors among residuals that nearly tie, so outliers are clipped.
@@ -111,7 +111,6 @@ export function tensorDirections(block: Block, candidate: Candidate): Matrix {
     // A signal only raises eigenvalues, so the lowest shows the noise of inputs that are far from normal.
     const edge = Math.max(2 * dot(shares, shares) * Math.sqrt(meanSquare / x.cols), -values[x.cols - 1]);
     if (values[0] > NOISE_EDGES * edge)
-      return leadingDirections(block, unknown, values.filter((value) => value > edge).length);
+      yield leadingDirections(block, unknown, values.filter((value) => value > edge).length);
   }
-  return matrix(0, x.cols);
 }
