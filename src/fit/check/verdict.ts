@@ -2,11 +2,12 @@
 
 import { DIRECTIONS, LINEAR } from "../../model/blend.ts";
 import { type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
+import { mean } from "../../numeric/statistics.ts";
 import { orderOf } from "../../numeric/vector.ts";
 import { fitOfSteps } from "../../sample/dependence/over-time.ts";
 import { outcomeOf } from "../../sample/dependence/residuals.ts";
 import type { HeldOut } from "./held-out.ts";
-import { accuracyOn, explainedBy, gainOver } from "./scores.ts";
+import { accuracyOn, explainedBy, gainOver, type Measured } from "./scores.ts";
 import { CLEARLY, NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
 
 export interface Verdict {
@@ -17,8 +18,10 @@ export interface Verdict {
   readonly means: readonly Matrix[];
 }
 
-/** A blend is saved if it removes the first of these shares of the error by a standard error, or the second at all. */
-const WORTHWHILE = [0.01, 0.1];
+/** A blend is worth saving if it removes this share of the error by a standard error, or that share at all. */
+const WORTHWHILE = { ifSure: 0.01, anyway: 0.1 };
+/** Where the directions earn less of the blend than this, their tying with it is likelier to be luck. */
+const LEADING_SHARE = 0.6;
 
 export function validationOf({ observed, members, rows, folds }: HeldOut, means: readonly Matrix[]): Validation {
   const models = [means, members[DIRECTIONS], members[LINEAR]];
@@ -50,16 +53,19 @@ export function mayBeTrusted({ rows: { extras }, observed }: HeldOut, means: rea
   });
 }
 
+function isWorthBlending({ shares, folds }: HeldOut, explained: number, gain: Measured): boolean {
+  const error = 1 - explained + gain.value;
+  if (!(error > 1e-20)) return false;
+  const isMinor = folds[0].model.directions.length > 0 && mean(shares.map((own) => own[DIRECTIONS])) < LEADING_SHARE;
+  if (isMinor) return gain.value > -gain.error;
+  return gain.value > Math.min(WORTHWHILE.anyway * error, Math.max(gain.error, WORTHWHILE.ifSure * error));
+}
+
 export function verdictOf(heldOut: HeldOut, mayBlend: boolean): Verdict {
   const { observed, members, blended } = heldOut;
   const explained = explainedBy(observed, blended).value;
   const gain = gainOver(observed, blended, members[DIRECTIONS]);
-  const error = 1 - explained + gain.value;
-  const keepsBlend =
-    mayBlend &&
-    mayBeTrusted(heldOut, blended) &&
-    error > 1e-20 &&
-    gain.value > Math.min(WORTHWHILE[1] * error, Math.max(gain.error, WORTHWHILE[0] * error));
+  const keepsBlend = mayBlend && mayBeTrusted(heldOut, blended) && isWorthBlending(heldOut, explained, gain);
   const means = keepsBlend ? blended : members[DIRECTIONS];
   // A kernel that predicts nothing still beats directions that predict worse than nothing.
   const missed = Math.min(gain.value, explained);
