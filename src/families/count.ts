@@ -26,6 +26,13 @@ type SavedCount = v.InferOutput<typeof schema>;
 /** Small enough to be Poisson, large enough for the normaliser's log gammas to keep their digits. */
 const LEAST_DISPERSION = 1e-6;
 
+const poisson = (unit: number, level: number): CountLaw => ({
+  kind: "count",
+  unit,
+  logMean: log(level / unit),
+  dispersion: LEAST_DISPERSION,
+});
+
 const meanAt = ({ logMean }: CountLaw, head: number): number => exp(Math.max(-100, Math.min(100, logMean + head)));
 
 /** The law was chosen on a sample, and a later row need not be a count. */
@@ -74,11 +81,13 @@ function means({ unit, logMean, ceiling }: SavedCount, heads: Matrix): Matrix {
 }
 
 export const count: Family<CountLaw, SavedCount> = {
-  offer({ classes }, y, weights) {
+  offer({ classes }, y, weights, extras) {
+    // A fold may hold only zeros.
+    if (extras?.logExposure) return [poisson(1, Math.max(1e-6, mean(y, weights)))];
     const unit = !classes && y.every((value) => value >= 0) && countUnit(y, weights);
     // A count has no upper bound.
     if (!unit || endsOf(y, weights).high.bound !== undefined) return [];
-    return [{ kind: "count", unit, logMean: log(mean(y, weights) / unit), dispersion: LEAST_DISPERSION }];
+    return [poisson(unit, mean(y, weights))];
   },
   describe: ({ dispersion }) => (dispersion < 1e-3 ? "Poisson counts" : "overdispersed counts"),
   heads: () => [{ role: "log mean", weights: 1, intercept: 0.03 }],
@@ -131,9 +140,10 @@ export const count: Family<CountLaw, SavedCount> = {
     }),
   ],
   sharpness: ({ logMean }) => exp(logMean),
-  saved: (law, { y }) => ({
+  saved: (law, { y, extras }) => ({
     ...v.parse(formSchema, law),
-    ceiling: ceilingAbove(y.map((value) => log(1 + countOf(law, value)))),
+    // Counts stay proportional to any exposure. It is their rate that has a ceiling.
+    ceiling: extras?.logExposure ? null : ceilingAbove(y.map((value) => log(1 + countOf(law, value)))),
   }),
 
   schema,

@@ -3,6 +3,7 @@
 import type * as v from "valibot";
 import type { Kernel } from "../kernel/workspace.ts";
 import type { Matrix } from "../numeric/matrix.ts";
+import type { RowExtras } from "../table/encode/block.ts";
 import type { Response } from "../table/encode/schema.ts";
 import type { Graph } from "./graph.ts";
 
@@ -20,14 +21,18 @@ export interface Tile {
   readonly factors: Float64Array | null;
   /** Four vectors. */
   readonly scratch: Float64Array;
+  /** Of the whole block, in which the tile begins at row `start`. */
+  readonly extras?: RowExtras;
+  readonly start: number;
 }
 
 /** One response on all the rows being fitted. */
 export interface Fitted {
   readonly y: Float64Array;
   readonly weights: Float64Array;
-  /** The law's own heads x rows. */
+  /** The law's own heads x rows, with any offsets. */
   readonly heads: Matrix;
+  readonly extras?: RowExtras;
 }
 
 /** The run of heads that one factor of the information involves. */
@@ -51,7 +56,7 @@ export type GraphHeads = (first: number, count?: number) => string;
 /** How a law is fitted. */
 export interface Fitting<Law, Saved> {
   /** The laws worth trying for these values, plainest first; none if the family does not suit them. */
-  offer(response: Response, y: Float64Array, weights: Float64Array): Law[];
+  offer(response: Response, y: Float64Array, weights: Float64Array, extras?: RowExtras): Law[];
   describe(law: Law): string;
   heads(law: Law): Head[];
   factors(law: Law): Factor[];
@@ -63,6 +68,8 @@ export interface Fitting<Law, Saved> {
   retune(law: Law, fitted: Fitted, spent: number): Law;
   /** Roughly standardised, for finding what the fit has missed. */
   residuals(law: Law, fitted: Fitted): Float64Array[];
+  /** Only under censoring: the response on the scale of the head, with each bound replaced by the value expected beyond it. */
+  completed?(law: Law, fitted: Fitted): Float64Array;
   /** Roughly the most information that one row has about a head. */
   sharpness(law: Law): number;
   /** Only for a law whose first head is a location, with noise about it of a size of its own. */
@@ -81,7 +88,7 @@ export interface Fitting<Law, Saved> {
 export interface Predicting<Saved> {
   readonly schema: v.GenericSchema<unknown, Saved>;
   headCount(law: Saved): number;
-  /** The conditional mean (1 x rows), or for classes that of each indicator (classes x rows). */
+  /** The conditional mean (1 x rows), or for classes that of each indicator (classes x rows). Under censoring, the median. */
   means(law: Saved, heads: Matrix): Matrix;
   /** The same in an ONNX graph. */
   graphMeans(graph: Graph, law: Saved, heads: GraphHeads): string;

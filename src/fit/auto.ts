@@ -37,6 +37,8 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     posterior && uncertaintyOf(fit, posterior, directions, job, checked ? foldDirections(checked.heldOut) : []);
   const used = new Set(posterior ? fit.design.columns : []);
   const r2 = checked?.verdict.validation.directionsR2 ?? assessInSample(fit.design, candidate).r2;
+  // What an exposure and adjusting columns explain with no direction.
+  const baseR2 = model.offsets ? assessInSample(path.problem, path.candidates[0]).r2 : 0;
 
   return {
     columns: schema.columns,
@@ -49,11 +51,13 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     scaledErrors: uncertainty ? toRows(uncertainty.scaledErrors) : [],
     subspaceAngle: uncertainty?.angle ?? null,
     axesArbitrary: axes.areArbitrary,
-    contributions: axes.shares.map((share) => share * Math.max(0, r2)),
+    contributions: axes.shares.map(
+      (share) => share * Math.max(0, r2 - (checked?.verdict.validation.baselineR2 ?? baseR2)),
+    ),
     path: path.candidates.map((tried, dimension) => ({
       dimension,
       evidence: Math.max(-Number.MAX_VALUE, tried.evidence - path.candidates[0].evidence),
-      r2: dimension > 0 ? assessInSample(path.problem, tried).r2 : 0,
+      r2: dimension > 0 ? assessInSample(path.problem, tried).r2 : baseR2,
     })),
     columnTests: schema.columns.map((column, j) => ({
       column,

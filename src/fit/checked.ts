@@ -25,6 +25,7 @@ export interface Subject {
   readonly fit: Fit;
   readonly model: DirectionsModel;
   refit(rows: readonly number[]): Promise<DirectionsModel>;
+  readonly baselines?: CheckJob["baselines"];
 }
 
 export interface CheckOptions {
@@ -44,7 +45,9 @@ const AMPLE_ROWS = 8;
 
 function tableRowsOf({ job: { sample, dataset }, model }: Subject): Pick<CheckJob, "rows" | "outliers" | "held"> {
   const [rows, outliers] = [sample.block, sample.outliers].map((block) => inTableRows(sample, model.logs, block));
-  return { rows, outliers, held: chooseHeld(model, rows, outliers, dataset.schema.responses) };
+  // Counts must follow an exposure however far it goes.
+  const held = model.offsets?.exposure ? null : chooseHeld(model, rows, outliers, dataset.schema.responses);
+  return { rows, outliers, held };
 }
 
 /** The cheap test. It spares most tables that obey the directions' model the cost of the full one. */
@@ -59,12 +62,21 @@ export async function check(
   { folds, seed }: CheckOptions,
   allowsFullModel: boolean,
 ): Promise<Checked> {
-  const { job, model, refit } = subject;
+  const { job, model, refit, baselines } = subject;
   const {
     dataset,
     design: { task },
   } = job;
-  const own = { ...tableRowsOf(subject), responses: dataset.schema.responses, model, refit, folds, seed, task };
+  const own = {
+    ...tableRowsOf(subject),
+    responses: dataset.schema.responses,
+    model,
+    refit,
+    baselines,
+    folds,
+    seed,
+    task,
+  };
   const plans = allowsFullModel && mayMissSomething(subject, seed) ? await kernelPlans(own, dataset.reading.rows) : [];
   const heldOut = await holdOut(own, plans);
   return { ...subject, check: own, plans, heldOut, verdict: verdictOf(heldOut, allowsFullModel) };
@@ -98,7 +110,8 @@ export async function finishedModel(subject: Subject | Checked): Promise<RidgePa
   const trial = checked && {
     heldOut: checked.heldOut,
     means: checked.verdict.means,
-    setsQuantiles: blend !== null || rowsPerParameter(fit) < AMPLE_ROWS,
+    // The errors of censored rows are unknown.
+    setsQuantiles: !rows.extras?.event && (blend !== null || rowsPerParameter(fit) < AMPLE_ROWS),
   };
   const spent = 1 / (rowsPerParameter(fit) * fit.coverage);
   return { ...ridge, intervals: calibrateIntervals(ridge, rows, dataset.schema.responses, spent, trial) };

@@ -8,6 +8,7 @@ import { fitAuto } from "./auto.ts";
 import { FIT_OPTIONS, type FitOptions } from "./options.ts";
 import type { FitResult } from "./result.ts";
 import { fitSpectral } from "./spectral.ts";
+import { studyRoles } from "./study.ts";
 
 const PLOTTED_ROWS = 3000;
 
@@ -29,6 +30,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<FitResu
       method,
 
       responses: schema.responses,
+      roles: studyRoles(schema),
       ...findings,
       reading,
       warnings: [...reading.warnings, ...warnings],

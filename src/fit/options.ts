@@ -2,7 +2,7 @@ import type { OptionSchema, Values } from "../options/schema.ts";
 import { TASK_OPTIONS } from "../passes/options.ts";
 import type { TaskOptions } from "../passes/task.ts";
 import type { Filter } from "../spectral/estimate.ts";
-import { DEPENDENCE_OPTIONS, TABLE_OPTIONS } from "../table/cells/options.ts";
+import { DEPENDENCE_OPTIONS, STUDY_OPTIONS, TABLE_OPTIONS } from "../table/cells/options.ts";
 
 const SPECTRAL = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
 export const FIT_METHODS = ["auto", ...SPECTRAL] as const;
@@ -79,6 +79,7 @@ export const FIT_OPTIONS = {
   },
   ...TABLE_OPTIONS,
   ...DEPENDENCE_OPTIONS,
+  ...STUDY_OPTIONS,
   ...TASK_OPTIONS,
 } as const satisfies OptionSchema;
 

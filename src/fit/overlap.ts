@@ -12,7 +12,7 @@ import {
   noteOn,
   type Unexplained,
 } from "../sample/dependence/dependence.ts";
-import { outcomesOf } from "../sample/dependence/residuals.ts";
+import { outcomeOf, outcomesOf } from "../sample/dependence/residuals.ts";
 import { type Block, weightsOf } from "../table/encode/block.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
 import { clusterRobust } from "./inference/jackknife.ts";
@@ -36,7 +36,11 @@ function areAlike(a: Overlap, b: Overlap): boolean {
 }
 
 function unexplainedBy({ dataset }: Job, block: Block, { link, laws, freedom }: Candidate): Unexplained {
-  const means = fittedResponses(laws, block, evaluateLink(link, block.x).heads).map((fitted, q) =>
+  const responses = fittedResponses(laws, block, evaluateLink(link, block.x).heads);
+  // Bounds drift with the date of entry even where the response does not.
+  const completed = familyOf(laws[0]).completed?.(laws[0], responses[0]);
+  if (completed) return { outcomes: [[outcomeOf(completed, responses[0].heads.data)]], freedom };
+  const means = responses.map((fitted, q) =>
     conditionalMeans(familyOf(laws[q]).saved(laws[q], fitted, 1), fitted.heads),
   );
   return { outcomes: outcomesOf(block.y, dataset.schema.responses, means), freedom };

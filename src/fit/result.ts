@@ -4,6 +4,7 @@ import type { Block } from "../table/encode/block.ts";
 import type { Reading, Response } from "../table/encode/schema.ts";
 import type { Validation } from "./check/validation.ts";
 import type { FitMethod } from "./options.ts";
+import type { StudyRoles } from "./study.ts";
 
 /** One dimension that the search tried. */
 export interface DimensionScore {
@@ -39,6 +40,8 @@ export interface FitResult {
   /** The table's names of those. */
   readonly logged: readonly string[];
   readonly responses: readonly Response[];
+  /** Null without censoring, exposure or adjustment. Columns named here have weight 0, and are not tested. */
+  readonly roles: StudyRoles | null;
   /** dimension x columns, in the table's own units, of unit length, strongest first. */
   readonly directions: number[][];
   /** Each column's standard deviation: weight x deviation compares columns across units. */
@@ -74,4 +77,4 @@ export interface FitResult {
 }
 
 /** What a method works out; `fit` adds what describes the table. */
-export type Findings = Omit<FitResult, "method" | "responses" | "reading" | "sample">;
+export type Findings = Omit<FitResult, "method" | "responses" | "roles" | "reading" | "sample">;

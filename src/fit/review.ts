@@ -6,6 +6,7 @@ import type { DirectionsModel } from "../model/directions.ts";
 import { counted } from "../numeric/format.ts";
 import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
+import { baselineFits } from "./baselines.ts";
 import { directionsPredict } from "./check/agreement.ts";
 import { fitLinear } from "./check/linear.ts";
 import { explainedBy, gainOver } from "./check/scores.ts";
@@ -41,11 +42,20 @@ export function subjectOf(
   const model = toModel(job.sample, logs, fit, inTableUnits(fit.design, axes.directions, job.sample));
   const refit = async (rows: readonly number[]): Promise<DirectionsModel> =>
     toModel(job.sample, logs, await again(jobOnRows(job, rows)));
-  return { job, fit, axes, model, refit, doubts: doubts(job, fit) };
+  const baselines = async (rows: readonly number[]): Promise<DirectionsModel[]> =>
+    (await baselineFits(jobOnRows(job, rows))).map((own) => toModel(job.sample, logs, own));
+  return { job, fit, axes, model, refit, baselines: job.sample.study && baselines, doubts: doubts(job, fit) };
 }
 
 /** A link with no units along the linear model's slopes. */
-async function linearFit({ design, sample, dataset: { schema }, random }: Job): Promise<Fit> {
+async function linearFit(job: Job): Promise<Fit> {
+  const {
+    design,
+    sample,
+    dataset: { schema },
+    random,
+  } = job;
+  if (sample.study) return (await baselineFits(job))[1];
   const { weights } = await fitLinear(sample.block, schema.responses, design.task);
   const slopes = fromColumns(design, fromRows(weights.map((own) => own.slice(0, -1))));
   const span = orthonormalise(slopes, 1e-3);
@@ -85,7 +95,8 @@ export async function review(directions: Directions, options: CheckOptions): Pro
     again = (fold: Job): Promise<Fit> => searchAgain(fold, fit),
   ): Promise<Reviewed & Checked> => {
     const subject = subjectOf(directions, fit, again);
-    return { ...(await check(subject, options, true)), ...subject };
+    // The full model knows nothing of censoring, exposure or adjustment.
+    return { ...(await check(subject, options, !job.sample.study)), ...subject };
   };
   let best = await checkOf(found);
   // Among correlated columns a few can stand in for many, and win on evidence by chance.

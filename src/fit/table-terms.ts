@@ -7,10 +7,13 @@ import { rankWarnings } from "../numeric/whitening.ts";
 import { fenceWarnings, realOutlierWarnings } from "../sample/fences.ts";
 import { perDeviation, type Sample } from "../sample/sample.ts";
 import type { Schema } from "../table/encode/schema.ts";
+import { besideColumns } from "../table/encode/study.ts";
 import { type Design, toColumns } from "./objective/design.ts";
 
-export function varyingColumns({ deviations }: Sample): number[] {
-  return range(deviations.length).filter((j) => deviations[j] > 0);
+/** Those that may have a weight in the directions. */
+export function varyingColumns({ deviations, study }: Sample): number[] {
+  const beside = besideColumns(study);
+  return range(deviations.length).filter((j) => deviations[j] > 0 && !beside.includes(j));
 }
 
 /** Directions in a design as they are reported: in the table's own units, of unit length and with a fixed sign. */
@@ -21,11 +24,11 @@ export function inTableUnits(design: Design, directions: Matrix, { deviations }:
 /** About constant and collinear columns, and rows outside the fences. */
 export function inputWarnings(
   { columns }: Schema,
-  { deviations, fences, warnings }: Sample,
+  { deviations, fences, warnings, study }: Sample,
   { collinear }: Design,
   leftOut: number,
 ): string[] {
-  const constant = range(deviations.length).filter((j) => deviations[j] === 0);
+  const constant = range(deviations.length).filter((j) => deviations[j] === 0 && j !== study?.exposure);
   return [
     ...rankWarnings({ constant, collinear }, columns),
     ...warnings,

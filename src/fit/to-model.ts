@@ -14,6 +14,7 @@ import { shrunkenLink } from "./inference/shrinkage.ts";
 import { toColumns } from "./objective/design.ts";
 import type { Fit } from "./objective/posterior.ts";
 import { rebased } from "./search/moves.ts";
+import { savedOffsets } from "./study.ts";
 
 /** Without `directions`, which span the fit's subspace in the table's own units, its own axes serve. */
 export function toModel(sample: Sample, logs: Logs, fit: Fit, directions?: Matrix): DirectionsModel {
@@ -32,6 +33,7 @@ export function toModel(sample: Sample, logs: Logs, fit: Fit, directions?: Matri
     directions: toRows(axes),
     hidden: toRows(hidden),
     output: toRows(output),
+    offsets: savedOffsets(sample.study, fit),
     laws,
   };
 }

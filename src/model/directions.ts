@@ -7,6 +7,7 @@ import { hasWidth, numberRows, numbers } from "../numeric/schemas.ts";
 import type { Response } from "../table/encode/schema.ts";
 import { evaluateLink, linkOf } from "./link.ts";
 import { logsSchema, withLogs } from "./logs.ts";
+import { offsetHeads, offsetsFit, offsetsSchema } from "./offsets.ts";
 
 export const directionsSchema = v.object({
   logs: v.optional(logsSchema, () => []),
@@ -17,13 +18,14 @@ export const directionsSchema = v.object({
   hidden: numberRows,
   /** For each head, its weights on the units, on z, and its intercept. */
   output: numberRows,
+  offsets: v.optional(v.nullable(offsetsSchema), null),
   laws: v.array(lawSchema),
 });
 export type DirectionsModel = v.InferOutput<typeof directionsSchema>;
 
 /** What is wrong with the sizes of these parameters, if anything. */
 export function directionsFault(
-  { logs, centre, directions, hidden, output, laws }: DirectionsModel,
+  { logs, centre, directions, hidden, output, offsets, laws }: DirectionsModel,
   columns: number,
   responses: readonly Response[],
 ): string | null {
@@ -36,6 +38,7 @@ export function directionsFault(
   const heads = laws.reduce((total, law) => total + headCount(law), 0);
   if (output.length !== heads || !hasWidth(output, features))
     return `ridge.output needs ${heads} rows of ${features} numbers`;
+  if (offsets && !offsetsFit(offsets, columns, heads)) return "the sizes in ridge.offsets do not match";
   const matches = laws.every(
     (law, i) => (isForClasses(law) ? headCount(law) : undefined) === responses[i]?.classes?.length,
   );
@@ -57,6 +60,7 @@ export function projector({
   directions,
   hidden,
   output,
+  offsets,
   laws,
 }: DirectionsModel): (x: Matrix) => Projection {
   const link = linkOf({
@@ -68,7 +72,7 @@ export function projector({
   return (x) => {
     const inputs = withLogs(x, logs);
     const { heads, coordinates } = evaluateLink(link, inputs, origin);
-    return { inputs, coordinates, heads: splitHeads(laws, heads) };
+    return { inputs, coordinates, heads: splitHeads(laws, offsetHeads(heads, x, offsets)) };
   };
 }
 

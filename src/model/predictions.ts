@@ -7,7 +7,7 @@ import type { PredictOptions } from "./options.ts";
 export interface NumberPredictions {
   readonly kind: "number";
   readonly name: string;
-  /** The conditional mean. */
+  /** The conditional mean or, for a censored response, the median. */
   readonly prediction: number[];
   readonly lower: number[];
   readonly upper: number[];

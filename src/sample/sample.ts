@@ -1,10 +1,12 @@
 /** The rows that a fit holds in memory, in a form that depends on neither their order nor their units. */
 
 import { InputError } from "../numeric/errors.ts";
-import { column, type Matrix, matrix } from "../numeric/matrix.ts";
+import { column, type Matrix, matrix, scaledColumns } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import { type Block, thinBlock, weightsOf, withSourceRows } from "../table/encode/block.ts";
+import type { Study } from "../table/encode/schema.ts";
+import { besideColumns } from "../table/encode/study.ts";
 import { copyWarnings, effectiveSizeOf } from "./effective-size.ts";
 import { beyondFences, type Fences, fencesOf, withinFences } from "./fences.ts";
 import { shuffleAndMerge } from "./shuffle.ts";
@@ -15,6 +17,7 @@ export interface Sample extends Standardisation {
   /** Standardised inputs in random order, with repeated rows merged. Any run of rows is a fair fold. */
   readonly block: Block;
   readonly fences: Fences;
+  readonly study: Study | undefined;
   /** The rows outside the fences, standardised and weighted like the rest, but neither merged nor shuffled. */
   readonly outliers: Block;
   /** Their number. */
@@ -32,6 +35,10 @@ export interface Sample extends Standardisation {
 export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number): Sample {
   const held = thinBlock(isWhole ? withSourceRows(sample) : sample, heldRows(sample.x.cols));
   const fences = fencesOf(held, furthest);
+  const { study } = schema;
+  // No exposure is too large: its effect is known, and its rows are those that say most.
+  if (study && study.exposure !== null)
+    [fences.low[study.exposure], fences.high[study.exposure]] = [0, Number.POSITIVE_INFINITY];
   const inside = withinFences(held, fences);
   const { x, centre, deviations } = standardise(inside);
   const effective = effectiveSizeOf(unexpanded(inside));
@@ -54,6 +61,7 @@ export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number
     centre,
     deviations,
     fences,
+    study,
     outliers,
     leftOut: far.x.rows,
     weightScale: 1 / effective.unit,
@@ -61,6 +69,17 @@ export function sampleOf({ sample, isWhole, schema }: Dataset, furthest?: number
     isWhole: isWhole && held.x.rows === sample.x.rows,
     warnings: copyWarnings(effective),
   };
+}
+
+/** The standardised inputs, with zeros for those that act beside the directions. */
+export function directionInputs({ block: { x }, study }: Sample): Matrix {
+  const beside = besideColumns(study);
+  return beside.length === 0
+    ? x
+    : scaledColumns(
+        x,
+        range(x.cols).map((j) => Number(!beside.includes(j))),
+      );
 }
 
 /** Weights on standardised columns as weights in the table's own units, or a gradient the other way. */

@@ -4,12 +4,12 @@ import { CONSTANT, DIRECTIONS } from "../../model/blend.ts";
 import { lawWidths } from "../../model/intervals.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import { midRanks, variance } from "../../numeric/statistics.ts";
-import { dot, sum, times } from "../../numeric/vector.ts";
+import { addScaled, dot, sum, times } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import type { Refit } from "../inference/fold-agreement.ts";
 import type { FoldOutcome, HeldOut } from "./held-out.ts";
-import { gainOver, observedIn } from "./scores.ts";
+import { gainOver, isCensored, observedIn } from "./scores.ts";
 
 const centredRanks = (values: Float64Array, weights: Float64Array): Float64Array =>
   midRanks(values, weights).map((rank) => rank - 0.5);
@@ -39,8 +39,17 @@ export function directionsPredict({ folds, observed, members }: HeldOut, respons
   return responses.some(({ classes }, r) => {
     const outputsIn = ({ rows }: FoldOutcome): Matrix => observedIn(rows, responses)[r].outputs;
     const isPredicted = gainOver([observed[r]], [members[DIRECTIONS][r]], [members[CONSTANT][r]]).value > 0;
+    if (isCensored(observed[r])) return isPredicted;
     const least = isPredicted ? LEAST_ASSOCIATION.ifPredicted : LEAST_ASSOCIATION.otherwise;
-    if (association(folds, (fold) => [fold.means[DIRECTIONS][r], outputsIn(fold)]) > least) return true;
+    // An exposure or an adjusting column would make any model's means rise with the response.
+    const beyondConstant = (fold: FoldOutcome): [Matrix, Matrix] => {
+      const less = (own: Matrix): Matrix => ({
+        ...own,
+        data: addScaled(own.data.slice(), fold.means[CONSTANT][r].data, -1),
+      });
+      return [less(fold.means[DIRECTIONS][r]), less(outputsIn(fold))];
+    };
+    if (association(folds, beyondConstant) > least) return true;
     const spreads = (fold: FoldOutcome): [Matrix, Matrix] => {
       const [means, y] = [fold.means[DIRECTIONS][r], outputsIn(fold)];
       return [

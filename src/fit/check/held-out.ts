@@ -33,6 +33,8 @@ export interface CheckJob {
   readonly held: Held | null;
   /** The same from a search of only these rows. */
   refit(rows: readonly number[]): Promise<DirectionsModel>;
+  /** The constant and the linear model on those rows, where a mean and least squares would not do. */
+  baselines?(rows: readonly number[]): Promise<DirectionsModel[]>;
   /** The number of folds asked for, if any. */
   readonly folds: number | undefined;
   readonly seed: number;
@@ -93,19 +95,29 @@ export function kernelProblem({ responses, seed, task }: CheckJob, rows: Block, 
   };
 }
 
+/** The means at x of the constant and the linear model of the rows `train`, which are `seen`. */
+async function baselineMeans(job: CheckJob, train: readonly number[], seen: Block, x: Matrix): Promise<Matrix[][]> {
+  const { responses, model, task } = job;
+  const own = await job.baselines?.(train);
+  if (own) return own.map((one) => projector(one)(x).heads.map((heads, r) => conditionalMeans(one.laws[r], heads)));
+  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(x));
+  return [
+    splitOutputs(responses, constantMeans(outputLevels(seen, responses), x.rows)),
+    model.laws.map((law, r) => meansFromScores(law, lines[r])),
+  ];
+}
+
 async function runFold(
   job: CheckJob,
   plans: readonly KernelPlan[],
   train: readonly number[],
   rows: Block,
 ): Promise<FoldOutcome> {
-  const { responses, task } = job;
-  const { laws } = job.model;
+  const { responses } = job;
   const seen = selectBlockRows(job.rows, train);
   const model = await job.refit(train);
   const x = heldWithin(rows.x, job.held);
   const projection = projector(model)(x);
-  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(x));
   const problem = kernelProblem(job, blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS)), model);
   const kernels = [];
   for (const plan of plans) {
@@ -125,8 +137,7 @@ async function runFold(
     heads: projection.heads,
     means: [
       model.laws.map((law, r) => conditionalMeans(law, projection.heads[r])),
-      splitOutputs(responses, constantMeans(outputLevels(seen, responses), rows.x.rows)),
-      laws.map((law, r) => meansFromScores(law, lines[r])),
+      ...(await baselineMeans(job, train, seen, x)),
     ],
     kernels,
   };
@@ -135,7 +146,8 @@ async function runFold(
 /** Scores the folds together. */
 export function pooledFolds({ responses, model }: CheckJob, folds: readonly FoldOutcome[]): HeldOut {
   const rows = joinBlocks(folds.map((fold) => fold.rows));
-  const observed = observedIn(rows, responses);
+  const foldSizes = folds.map((fold) => fold.rows.x.rows);
+  const observed = observedIn(rows, responses).map((own) => ({ ...own, foldSizes }));
   const joined = (part: (fold: FoldOutcome, r: number) => Matrix): Matrix[] =>
     responses.map((_, r) => sideBySide(folds.map((fold) => part(fold, r))));
   const links = folds[0].kernels.map(({ ceilings }, k) =>

@@ -1,6 +1,7 @@
 /** How well means predict held-out rows, and how sure that is. */
 
 import { constantMeans } from "../../model/blend.ts";
+import { concordance, concordanceAsR2 } from "../../numeric/concordance.ts";
 import { column, type Matrix, rowsOf, squaredLengths, transpose } from "../../numeric/matrix.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { addScaled, dot, norm, range, sum } from "../../numeric/vector.ts";
@@ -15,6 +16,10 @@ export interface Observed {
   readonly outputs: Matrix;
   readonly weights: Float64Array;
   readonly groups: Float64Array | undefined;
+  /** Under censoring, 0 for a row whose output is only a lower bound. */
+  readonly event?: Float64Array;
+  /** Rows are ranked only within a fold: a model's level runs against that of the rows left out of it. */
+  readonly foldSizes?: readonly number[];
 }
 
 /** A figure and its standard error. */
@@ -24,7 +29,7 @@ export interface Measured {
 }
 
 export function observedIn(rows: Block, responses: readonly Response[]): Observed[] {
-  const shared = { weights: weightsOf(rows), groups: clusterLabels(rows) };
+  const shared = { weights: weightsOf(rows), groups: clusterLabels(rows), event: rows.extras?.event };
   return responses.map(({ classes }, r) => ({
     ...shared,
     outputs: outputsOf(column(rows.y, r), classes?.length ?? null),
@@ -69,8 +74,34 @@ function overVariance(observed: readonly Observed[], amounts: readonly Float64Ar
   return { value: mean(ratios), error: measuredMean(linearised, observed[0]).error };
 }
 
+type Censored = Observed & { readonly event: Float64Array };
+
+/** A censored response is the only one. */
+export const isCensored = (observed: Observed): observed is Censored => observed.event !== undefined;
+
+const ranking = ({ outputs, event, weights, foldSizes }: Censored, medians: Matrix) =>
+  concordance({ y: outputs.data, event, weights }, medians.data, foldSizes);
+
+export function concordanceOn(observed: Censored, medians: Matrix): Measured {
+  const { value, influences } = ranking(observed, medians);
+  return { value, error: measuredMean(influences, observed).error };
+}
+
+/** Squared errors are unknown for censored rows, so concordances stand in, as R². The gain keeps its ratio to its error. */
+function censoredGain(observed: Censored, medians: Matrix, rival: Matrix): Measured {
+  const [own, other] = [medians, rival].map((one) => ranking(observed, one));
+  const value = concordanceAsR2(own.value) - concordanceAsR2(other.value);
+  const { error } = measuredMean(addScaled(own.influences, other.influences, -1), observed);
+  return { value, error: error * (value / (own.value - other.value) || 1) };
+}
+
 /** `means` has an entry for each response. */
 export function explainedBy(observed: readonly Observed[], means: readonly Matrix[]): Measured {
+  if (isCensored(observed[0])) {
+    const { value, error } = concordanceOn(observed[0], means[0]);
+    const [low, high] = [value - error, value + error].map(concordanceAsR2);
+    return { value: concordanceAsR2(value), error: Math.abs(high - low) / 2 };
+  }
   const { value, error } = overVariance(
     observed,
     observed.map((own, r) => squaredErrors(own, means[r])),
@@ -80,6 +111,7 @@ export function explainedBy(observed: readonly Observed[], means: readonly Matri
 
 /** The R² of `means` less that of `rival`. Both meet the same rows, so this is far surer than either. */
 export function gainOver(observed: readonly Observed[], means: readonly Matrix[], rival: readonly Matrix[]): Measured {
+  if (isCensored(observed[0])) return censoredGain(observed[0], means[0], rival[0]);
   return overVariance(
     observed,
     observed.map((own, r) => addScaled(squaredErrors(own, rival[r]), squaredErrors(own, means[r]), -1)),

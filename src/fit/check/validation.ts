@@ -15,6 +15,13 @@ export interface Validation {
   readonly accuracyError?: number;
   readonly directionsAccuracy?: number;
   readonly linearAccuracy?: number;
+  /** Under censoring only: of the pairs of rows whose order is known, the share put in that order. Each R² is then the one that it implies. */
+  readonly concordance?: number;
+  readonly concordanceError?: number;
+  readonly linearConcordance?: number;
+  /** With an exposure or adjusting columns only: of those alone, with no direction. */
+  readonly baselineR2?: number;
+  readonly baselineConcordance?: number;
   /** The rows scored, and the folds that they came from. */
   readonly rows: number;
   readonly folds: number;

@@ -1,19 +1,20 @@
 /** What held-out rows say: the scores, whether a blend is worth saving, and whether the directions are enough. */
 
-import { DIRECTIONS, LINEAR } from "../../model/blend.ts";
+import { CONSTANT, DIRECTIONS, LINEAR } from "../../model/blend.ts";
 import { type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { orderOf } from "../../numeric/vector.ts";
 import { fitOfSteps } from "../../sample/dependence/over-time.ts";
 import { outcomeOf } from "../../sample/dependence/residuals.ts";
 import type { HeldOut } from "./held-out.ts";
-import { accuracyOn, explainedBy, gainOver, type Measured } from "./scores.ts";
+import { accuracyOn, concordanceOn, explainedBy, gainOver, isCensored, type Measured } from "./scores.ts";
 import { CLEARLY, NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
 
 export interface Verdict {
   readonly validation: Validation;
   readonly keepsBlend: boolean;
-  readonly sufficient: boolean;
+  /** Null if no model of all the inputs was allowed. */
+  readonly sufficient: boolean | null;
   /** The saved model's held-out means. */
   readonly means: readonly Matrix[];
 }
@@ -23,7 +24,25 @@ const WORTHWHILE = { ifSure: 0.01, anyway: 0.1 };
 /** Where the directions earn less of the blend than this, their tying with it is likelier to be luck. */
 const LEADING_SHARE = 0.6;
 
-export function validationOf({ observed, members, rows, folds }: HeldOut, means: readonly Matrix[]): Validation {
+/** The scores that censoring, exposure and adjustment add. */
+function studyScores({ observed, members, folds }: HeldOut, means: readonly Matrix[]): Partial<Validation> {
+  const { offsets } = folds[0].model;
+  const baseline = offsets && { baselineR2: explainedBy(observed, members[CONSTANT]).value };
+  const [first] = observed;
+  if (!isCensored(first)) return { ...baseline };
+  const [saved, linear, constant] = [means, members[LINEAR], members[CONSTANT]].map(([own]) =>
+    concordanceOn(first, own),
+  );
+  return {
+    concordance: saved.value,
+    concordanceError: saved.error,
+    linearConcordance: linear.value,
+    ...(baseline && { ...baseline, baselineConcordance: constant.value }),
+  };
+}
+
+export function validationOf(heldOut: HeldOut, means: readonly Matrix[]): Validation {
+  const { observed, members, rows, folds } = heldOut;
   const models = [means, members[DIRECTIONS], members[LINEAR]];
   const [saved, directions, linear] = models.map((own) => explainedBy(observed, own));
   const [hits, directionsHits, linearHits] = models.map((own) => accuracyOn(observed, own));
@@ -38,6 +57,7 @@ export function validationOf({ observed, members, rows, folds }: HeldOut, means:
       directionsAccuracy: directionsHits?.value,
       linearAccuracy: linearHits?.value,
     }),
+    ...studyScores(heldOut, means),
     rows: rows.x.rows,
     folds: folds.length,
   };
@@ -70,5 +90,5 @@ export function verdictOf(heldOut: HeldOut, mayBlend: boolean): Verdict {
   // A kernel that predicts nothing still beats directions that predict worse than nothing.
   const missed = Math.min(gain.value, explained);
   const sufficient = !(keepsBlend && missed > CLEARLY * gain.error && missed > NEGLIGIBLE_SHARE * explained);
-  return { validation: validationOf(heldOut, means), keepsBlend, sufficient, means };
+  return { validation: validationOf(heldOut, means), keepsBlend, sufficient: mayBlend ? sufficient : null, means };
 }

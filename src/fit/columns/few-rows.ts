@@ -62,7 +62,7 @@ function linkFor(
 export async function surfaceEstimate(job: Job): Promise<Estimate | null> {
   const { sample, dataset, random } = job;
   const [normal] = baselineLaws(dataset.schema.responses, sample.block);
-  if (normal.kind !== "continuous") return null;
+  if (normal.kind !== "continuous" || normal.offsets) return null;
   const surface = bestSurface(sample.block, job.design.columns);
   if (!surface || surface.gain < MARGIN) return null;
   const design = designOf(sample.block, surface.columns, job.design.task);

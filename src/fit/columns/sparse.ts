@@ -2,6 +2,7 @@
 
 import { evaluateLink } from "../../model/link.ts";
 import { rowsOf, transpose } from "../../numeric/matrix.ts";
+import { directionInputs } from "../../sample/sample.ts";
 import { designOf, fromColumns } from "../objective/design.ts";
 import type { Fit } from "../objective/posterior.ts";
 import type { Estimate, Job } from "../search/estimator.ts";
@@ -61,7 +62,9 @@ export async function screenedEstimate(job: Job): Promise<Estimate | null> {
       // Clipping keeps a polynomial link polynomial for most rows, where ranks would bend it.
       const scores = normalScores(values, block.weights);
       const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + 0.5 * scores[i]);
-      columns.push(...screenColumns(block.x, target, columns, factors, Math.ceil(batch / residuals.length)));
+      columns.push(
+        ...screenColumns(directionInputs(job.sample), target, columns, factors, Math.ceil(batch / residuals.length)),
+      );
     }
     const design = columns.length > 0 ? designOf(block, columns, task) : null;
     if (!design || design.axes.rows < (job.dims ?? 1)) break;

@@ -3,6 +3,7 @@
 import type { Fitted } from "../../families/family.ts";
 import { conditionalMeans, familyOf, fittedResponses, isForClasses, type SavedLaw } from "../../families/law.ts";
 import { evaluateLink } from "../../model/link.ts";
+import { concordance, concordanceAsR2 } from "../../numeric/concordance.ts";
 import { row, rowsOf } from "../../numeric/matrix.ts";
 import { mean, totalWeight, variance } from "../../numeric/statistics.ts";
 import { sum } from "../../numeric/vector.ts";
@@ -32,8 +33,10 @@ export function rowsPerParameter({
 
 export const isScant = (fit: Fit): boolean => rowsPerParameter(fit) < SCANT_ROWS;
 
-function explained(law: SavedLaw, { y, weights, heads }: Fitted, optimism: number): number {
+function explained(law: SavedLaw, { y, weights, heads, extras }: Fitted, optimism: number): number {
   const means = conditionalMeans(law, heads);
+  if (extras?.event)
+    return 1 - optimism * (1 - concordanceAsR2(concordance({ y, weights, event: extras.event }, means.data).value));
   const outputs = rowsOf(outputsOf(y, isForClasses(law) ? means.rows : null));
   const errors = outputs.map((values, c) =>
     mean(

@@ -8,9 +8,9 @@ import { addScaled, scale } from "../../numeric/vector.ts";
 import { clustersOf } from "../../sample/dependence/clusters.ts";
 import { areDependent } from "../../sample/folds.ts";
 import { type Block, selectBlockRows } from "../../table/encode/block.ts";
+import { jointLikelihood, jointPrecisions } from "../objective/adjusters.ts";
 import { posteriorFactor } from "../objective/curvature.ts";
 import { toColumns } from "../objective/design.ts";
-import { type Likelihood, likelihood } from "../objective/likelihood.ts";
 import type { Posterior } from "../objective/posterior.ts";
 import { precisionsOf } from "../objective/prior.ts";
 
@@ -24,9 +24,9 @@ export function clusterRobust(posterior: Posterior): Posterior {
   if (!areDependent(design.block)) return posterior;
   const { link, laws, prior } = candidate;
   const { directions } = partsOf(link);
-  const sumsOver = (block: Block): Likelihood =>
-    likelihood(block, link, laws, { curvature: { rows: block.x.rows, single: false } });
-  const precisions = precisionsOf(link, laws, prior, design.spectrum);
+  const sumsOver = (block: Block) =>
+    jointLikelihood(block, link, laws, { curvature: { rows: block.x.rows, single: false } });
+  const precisions = jointPrecisions(precisionsOf(link, laws, prior, design.spectrum), laws);
   const { fisher } = sumsOver(design.block);
   const whole = posteriorFactor(fisher, precisions, false) as Matrix;
   const shifts = clustersOf(design.block).map((rows) => {

@@ -95,14 +95,14 @@ export function uncertaintyOf(
   // The truth is scaled to unit length, like the direction.
   const errors = aligned.map((own, l) => offSpan(perDeviation(own, deviations), rowRange(directions, l, l + 1)));
   const lengths = range(dimension).map((l) => norm(row(standardised, l)));
-  const used = new Set(design.columns);
+  const [used, eligible] = [design, whole].map(({ columns }) => new Set(columns));
   const scored = unselected ? null : scoreEvidence(estimate, sample);
   const unselectedMixing = unselected && mixingBetween(unselected.weights, standardised);
   const standardErrors = matrix(dimension, cols);
   const scaledErrors = matrix(dimension, cols);
   let unseenTotal = 0;
   const pValues = range(cols).map((j) => {
-    if (deviations[j] === 0) return 1;
+    if (!eligible.has(j)) return 1;
     const unseen = unseenVariance(design, j);
     unseenTotal += unseen;
     // A test among the survivors alone would flatter them.

@@ -5,10 +5,14 @@ import { optionError } from "../../numeric/errors.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import { quoted } from "../../table/cells/grid.ts";
 import { positionsOf } from "../../table/cells/names.ts";
+import { besideColumns } from "../../table/encode/study.ts";
 import { logsOf, positiveColumns } from "./proposal.ts";
 
 export function namedLogs(names: readonly string[], { schema, sample }: Dataset): Logs {
   const columns = positionsOf("the list of inputs", schema.columns, names, "log");
+  const beside = columns.find((j) => besideColumns(schema.study).includes(j));
+  if (beside !== undefined)
+    throw optionError("log", `names ${quoted(schema.columns[beside])}, which is no part of the directions`);
   const positive = positiveColumns(schema, sample.x);
   const other = columns.find((j) => !positive.includes(j));
   if (other !== undefined)

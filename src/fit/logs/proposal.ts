@@ -29,6 +29,7 @@ import { standardise } from "../../sample/standardise.ts";
 import { type Block, thinBlock } from "../../table/encode/block.ts";
 import { widthOf } from "../../table/encode/encode.ts";
 import type { Response, Schema } from "../../table/encode/schema.ts";
+import { besideColumns } from "../../table/encode/study.ts";
 import { outputsOf } from "../full/targets.ts";
 
 const MOST_ROWS = 2000;
@@ -45,11 +46,11 @@ export function logsOf(x: Matrix, columns: readonly number[]): Logs {
   });
 }
 
-/** Positive numbers with more than two values. Dates and indicators have no natural zero. */
-export function positiveColumns({ encoding }: Schema, x: Matrix): number[] {
+/** Positive numbers that the directions may use. Dates and indicators have no natural zero. */
+export function positiveColumns({ encoding, study }: Schema, x: Matrix): number[] {
   const isNumber = encoding.inputs.flatMap((input) => range(widthOf(input)).map(() => input.kind === "number"));
   return range(x.cols).filter((j) => {
-    if (!isNumber[j]) return false;
+    if (!isNumber[j] || besideColumns(study).includes(j)) return false;
     for (let at = j; at < x.data.length; at += x.cols) if (!(x.data[at] > 0)) return false;
     return true;
   });

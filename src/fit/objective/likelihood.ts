@@ -85,6 +85,8 @@ export function likelihood(
           y,
           weights,
           scratch,
+          extras: block.extras,
+          start,
           factors: curved ? factors : null,
           heads: own.heads,
           slopes: own.slopes,

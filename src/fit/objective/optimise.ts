@@ -8,6 +8,7 @@ import { log } from "../../numeric/portable.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
+import { readjustedLaws } from "./adjusters.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
 import { curvatureFor, curvatureOf } from "./curvature.ts";
@@ -113,12 +114,13 @@ export async function optimise(
   const objective: DampedProblem<RidgePoint> = {
     evaluate(parameters) {
       const link = gauged(parameters);
-      const data = likelihood(block, link, laws);
+      const data = likelihood(block, link, readjustedLaws(block, link, laws));
       return { ...penalised(link, precisions, data), heads: data.heads };
     },
     async linearise({ parameters, heads }, round) {
       await task.checkpoint();
       const link = linkAt(parameters);
+      laws = readjustedLaws(block, link, laws);
       if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
       precisions = precisionsOf(link, laws, prior, spectrum);
       const { data, curvature } = localModel(problem, link, laws, isFactored);
@@ -161,6 +163,7 @@ export async function optimise(
     },
   });
   const { point, damping } = result;
+  laws = readjustedLaws(block, linkAt(point.parameters), laws);
   const normalisers = fittedResponses(laws, block, point.heads).map((fitted, i) =>
     familyOf(laws[i]).normaliser(laws[i], fitted),
   );

@@ -8,6 +8,7 @@ import { offSpan } from "../../numeric/subspace.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
 import { areDependent } from "../../sample/folds.ts";
 import { weightsOf } from "../../table/encode/block.ts";
+import { jointLikelihood, jointPrecisions } from "./adjusters.ts";
 import type { Candidate } from "./candidate.ts";
 import { curvatureFor, posteriorFactor } from "./curvature.ts";
 import { type Design, toColumns } from "./design.ts";
@@ -69,9 +70,10 @@ export function posteriorOf({ design, candidate, coverage }: Fit, overlap: numbe
     rows: Math.max(LEAST_CURVATURE_ROWS, 4 * usual.rows),
     single: usual.single && coverage === 1,
   };
-  const { fisher } = likelihood(design.block, link, laws, { curvature });
+  const { fisher } = jointLikelihood(design.block, link, laws, { curvature });
   scale(fisher.data, coverage);
-  const factor = posteriorFactor(fisher, precisionsOf(link, laws, prior, design.spectrum), curvature.single);
+  const precisions = jointPrecisions(precisionsOf(link, laws, prior, design.spectrum), laws);
+  const factor = posteriorFactor(fisher, precisions, curvature.single);
   if (!factor) throw new RangeError("the fit's information is not finite");
   const roots = selectColumns(invertLower(factor), range(directions.data.length));
   // Mixing the directions with each other changes nothing that the link cannot undo, so it is no error.

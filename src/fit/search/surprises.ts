@@ -3,9 +3,11 @@
  * rows of the whole table that its answer explains worst. If their inputs have something in common, it searches again
  * with those rows added. A choice of rows by their residuals bends the link, but adds no direction to it.
  */
+
 import { classProbabilities } from "../../families/classes.ts";
 import type { Fitted } from "../../families/family.ts";
 import { familyOf, fittedResponses, isForClasses, type Law } from "../../families/law.ts";
+import { lawExtras } from "../../families/offsets.ts";
 import { evaluateLink, type Link, linkOf, partsOf } from "../../model/link.ts";
 import { identity, type Matrix, rowRange } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
@@ -47,13 +49,15 @@ const LEAST_NOVELTY = 0.5;
 /** Enough for a bent link to straighten. */
 const SETTLE: Effort = { rounds: 25, tolerance: 2 };
 
-function worstOf({ x, y }: Block, sizes: Float64Array): Surprises {
+const unweighted = ({ x, y, extras }: Block): Block => ({ x, y, weights: null, extras: lawExtras(extras) });
+
+function worstOf(block: Block, sizes: Float64Array): Surprises {
   const least = sizes.slice().sort().at(-COUNTS[0]) ?? 0;
   const worst = range(sizes.length)
     .filter((i) => sizes[i] >= least)
     .sort((a, b) => sizes[b] - sizes[a])
     .slice(0, COUNTS[0]);
-  return { block: selectBlockRows({ x, y, weights: null }, worst), sizes: pick(sizes, worst) };
+  return { block: selectBlockRows(unweighted(block), worst), sizes: pick(sizes, worst) };
 }
 
 /** Roughly each row's deviance. */
@@ -111,8 +115,8 @@ function unusualCount(design: Design, worst: Matrix): number {
 }
 
 /** The worst rows spread evenly among ordinary ones, so that any run of rows has its share. */
-function mixed({ x, y }: Block, worst: Block): Block {
-  const ordinary = blockRange({ x, y, weights: null }, 0, Math.min(x.rows, ORDINARY_ROWS));
+function mixed(block: Block, worst: Block): Block {
+  const ordinary = blockRange(unweighted(block), 0, Math.min(block.x.rows, ORDINARY_ROWS));
   const all = stackBlocks([ordinary, worst]);
   return selectBlockRows(all, new Random().shuffle(range(all.x.rows)));
 }

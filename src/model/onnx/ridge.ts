@@ -9,6 +9,7 @@ import type { Logs } from "../logs.ts";
 import type { RidgeParameters } from "../ridge.ts";
 import { cloudDistance, kernelFeatures } from "./distances.ts";
 import type { OnnxGraph } from "./graph.ts";
+import { graphOffsetHeads } from "./offsets.ts";
 
 /** Runtimes balk at matrices with no columns, so a model with no direction gets one that it ignores. */
 function withDirection(ridge: RidgeParameters): RidgeParameters {
@@ -74,7 +75,7 @@ function blendedMeans(
 }
 
 export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): void {
-  const { logs, centre, directions, hidden, output, laws, held, blend, novelty } = withDirection(ridge);
+  const { logs, centre, directions, hidden, output, offsets, laws, held, blend, novelty } = withDirection(ridge);
   const project = (rows: string): { inputs: string; z: string } => {
     const inputs = loggedColumns(graph, rows, logs, centre.length);
     return { inputs, z: graph.affine(graph.apply("Sub", inputs, centre), directions) };
@@ -85,9 +86,13 @@ export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): v
   const features = hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", graph.layer(z, hidden)), z]) : z;
   let next = 0;
   const means = laws.map((law) => {
-    const own = output.slice(next, next + headCount(law));
-    next += own.length;
-    const heads: GraphHeads = (first, count = 1) => graph.layer(features, own.slice(first, first + count));
+    const start = next;
+    next += headCount(law);
+    const heads: GraphHeads = (first, count = 1) => {
+      const span = [start + first, start + first + count] as const;
+      const own = graph.layer(features, output.slice(...span));
+      return offsets ? graphOffsetHeads(graph, { heads: own, x: near }, offsets, span) : own;
+    };
     return familyOf(law).graphMeans(graph, law, heads);
   });
   const values = blend
@@ -103,7 +108,7 @@ export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): v
       description,
     );
   };
-  gather("prediction", false, "The conditional mean of each numeric response.");
+  gather("prediction", false, "The conditional mean of each numeric response; if it is censored, the median.");
   gather("probabilities", true, "The probability of each class, in the order of the metadata's responses.");
   if (ridge.directions.length > 0) graph.addOutput("coordinates", actual.z, directions.length, "Along each direction.");
   if (novelty)

@@ -88,7 +88,7 @@ export function fitIllustrations(result: FitResult): Illustrations {
     before: linkSections(result, rows, titles),
     topics: { weights: () => weightPlots(result, all), dimension: () => dimensionPlots(result) },
     after: [
-      ...when(dimension > 0 && model, () => residualSection(rows, MOST_RESPONSES)),
+      ...when(dimension > 0 && model && !result.roles?.event, () => residualSection(rows, MOST_RESPONSES)),
       readingSection(reading, rows.z.rows, omissions),
     ],
   };

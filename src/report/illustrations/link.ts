@@ -6,11 +6,13 @@ import type { Figure, Variable } from "../plots/frame.ts";
 import { linkPlot, type Profile, probabilityPlot, regionPlot, type Surface, surfacePlot } from "../plots/link.ts";
 import { scatter } from "../plots/scatter.ts";
 import { when } from "../stories/story.ts";
+import { besideList, besideNames } from "../stories/study.ts";
 import { shortened } from "../stories/wording.ts";
 import { coordinateLink } from "./coordinate-link.ts";
 import type { PageSection } from "./illustration.ts";
 import { meanAt, profilesAlong, surfacesOver } from "./link-shape.ts";
 import type { PlottedRows } from "./rows.ts";
+import { studySection } from "./study.ts";
 
 export const MOST_DIRECTIONS = 6;
 export const MOST_RESPONSES = 4;
@@ -63,9 +65,12 @@ export function linkSections(result: FitResult, rows: PlottedRows, titles: reado
   if (dimension === 0) {
     const order = { name: "row, in the order plotted", values: Float64Array.from(range(z.rows), (i) => i + 1) };
     const figures = responses.map((y) => scatter(order, y, { title: shortened(y.name) }));
-    const text = "With no direction, every row gets the same prediction. More rows may show what these could not.";
+    const alike =
+      besideNames(result).length > 0 ? `only ${besideList(result)} can change a` : "every row gets the same";
+    const text = `With no direction, ${alike} prediction. More rows may show what these could not.`;
     return [{ title: "The response", text, figures }];
   }
+  if (result.roles) return [studySection(result, { ...rows, responses }, titles.slice(0, MOST_DIRECTIONS))];
   const file = result.model?.toJSON();
   const link = file?.kind === "ridge" ? coordinateLink(file) : undefined;
   const drawn = coordinates.slice(0, MOST_DIRECTIONS);

@@ -4,6 +4,7 @@ import { counted } from "../../numeric/format.ts";
 import { sum } from "../../numeric/vector.ts";
 import { powerLaws } from "./power-laws.ts";
 import { type Fact, type Section, type Story, when } from "./story.ts";
+import { besideList, besideNames, studyNotes } from "./study.ts";
 import { heaviestColumns, type ScaledWeights, scaledWeights } from "./weights.ts";
 import { coordinateName, figure, fixed, listed, probability, score } from "./wording.ts";
 
@@ -27,21 +28,23 @@ function directionsShare({ validation, sufficient }: FitResult): number | null {
 /** The number of last directions that together add next to nothing. */
 function minorDirections({ contributions, validation }: FitResult): number {
   if (!contributions) return 0;
-  const negligible = NEGLIGIBLE_SHARE * (validation?.r2 ?? sum(contributions));
+  const negligible =
+    NEGLIGIBLE_SHARE * (validation ? validation.r2 - (validation.baselineR2 ?? 0) : sum(contributions));
   return contributions.filter((_, l) => l > 0 && sum(contributions.slice(l)) < negligible).length;
 }
 
 function finding(result: FitResult): string {
   const { responses, dimension, columns, method, columnTests, sufficient } = result;
   const subject = `${listed(responses.map(({ name }) => name))} ${responses.length > 1 ? "depend" : "depends"}`;
-  const inputs = counted(columns.length, "column");
+  const eligible = columns.length - besideNames(result).length;
+  const inputs = counted(eligible, "column");
   if (sufficient === false && (dimension === 0 || (directionsShare(result) ?? 0) < MAIN_SHARE)) {
     return `${subject} on the inputs, but not through a few directions that the data can show, among ${inputs}.`;
   }
   const minor = minorDirections(result);
   const directions = dimension === 0 ? "no direction that the data can show" : counted(dimension - minor, "direction");
   const used = columnTests?.filter(({ selected }) => selected).length ?? columns.length;
-  const among = dimension > 0 && used < columns.length ? `made from ${used} of the ${inputs}` : `among ${inputs}`;
+  const among = dimension > 0 && used < eligible ? `made from ${used} of the ${inputs}` : `among ${inputs}`;
   const rest =
     minor > 0 ? ` ${minor > 1 ? `${minor} more together add` : "1 more adds"} under 1% to the predictions.` : "";
   return `${subject} ${sufficient === false ? "mainly " : ""}on ${directions}, ${among}${method === "auto" ? "" : ` (${method})`}.${rest}`;
@@ -60,13 +63,19 @@ function facts(result: FitResult): Fact[] {
     const detail = `logistic regression: ${score(validation.linearAccuracy ?? 0)}`;
     list.push({ label: "Held-out accuracy", value: withError(validation.accuracy, validation.accuracyError), detail });
   }
-  if (validation) {
+  const baseline = (value?: number): string =>
+    value === undefined ? "" : `; ${besideList(result)} alone: ${score(value)}`;
+  if (validation?.concordance !== undefined) {
+    const { concordance, concordanceError, linearConcordance = 0, baselineConcordance } = validation;
+    const detail = `linear model: ${score(linearConcordance)}${baseline(baselineConcordance)}`;
+    list.push({ label: "Held-out concordance", value: withError(concordance, concordanceError), detail });
+  } else if (validation) {
     const { r2, r2Error, directionsR2, linearR2 } = validation;
     const alone = directionsR2 === r2 ? "" : `directions alone: ${score(directionsR2)}; `;
     list.push({
       label: "Held-out R²",
       value: withError(r2, r2Error),
-      detail: `${alone}linear model: ${score(linearR2)}`,
+      detail: `${alone}linear model: ${score(linearR2)}${baseline(validation.baselineR2)}`,
     });
   }
   const share = directionsShare(result);
@@ -104,8 +113,9 @@ function weightSection(result: FitResult): Section {
   const { columns, columnTests, contributions, axesArbitrary } = result;
   const all = scaledDirections(result);
   const shown = heaviestColumns(all, MOST_COLUMNS).filter((j) => columnTests?.[j].selected ?? true);
-  const dropped = columns.filter((_, j) => columnTests?.[j].selected === false);
-  const hidden = columns.length - shown.length - dropped.length;
+  const beside = besideNames(result);
+  const dropped = columns.filter((name, j) => columnTests?.[j].selected === false && !beside.includes(name));
+  const hidden = columns.length - shown.length - dropped.length - beside.length;
   const decimals = shown.every((j) => (all[0].errors?.[j] ?? 1) < 0.002) ? 4 : 3;
   const rows = shown.map((j) => [
     columns[j],
@@ -159,7 +169,7 @@ export function fitStory(result: FitResult): Story {
   return {
     command: "fit",
     finding: finding(result),
-    details: responseNotes(result),
+    details: [...responseNotes(result), ...studyNotes(result)],
     facts: facts(result),
     warnings: result.warnings,
     sections: [...when(result.dimension > 0, () => weightSection(result)), dimensionSection(result)],

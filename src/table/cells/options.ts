@@ -96,10 +96,32 @@ export const DEPENDENCE_OPTIONS = {
   },
 } as const satisfies OptionSchema;
 
+/** Columns that change what the response means. Only the likelihood can allow for them. */
+export const STUDY_OPTIONS = {
+  event: {
+    type: "column",
+    methods: ["auto"],
+    description: "1 where the response was observed, 0 where it is only known to be larger",
+    label: "Event",
+  },
+  exposure: {
+    type: "column",
+    methods: ["auto"],
+    description: "the counts are proportional to this, such as the time at risk",
+    label: "Exposure",
+  },
+  adjust: {
+    type: "columns",
+    methods: ["auto"],
+    description: "columns that act beside the directions and get no weight in them, such as a batch",
+    label: "Adjust for",
+  },
+} as const satisfies OptionSchema;
+
 type Sheet = { sheet: string | number };
 type Missing = { missing: string | number | readonly (string | number)[] };
 
 export type CellOptions = Values<typeof CELL_OPTIONS>;
 export type FormatOptions = Values<typeof FORMAT_OPTIONS, Sheet>;
 export type ReadOptions = Values<typeof READ_OPTIONS, Sheet>;
-export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS, Missing>;
+export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS & typeof STUDY_OPTIONS, Missing>;

@@ -16,6 +16,12 @@ export interface RowExtras {
   readonly group?: Float64Array;
   /** When the row was observed, in the column's own units or in days. Rows need not be in this order. */
   readonly time?: Float64Array;
+  /** 1 where the response was observed, and 0 where it is only known to be larger. */
+  readonly event?: Float64Array;
+  /** The logarithm of the column of x that counts are proportional to. */
+  readonly logExposure?: Float64Array;
+  /** A copy of the column of x with this index, which acts beside the directions. It stays as it is when x is transformed. */
+  readonly [adjuster: `adjuster${number}`]: Float64Array;
 }
 
 /** Encoded rows: every value is finite. Nothing may write to a block that it did not make. */

@@ -13,7 +13,7 @@ import { codedSentences, emptyTally, filledSentences, listUnseen, type Tally } f
 export const encodingSchema = v.pipe(
   v.object({
     inputs: v.array(inputSchema),
-    /** The part of each column of the training table, by which rows without names are matched. */
+    /** The part of each column of the training table, by which rows without names are matched. Counts and events go as weights. */
     layout: v.array(v.picklist(["input", "response", "weights", "unused"])),
   }),
   v.check(

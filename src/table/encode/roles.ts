@@ -7,13 +7,16 @@ import { columnFinder, isUnnamed, positionsOf } from "../cells/names.ts";
 import { DEPENDENCE_OPTIONS, type TableOptions } from "../cells/options.ts";
 
 /** The options that name a column which describes its rows. */
-const ROW_ROLES = ["weights", "counts", "groups", "time"] as const;
+const ROW_ROLES = ["weights", "counts", "groups", "time", "event"] as const;
 type RowRole = (typeof ROW_ROLES)[number];
 
 /** Positions of columns. */
 export interface Roles extends Readonly<Record<RowRole, number | null>> {
   readonly responses: readonly number[];
   readonly inputs: readonly number[];
+  /** These are among the inputs. */
+  readonly exposure: number | null;
+  readonly adjust: readonly number[];
   /** Inputs that the user named, which are never taken for identifiers. */
   readonly chosen: ReadonlySet<number>;
   readonly categories: ReadonlySet<number>;
@@ -31,12 +34,13 @@ function isPadding(grid: Grid, position: number): boolean {
 export function assignRoles(grid: Grid, options: TableOptions): Roles {
   const names = namesOf(grid);
   const find = columnFinder(names);
-  const positions = (option: "target" | "columns" | "ignore" | "categories" | RowRole): number[] =>
-    positionsOf(grid.name, names, options[option], option);
+  const positions = (
+    option: "target" | "columns" | "ignore" | "categories" | "exposure" | "adjust" | RowRole,
+  ): number[] => positionsOf(grid.name, names, options[option], option);
   const chosen = new Set(positions("columns"));
   const ignored = new Set(positions("ignore"));
   const categories = new Set(positions("categories"));
-  const single = (option: RowRole): number | null => {
+  const single = (option: RowRole | "exposure"): number | null => {
     if (option in DEPENDENCE_OPTIONS && options[option] === "none" && find("none") < 0) return null;
     const [position = null, ...more] = positions(option);
     if (more.length > 0) throw optionError(option, `takes one column, got ${more.length + 1}`);
@@ -47,11 +51,19 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
     counts: single("counts") ?? grid.given?.counts ?? null,
     groups: single("groups"),
     time: single("time"),
+    event: single("event"),
   };
+  const [exposure, adjust] = [single("exposure"), positions("adjust")];
+  const beside = [exposure ?? [], adjust].flat();
+  for (const j of beside) {
+    chosen.add(j);
+    ignored.delete(j);
+  }
   const describesRows = (j: number): boolean => ROW_ROLES.some((role) => ofRows[role] === j);
-  const isTimeInput = (j: number): boolean => j === ofRows.time && chosen.has(j);
+  const isAlsoInput = (j: number): boolean =>
+    (j === ofRows.time && chosen.has(j)) || (j === ofRows.groups && adjust.includes(j));
   const free = range(names.length).filter(
-    (j) => (!describesRows(j) || isTimeInput(j)) && !ignored.has(j) && !isPadding(grid, j),
+    (j) => (!describesRows(j) || isAlsoInput(j)) && !ignored.has(j) && !isPadding(grid, j),
   );
 
   let responses: readonly number[] = positions("target");
@@ -66,15 +78,17 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
     const which = free.at(-1) === last && !ignored.has(names.length - 1) ? "last column" : "last unused column";
     notes.push(`The response is ${quoted(names[last])}, the ${which}; choose another with --target.`);
   }
-  for (const j of new Set([...responses, ...ROW_ROLES.flatMap((role) => ofRows[role] ?? [])])) {
+  for (const j of new Set([...responses, ...beside, ...ROW_ROLES.flatMap((role) => ofRows[role] ?? [])])) {
     const parts = [
       ...(responses.includes(j) ? ["the response"] : []),
       ...ROW_ROLES.filter((role) => ofRows[role] === j).map((role) => `the ${role}`),
-      ...(chosen.has(j) && !isTimeInput(j) ? ["an input"] : []),
+      ...(j === exposure ? ["the exposure"] : []),
+      ...(adjust.includes(j) && !isAlsoInput(j) ? ["adjusted for"] : []),
+      ...(chosen.has(j) && !isAlsoInput(j) && !beside.includes(j) ? ["an input"] : []),
     ];
     if (parts.length > 1) throw new InputError(`${quoted(names[j])} cannot be both ${parts[0]} and ${parts[1]}`);
   }
   const taken = new Set([...responses, ...(grid.given?.responses ?? []), grid.given?.weights, grid.given?.counts]);
   const inputs = free.filter((j) => (options.columns ? chosen.has(j) : !taken.has(j)));
-  return { ...ofRows, responses, inputs, chosen, categories, notes };
+  return { ...ofRows, responses, inputs, exposure, adjust, chosen, categories, notes };
 }

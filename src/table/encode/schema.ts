@@ -15,9 +15,20 @@ export interface Reading {
   readonly warnings: readonly string[];
 }
 
+/** The parts that columns play in a study with censoring, exposure or adjustment. */
+export interface Study {
+  /** The name of the column that says which responses were observed. */
+  readonly event: string | null;
+  /** Places among the encoded columns. These are inputs of a model, but no part of its directions. */
+  readonly exposure: number | null;
+  readonly adjusters: readonly number[];
+}
+
 export interface Schema {
   /** The inputs after encoding, in the order of a block's x. */
   readonly columns: readonly string[];
   readonly responses: readonly Response[];
   readonly encoding: Encoding;
+  /** Absent if no column plays such a part, and from a saved model. */
+  readonly study?: Study;
 }

@@ -23,6 +23,7 @@ import {
 } from "./responses.ts";
 import { assignRoles } from "./roles.ts";
 import type { Reading, Schema } from "./schema.ts";
+import { chooseStudy, encodeStudy, type StudyColumns, withNumericResponse } from "./study.ts";
 import { codedSentences, emptyTally, filledSentences, listUnseen, type Tally } from "./tally.ts";
 import { countHints, type RowWeights, type WeightColumns } from "./weights.ts";
 
@@ -45,6 +46,7 @@ export interface Recipe extends WeightColumns {
   readonly inputs: readonly number[];
   readonly responses: readonly ResponseColumn[];
   readonly dependence: DependenceColumns;
+  readonly study: StudyColumns;
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -70,18 +72,23 @@ function checkRows({ name, rows }: Grid, { withoutResponse, weightless }: Tally)
 
 function blockOf(recipe: Recipe, grid: Grid, x: Matrix, { weights, counts }: RowWeights): Block {
   const block = { x, y: encodeResponses(grid, recipe.responses, recipe.schema.responses), weights };
-  const extras = { ...encodeDependence(grid, recipe.dependence), ...(counts && { count: counts }) };
+  const extras = {
+    ...encodeDependence(grid, recipe.dependence),
+    ...encodeStudy(grid, recipe, x, block.y),
+    ...(counts && { count: counts }),
+  };
   return Object.keys(extras).length > 0 ? { ...block, extras } : block;
 }
 
 /** Decides the recipe from these rows, and offers to encode them. Both add to `tally`. A sample's rows get no numbers. */
 export function learnRecipe(
   read: Grid,
-  options: InputOptions & { readonly isSample?: boolean },
+  given: InputOptions & { readonly isSample?: boolean },
   tally: Tally,
 ): { recipe: Recipe; encode(): EncodedTable } {
   checkRows(read, tally);
-  const roles = assignRoles(read, options);
+  const roles = assignRoles(read, given);
+  const options = withNumericResponse(read, roles, given);
   const responseColumns = roles.responses.map((position) => responseColumn(read, position, options));
   const { grid, kept, ...weighting } = usableRows(read, responseColumns, roles, tally);
   checkRows(grid, tally);
@@ -93,18 +100,21 @@ export function learnRecipe(
 
   const layout: Encoding["layout"] = grid.columns.map(() => "unused");
   for (const position of [...roles.responses, ...(grid.given?.responses ?? [])]) layout[position] = "response";
-  for (const position of [roles.weights, roles.counts]) if (position !== null) layout[position] = "weights";
+  for (const position of [roles.weights, roles.counts, roles.event])
+    if (position !== null) layout[position] = "weights";
   for (const position of positions) layout[position] = "input";
   const encoding = { inputs, layout };
+  const { study, ...studied } = chooseStudy(grid, roles, inputs, positions);
   const hints = countHints(grid, roles, weighting.weights, roles.responses[0]);
   const recipe: Recipe = {
     name: grid.name,
-    schema: { columns: encodedColumns(encoding), responses, encoding },
+    schema: { columns: encodedColumns(encoding), responses, encoding, ...(study && { study }) },
     inputs: positions,
     responses: responseColumns,
     weights: roles.weights,
     counts: roles.counts,
     dependence: dependenceColumns(grid, roles, options),
+    study: studied.columns,
     notes: [
       ...grid.notes,
       ...roles.notes,
@@ -113,6 +123,7 @@ export function learnRecipe(
         return classes ? `${quoted(name)} has ${classes.length} classes (${listUnseen(classes)})${hint}.` : [];
       }),
       ...notes,
+      ...studied.notes,
       ...hints.notes,
     ],
     warnings: [...warnings, ...hints.warnings],
@@ -140,8 +151,15 @@ export function followRecipe(recipe: Recipe, read: Grid, tally: Tally, scratch?:
 }
 
 /** The positions of the columns that following the recipe reads. */
-export function columnsRead({ inputs, responses, weights, counts, dependence: { groups, time } }: Recipe): Set<number> {
-  const others = [weights, counts, groups, time?.position].flatMap((position) => position ?? []);
+export function columnsRead({
+  inputs,
+  responses,
+  weights,
+  counts,
+  dependence: { groups, time },
+  study,
+}: Recipe): Set<number> {
+  const others = [weights, counts, groups, study.event, time?.position].flatMap((position) => position ?? []);
   return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
 }
 
