@@ -1,8 +1,10 @@
 /** What a worker thread or a Spark task runs. It alone knows every pass. */
+
 import { isMainThread } from "node:worker_threads";
-import { ridgePasses } from "./fit/passes.ts";
+import { fitErrands, ridgePasses } from "./fit/passes.ts";
 import { BufferPool } from "./numeric/buffer-pool.ts";
 import { type Job, type Leaf, type OpaquePass, type Outcome, sumLeaf } from "./passes/executors/job.ts";
+import { Task } from "./passes/task.ts";
 import { networkPasses } from "./recover/passes.ts";
 import { spectralPasses } from "./spectral/passes.ts";
 
@@ -22,6 +24,12 @@ export default function sumInTurn({ job, leaf }: { job: Job; leaf: Leaf }): Prom
   const outcome = latest.then(() => sumLeaf(passNamed(job.pass), job, leaf, scratch));
   latest = outcome.catch(() => {});
   return outcome;
+}
+
+export function runErrand({ name, input }: { name: string; input: never }): Promise<unknown> {
+  const errand = fitErrands.find((known) => known.name === name);
+  if (!errand) throw new Error(`This worker has no errand "${name}". Is it the same version of fewdim?`);
+  return errand.run(input, new Task());
 }
 
 const step = process.argv[2];

@@ -7,7 +7,7 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { foldDirections } from "./check/agreement.ts";
 import { type CheckOptions, finishedModel } from "./checked.ts";
-import { type DirectionOptions, findDirections, searchAgain } from "./directions.ts";
+import { type DirectionOptions, findDirections } from "./directions.ts";
 import { assessInSample } from "./inference/assessment.ts";
 import { uncertaintyOf } from "./inference/uncertainty.ts";
 import type { Findings } from "./result.ts";
@@ -29,7 +29,7 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     dataset: { schema },
   } = job;
   const checked = options.quick ? null : await review(searched, options);
-  const subject = checked ?? subjectOf(searched, searched.found, (fold) => searchAgain(fold, searched.found));
+  const subject = checked ?? subjectOf(searched, searched.found, options.seed);
   const { fit, axes, model } = subject;
   const { candidate, path, posterior } = fit;
   const directions = fromRows(model.directions, schema.columns.length);

@@ -20,12 +20,10 @@ import { residualsOf } from "./search/residuals.ts";
 import { inTableRows } from "./to-model.ts";
 
 /** A fit of the directions, and the way to repeat it on part of its rows. */
-export interface Subject {
+export interface Subject extends Pick<CheckJob, "refit" | "delegateRefit" | "baselines"> {
   readonly job: Job;
   readonly fit: Fit;
   readonly model: DirectionsModel;
-  refit(rows: readonly number[]): Promise<DirectionsModel>;
-  readonly baselines?: CheckJob["baselines"];
 }
 
 export interface CheckOptions {
@@ -50,9 +48,12 @@ function tableRowsOf({ job: { sample, dataset }, model }: Subject): Pick<CheckJo
   return { rows, outliers, held };
 }
 
+/** With fewer, the test has little power and the full model little cost. */
+const LEAST_TESTED_ROWS = 300;
+
 /** The cheap test. It spares most tables that obey the directions' model the cost of the full one. */
 function mayMissSomething({ job, fit }: Subject, seed: number): boolean {
-  if (rowsPerParameter(fit) < AMPLE_ROWS) return true;
+  if (rowsPerParameter(fit) < AMPLE_ROWS || job.sample.block.x.rows < LEAST_TESTED_ROWS) return true;
   return hasRemainder(job.sample.block.x, residualsOf(fit.design.block, fit.candidate), new Random(seed));
 }
 
@@ -62,7 +63,7 @@ export async function check(
   { folds, seed }: CheckOptions,
   allowsFullModel: boolean,
 ): Promise<Checked> {
-  const { job, model, refit, baselines } = subject;
+  const { job, model, refit, delegateRefit, baselines } = subject;
   const {
     dataset,
     design: { task },
@@ -73,6 +74,8 @@ export async function check(
     model,
     refit,
     baselines,
+    delegateRefit,
+    delegate: dataset.delegate,
     folds,
     seed,
     task,

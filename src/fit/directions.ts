@@ -1,6 +1,6 @@
 /** The first part of the default fit: the directions, with the choice of logarithms. */
 
-import { baselineLaws, headsOf, type Law, lawChoices } from "../families/law.ts";
+import { baselineLaws, lawChoices } from "../families/law.ts";
 import type { Logs } from "../model/logs.ts";
 import { InputError } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
@@ -10,15 +10,13 @@ import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import type { Detection } from "../sample/dependence/dependence.ts";
 import { sampleOf } from "../sample/sample.ts";
-import { selectBlockRows, weightsOf } from "../table/encode/block.ts";
-import { estimateWithSelection } from "./columns/sparse.ts";
+import { weightsOf } from "../table/encode/block.ts";
 import { datasetInLogs } from "./logs/dataset.ts";
 import { namedLogs } from "./logs/option.ts";
 import { proposeLogs } from "./logs/proposal.ts";
 import { designOf } from "./objective/design.ts";
-import type { Fit } from "./objective/posterior.ts";
 import { estimateWithOverlap } from "./overlap.ts";
-import { type Estimate, fitWithoutErrors, type Job } from "./search/estimator.ts";
+import type { Estimate, Job } from "./search/estimator.ts";
 import { linearModel } from "./search/linear.ts";
 import { varyingColumns } from "./table-terms.ts";
 
@@ -93,26 +91,4 @@ export async function findDirections(dataset: Dataset, options: DirectionOptions
   if (used.length === logs.length) return logged;
   const leaner = used.length > 0 ? await searchIn(dataset, used, options, task) : plain;
   return used.length === 0 || wins(leaner) ? leaner : logged;
-}
-
-/** The same job on only these of its rows. */
-export function jobOnRows(job: Job, rows: readonly number[]): Job {
-  const block = selectBlockRows(job.sample.block, rows);
-  const design = designOf(block, job.design.columns, job.design.task);
-  return { ...job, design, sample: { ...job.sample, block, isWhole: true }, linear: undefined };
-}
-
-/** Searches a fold afresh, for as many directions as `found` has and under laws of the same form. */
-export async function searchAgain(fold: Job, { candidate, design }: Estimate): Promise<Fit> {
-  const roles = (laws: readonly Law[]): string => laws.map((law) => headsOf(law)[0].role).join();
-  const choices = fold.choices.filter((laws) => roles(laws) === roles(candidate.laws));
-  const dims = Math.min(candidate.link.dimension, fold.design.axes.rows);
-  const linear =
-    dims > 0
-      ? await linearModel(fold.design, baselineLaws(fold.dataset.schema.responses, fold.design.block))
-      : undefined;
-  const job = { ...fold, dims, linear, choices: choices.length > 0 ? choices : fold.choices };
-  return design.columns.length < fold.design.columns.length && dims > 0
-    ? estimateWithSelection(job)
-    : fitWithoutErrors(job);
 }

@@ -2,7 +2,6 @@
 
 import { baselineLaws } from "../families/law.ts";
 import { CONSTANT, LINEAR } from "../model/blend.ts";
-import type { DirectionsModel } from "../model/directions.ts";
 import { counted } from "../numeric/format.ts";
 import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
 import { orthonormalise } from "../numeric/subspace.ts";
@@ -13,7 +12,8 @@ import { explainedBy, gainOver } from "./check/scores.ts";
 import { CLEARLY } from "./check/validation.ts";
 import { mayBeTrusted } from "./check/verdict.ts";
 import { type Checked, type CheckOptions, check, type Subject } from "./checked.ts";
-import { type Directions, jobOnRows, searchAgain } from "./directions.ts";
+import type { Directions } from "./directions.ts";
+import { type FoldJob, foldJob, foldSearchErrand, jobOf } from "./fold-search.ts";
 import { assessInSample } from "./inference/assessment.ts";
 import { type Axes, principalDirections } from "./inference/axes.ts";
 import { doubts } from "./inference/doubts.ts";
@@ -32,19 +32,29 @@ export type Reviewed = (Subject | Checked) & {
   readonly doubts: readonly string[];
 };
 
-/** The estimate along its principal axes, with the way to repeat it on a fold. */
+/** The estimate along its principal axes, with the way to repeat it on a fold: by the search, unless by `again`. */
 export function subjectOf(
-  { job, logs }: Directions,
+  directions: Directions,
   fit: Estimate,
-  again: (fold: Job) => Promise<Fit>,
+  seed: number,
+  again?: (fold: Job) => Promise<Fit>,
 ): Subject & Reviewed {
+  const { job, logs } = directions;
+  const { task } = job.design;
   const axes = principalDirections(fit, assessInSample(fit.design, fit.candidate).laws);
   const model = toModel(job.sample, logs, fit, inTableUnits(fit.design, axes.directions, job.sample));
-  const refit = async (rows: readonly number[]): Promise<DirectionsModel> =>
-    toModel(job.sample, logs, await again(jobOnRows(job, rows)));
+  const foldOf = (rows: readonly number[]): FoldJob => foldJob(directions, fit, rows, seed);
   const baselines = async (rows: readonly number[]): Promise<DirectionsModel[]> =>
-    (await baselineFits(jobOnRows(job, rows))).map((own) => toModel(job.sample, logs, own));
-  return { job, fit, axes, model, refit, baselines: job.sample.study && baselines, doubts: doubts(job, fit) };
+    (await baselineFits(jobOf(foldOf(rows), task))).map((own) => toModel(job.sample, logs, own));
+  const subject = { job, fit, axes, model, baselines: job.sample.study && baselines, doubts: doubts(job, fit) };
+  if (again)
+    return { ...subject, refit: async (rows) => toModel(job.sample, logs, await again(jobOf(foldOf(rows), task))) };
+  const { delegate } = job.dataset;
+  return {
+    ...subject,
+    refit: (rows) => foldSearchErrand.run(foldOf(rows), task),
+    delegateRefit: (rows) => delegate?.(foldSearchErrand, foldOf(rows), task),
+  };
 }
 
 /** A link with no units along the linear model's slopes. */
@@ -90,11 +100,8 @@ function isLinearAfterAll({ heldOut, verdict }: Checked): boolean {
 
 export async function review(directions: Directions, options: CheckOptions): Promise<Reviewed & Checked> {
   const { job, found } = directions;
-  const checkOf = async (
-    fit: Estimate,
-    again = (fold: Job): Promise<Fit> => searchAgain(fold, fit),
-  ): Promise<Reviewed & Checked> => {
-    const subject = subjectOf(directions, fit, again);
+  const checkOf = async (fit: Estimate, again?: (fold: Job) => Promise<Fit>): Promise<Reviewed & Checked> => {
+    const subject = subjectOf(directions, fit, options.seed, again);
     // The full model knows nothing of censoring, exposure or adjustment.
     return { ...(await check(subject, options, !job.sample.study)), ...subject };
   };

@@ -1,7 +1,9 @@
 import { range } from "../numeric/vector.ts";
+import type { TableOptions } from "../table/cells/options.ts";
 import { type Block, blockRange } from "../table/encode/block.ts";
 import type { Reading, Schema } from "../table/encode/schema.ts";
-import { type EncodedTable, encodeTable, type TableData, type TableOptions } from "../table/encode/table.ts";
+import { type EncodedTable, encodeTable, type TableData } from "../table/encode/table.ts";
+import type { Delegate } from "./errand.ts";
 import type { Pass } from "./pass.ts";
 import type { Task, TaskOptions } from "./task.ts";
 import { MergeTree } from "./tree.ts";
@@ -19,6 +21,7 @@ export interface Dataset {
   readonly mostCells?: number;
   /** Says that a method will hold this much beyond the sample, which leaves less for threads. */
   setAside?(megabytes: number): Promise<void>;
+  readonly delegate?: Delegate;
   run<Parameters, Sum>(pass: Pass<Parameters, Sum>, parameters: Parameters, task: Task): Promise<Sum>;
 }
 

@@ -1,9 +1,9 @@
 /** Which kernel models to try, and the blend that is saved. */
 
 import { type Blend, FIRST_KERNEL } from "../../model/blend.ts";
-import type { KernelModel } from "../../model/scores.ts";
 import { range } from "../../numeric/vector.ts";
-import { type AllRows, chooseTargetLogs, fitKernel, type KernelPlan } from "../full/kernel-fit.ts";
+import { inTurn } from "../../passes/errand.ts";
+import { type AllRows, chooseTargetLogs, fitKernel, type KernelPlan, startKernel } from "../full/kernel-fit.ts";
 import { type CheckJob, type HeldOut, kernelProblem, outputLevels } from "./held-out.ts";
 import { fitLinear } from "./linear.ts";
 import { withScoreLinks } from "./score-links.ts";
@@ -16,7 +16,7 @@ export async function kernelPlans(job: CheckJob, tableRows: number): Promise<Ker
   const mostLandmarks = Math.round(
     Math.max(LANDMARKS.least, Math.min(LANDMARKS.most, Math.sqrt(PASS_BUDGET / tableRows))),
   );
-  const logarithmic = await chooseTargetLogs(kernelProblem(job, job.rows, job.model));
+  const logarithmic = await chooseTargetLogs(kernelProblem(job, job.rows, job.outliers, job.model));
   const plain = { withCoordinates: false, logarithmic, mostLandmarks };
   // Coordinates help where they are well known, and elsewhere flatter themselves. Only held-out rows can tell which.
   const informed = { withCoordinates: true, logarithmic: logarithmic.map(() => false), mostLandmarks };
@@ -33,12 +33,13 @@ export async function fitBlend(
   const { rows, responses, model, task } = job;
   task.begin("Fitting the full model");
   const used = range(plans.length).filter((k) => shares.some((own) => own[FIRST_KERNEL + k] > 0));
-  const kernels: KernelModel[] = [];
-  for (const k of used) {
-    kernels.push(
-      withScoreLinks(await fitKernel(kernelProblem(job, rows, model), plans[k], allRows), responses, links[k]),
-    );
-  }
+  const problem = kernelProblem(job, rows, job.outliers, model);
+  const fits = used.map((k, place) =>
+    allRows
+      ? () => fitKernel(problem, plans[k], allRows)
+      : startKernel(problem, plans[k], place + 1 < used.length ? job.delegate : undefined),
+  );
+  const kernels = (await inTurn(fits)).map((kernel, place) => withScoreLinks(kernel, responses, links[used[place]]));
   return {
     constant: outputLevels(rows, responses),
     linear: await fitLinear(rows, responses, task),

@@ -5,16 +5,16 @@ import { constantMeans, DIRECTIONS } from "../../model/blend.ts";
 import { type DirectionsModel, inputsAndCoordinates, projector } from "../../model/directions.ts";
 import { type Held, heldWithin } from "../../model/held.ts";
 import { withLogs } from "../../model/logs.ts";
-import { kernelScorer, linearScorer, meansFromScores, splitOutputs } from "../../model/scores.ts";
+import { type KernelModel, kernelScorer, linearScorer, meansFromScores, splitOutputs } from "../../model/scores.ts";
 import { type Matrix, rowsOf, sideBySide } from "../../numeric/matrix.ts";
-import { Random } from "../../numeric/random.ts";
 import { mean } from "../../numeric/statistics.ts";
-import { sum } from "../../numeric/vector.ts";
+import { orderOf, range, sum } from "../../numeric/vector.ts";
+import { type Delegate, inTurn, type Later } from "../../passes/errand.ts";
 import type { Task } from "../../passes/task.ts";
 import { foldsOf } from "../../sample/folds.ts";
 import { type Block, blockRange, filterBlock, selectBlockRows, weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
-import { fitKernel, type KernelPlan, type KernelProblem } from "../full/kernel-fit.ts";
+import { type KernelPlan, type KernelProblem, startKernel } from "../full/kernel-fit.ts";
 import { fitLinear } from "./linear.ts";
 import { chooseScoreLink, linked, type ScoreLink } from "./score-links.ts";
 import { explainedBy, gainOver, type Observed, observedIn } from "./scores.ts";
@@ -35,6 +35,9 @@ export interface CheckJob {
   refit(rows: readonly number[]): Promise<DirectionsModel>;
   /** The constant and the linear model on those rows, where a mean and least squares would not do. */
   baselines?(rows: readonly number[]): Promise<DirectionsModel[]>;
+  /** The same on an idle thread, if there is one. */
+  delegateRefit?(rows: readonly number[]): Later<DirectionsModel> | null | undefined;
+  readonly delegate: Delegate | undefined;
   /** The number of folds asked for, if any. */
   readonly folds: number | undefined;
   readonly seed: number;
@@ -85,12 +88,21 @@ export function outputLevels(rows: Block, responses: readonly Response[]): numbe
   );
 }
 
-export function kernelProblem({ responses, seed, task }: CheckJob, rows: Block, model: DirectionsModel): KernelProblem {
+/** A kernel model's warps tame far values, so it learns from the outliers too. They are spread among the other rows. */
+export function kernelProblem(
+  { responses, seed, task, held }: CheckJob,
+  rows: Block,
+  outliers: Block,
+  model: DirectionsModel,
+): KernelProblem {
+  const all = joinBlocks([rows, outliers]);
+  const places = [rows, outliers].flatMap(({ x }) => range(x.rows).map((i) => (i + 0.5) / x.rows));
+  const spread = outliers.x.rows > 0 ? selectBlockRows(all, orderOf(places)) : rows;
   return {
-    rows: { ...rows, x: withLogs(rows.x, model.logs) },
+    rows: { ...spread, x: withLogs(heldWithin(spread.x, held), model.logs) },
     responses,
     directions: model,
-    random: new Random(seed),
+    seed,
     task,
   };
 }
@@ -107,29 +119,38 @@ async function baselineMeans(job: CheckJob, train: readonly number[], seen: Bloc
   ];
 }
 
+/** One fold's rows, and its search, which `begin` gives once the other threads have been offered its kernel model. */
+interface FoldWork {
+  readonly train: readonly number[];
+  readonly outliers: Block;
+  readonly rows: Block;
+  begin(): Promise<DirectionsModel>;
+}
+
 async function runFold(
   job: CheckJob,
   plans: readonly KernelPlan[],
-  train: readonly number[],
-  rows: Block,
+  { train, outliers, rows, begin }: FoldWork,
 ): Promise<FoldOutcome> {
   const { responses } = job;
   const seen = selectBlockRows(job.rows, train);
-  const model = await job.refit(train);
+  const kernelRows = blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS));
+  const start = (plan: KernelPlan, along: DirectionsModel, delegate?: Delegate): Later<KernelModel> =>
+    startKernel(
+      kernelProblem(job, kernelRows, outliers, along),
+      { ...plan, mostLandmarks: Math.min(plan.mostLandmarks, MOST_FOLD_LANDMARKS) },
+      delegate,
+    );
+  // Without coordinates, a kernel model need not wait for the search.
+  const early = plans.map((plan) => !plan.withCoordinates && start(plan, job.model, job.delegate));
+  const model = await begin();
   const x = heldWithin(rows.x, job.held);
   const projection = projector(model)(x);
-  const problem = kernelProblem(job, blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS)), model);
-  const kernels = [];
-  for (const plan of plans) {
-    const kernel = await fitKernel(problem, {
-      ...plan,
-      mostLandmarks: Math.min(plan.mostLandmarks, MOST_FOLD_LANDMARKS),
-    });
-    kernels.push({
-      scores: splitOutputs(responses, kernelScorer(kernel)(inputsAndCoordinates(projection))),
-      ceilings: kernel.ceilings,
-    });
-  }
+  const fitted = await inTurn(plans.map((plan, k) => early[k] || start(plan, model)));
+  const kernels = fitted.map((kernel) => ({
+    scores: splitOutputs(responses, kernelScorer(kernel)(inputsAndCoordinates(projection))),
+    ceilings: kernel.ceilings,
+  }));
   return {
     rows,
     share: sum(weightsOf(seen)) / sum(weightsOf(job.rows)),
@@ -199,10 +220,26 @@ export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Prom
       ? foldsOf(rows, job.folds ?? DEFAULT_FOLDS)
       : stratifiedFolds(rows, labelled, job.folds ?? DEFAULT_FOLDS);
   const outcomes: FoldOutcome[] = [];
+  let ahead: Later<DirectionsModel> | null | undefined;
   for (const [k, { train, test }] of folds.entries()) {
     task.begin(`Checking on held-out rows, fold ${k + 1}`);
-    const far = filterBlock(outliers, (i) => i % folds.length === k);
-    outcomes.push(await runFold(job, plans, train, joinBlocks([selectBlockRows(rows, test), far])));
+    const [far, others] = [true, false].map((isTested) =>
+      filterBlock(outliers, (i) => (i % folds.length === k) === isTested),
+    );
+    const begin = (): Promise<DirectionsModel> => {
+      const own = ahead;
+      const mayGoOn = k + 1 < folds.length && (job.folds !== undefined || test.length < ENOUGH[2].rows);
+      ahead = mayGoOn ? job.delegateRefit?.(folds[k + 1].train) : null;
+      return own ? own() : job.refit(train);
+    };
+    outcomes.push(
+      await runFold(job, plans, {
+        train,
+        outliers: others,
+        rows: joinBlocks([selectBlockRows(rows, test), far]),
+        begin,
+      }),
+    );
     if (job.folds !== undefined || sum(outcomes.map((fold) => fold.rows.x.rows)) < ENOUGH[0].rows) continue;
     const soFar = pooledFolds(job, outcomes);
     if (isSettled(soFar)) return soFar;

@@ -17,10 +17,11 @@ import {
 } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { transposeMultiply } from "../../numeric/products.ts";
-import type { Random } from "../../numeric/random.ts";
+import { Random } from "../../numeric/random.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { orderOf, range, scale, sum, times } from "../../numeric/vector.ts";
 import { coordinates } from "../../numeric/whitening.ts";
+import type { Delegate, Errand, Later } from "../../passes/errand.ts";
 import type { Task } from "../../passes/task.ts";
 import { standardise } from "../../sample/standardise.ts";
 import { type Block, blockRange, weightsOf } from "../../table/encode/block.ts";
@@ -46,7 +47,7 @@ export interface KernelProblem {
   readonly rows: Block;
   readonly responses: readonly Response[];
   readonly directions: Pick<DirectionsModel, "centre" | "directions">;
-  readonly random: Random;
+  readonly seed: number;
   readonly task: Task;
 }
 
@@ -107,11 +108,11 @@ export async function chooseTargetLogs(problem: KernelProblem): Promise<boolean[
 
 /** Its scores are means, or their logarithms; for classes they are yet to be sharpened into log odds. */
 export async function fitKernel(problem: KernelProblem, plan: KernelPlan, allRows?: AllRows): Promise<KernelModel> {
-  const { rows, random, task } = problem;
+  const { rows, seed, task } = problem;
   const shaped = await shape(problem, plan, SHAPING_ROWS);
   const { centre, directions, targets, warps, u, trend, prior } = shaped;
   const count = Math.min(plan.mostLandmarks, Math.max(LEAST_LANDMARKS, u.rows));
-  const landmarks = toRows(blendedLandmarks(scaledColumns(u, prior.scales), count, random));
+  const landmarks = toRows(blendedLandmarks(scaledColumns(u, prior.scales), count, new Random(seed)));
   const basis = { warps, trend, scales: Array.from(prior.scales), smoothness: prior.smoothness, landmarks };
   const before = weightPrior(basis, prior);
   const parameters = { basis, scales: targets.scales, whitener: before.whitener, centre, directions, fences: null };
@@ -125,4 +126,21 @@ export async function fitKernel(problem: KernelProblem, plan: KernelPlan, allRow
   });
   const ceilings = plan.logarithmic.map((isLogged, r) => (isLogged ? ceilingAbove(column(rows.y, r).map(log)) : null));
   return { basis, weights, ceilings };
+}
+
+type KernelInput = Pick<KernelProblem, "rows" | "responses" | "directions" | "seed"> & { readonly plan: KernelPlan };
+
+export const kernelErrand: Errand<KernelInput, KernelModel> = {
+  name: "kernel",
+  run: ({ plan, ...problem }, task) => fitKernel({ ...problem, task }, plan),
+};
+
+/** Starts on another thread, if one is idle. */
+export function startKernel(
+  { task, ...problem }: KernelProblem,
+  plan: KernelPlan,
+  delegate?: Delegate,
+): Later<KernelModel> {
+  const input = { ...problem, plan };
+  return delegate?.(kernelErrand, input, task) ?? (() => kernelErrand.run(input, task));
 }

@@ -1,4 +1,5 @@
 /** A pass as it travels to a thread or a machine, and what comes back. Nothing here knows any particular pass. */
+
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { BufferPool } from "../../numeric/buffer-pool.ts";
@@ -6,6 +7,7 @@ import { InputError, type Refusal } from "../../numeric/errors.ts";
 import { type Block, copyBlock } from "../../table/encode/block.ts";
 import { emptyTally, mergeTallies, type Tally } from "../../table/encode/tally.ts";
 import { type BlockDescriptor, type Plan, readBlock } from "../../table/files/blocks.ts";
+import type { Delegate } from "../errand.ts";
 import type { Pass } from "../pass.ts";
 import type { Task } from "../task.ts";
 import { MergeTree } from "../tree.ts";
@@ -36,6 +38,7 @@ export interface Executor {
   run(pass: OpaquePass, job: Job, leaves: readonly Leaf[], task: Task): Promise<Subtotal>;
   /** Goes on with no more than this many threads on this machine. */
   limit?(threads: number): Promise<void>;
+  readonly delegate?: Delegate;
   close(): Promise<void>;
 }
 

@@ -1,4 +1,5 @@
 /** Joins a table, in memory or on disk, to the executor that runs its passes. */
+
 import { availableParallelism } from "node:os";
 import { InputError, optionError } from "../../numeric/errors.ts";
 import type { Values } from "../../options/schema.ts";
@@ -48,6 +49,7 @@ function datasetOn(
     // A lower bound cannot be kept anyway, so it should not cost a search its rows.
     mostCells: cellsWithin(Math.max(memory, OWN_MEMORY)),
     setAside: async (megabytes) => executor.limit?.(threadsWithin(memory - megabytes)),
+    delegate: executor.delegate,
     get reading() {
       return { ...reading, notes: [...reading.notes, ...notes] };
     },

@@ -1,7 +1,9 @@
 /** Runs passes on this thread, joined by workers once there is enough to do. */
+
 import { setImmediate } from "node:timers/promises";
 import type { Tinypool } from "tinypool";
 import { BufferPool } from "../../numeric/buffer-pool.ts";
+import type { Delegate } from "../errand.ts";
 import type { Task } from "../task.ts";
 import {
   accepted,
@@ -28,24 +30,29 @@ const LEAVES_PER_WORKER = 2;
 /** At this many products, a Gram matrix is worth sharing before any leaf has been timed. */
 const LARGE_GRAM = 4e9;
 
+/** Each needs memory of its own. */
+const MOST_ERRANDS = 2;
+
 export class Threads implements Executor {
   private workers: number;
   private pool: Promise<Tinypool> | undefined;
   private readonly scratches: BufferPool[] = [];
   private millisecondsAlone = 0;
+  private readonly opened = performance.now();
+  private errands = 0;
 
   constructor(threads: number) {
     this.workers = workerPath() ? threads - 1 : 0;
   }
 
   /** Call early if workers are sure to be needed. */
-  start(): void {
+  start(least = this.workers): void {
     if (this.workers === 0) return;
     this.pool ??= import("tinypool").then(
       ({ Tinypool }) =>
         new Tinypool({
           filename: workerPath(),
-          minThreads: this.workers,
+          minThreads: least,
           maxThreads: this.workers,
           concurrentTasksPerWorker: LEAVES_PER_WORKER,
           // Flags such as --eval belong to the caller's script.
@@ -53,6 +60,25 @@ export class Threads implements Executor {
         }),
     );
   }
+
+  readonly delegate: Delegate = (errand, input, task) => {
+    const isLong = performance.now() - this.opened > WORTHWHILE_MILLISECONDS;
+    const most = Math.min(this.workers, MOST_ERRANDS);
+    if (!isLong || this.errands >= most) return null;
+    this.start(most);
+    this.errands++;
+    const trip = (this.pool as Promise<Tinypool>)
+      .then((pool) => pool.run({ name: errand.name, input }, { name: "runErrand" }))
+      .finally(() => this.errands--);
+    // A result that is never wanted may be cut short.
+    trip.catch(() => {});
+    // If the trip failed, doing the work here gives the result, or else the error with its class.
+    return () =>
+      awaitWithCheckpoints(
+        trip.catch(() => null),
+        task,
+      ).then((output) => output ?? errand.run(input, task));
+  };
 
   async limit(threads: number): Promise<void> {
     if (threads > this.workers) return;

@@ -1,0 +1,74 @@
+/** The search again, afresh, on part of the rows. */
+
+import { baselineLaws, headsOf, type Law } from "../families/law.ts";
+import type { DirectionsModel } from "../model/directions.ts";
+import type { Logs } from "../model/logs.ts";
+import { Random } from "../numeric/random.ts";
+import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
+import type { Errand } from "../passes/errand.ts";
+import type { Task } from "../passes/task.ts";
+import type { Sample } from "../sample/sample.ts";
+import { selectBlockRows } from "../table/encode/block.ts";
+import { estimateWithSelection } from "./columns/sparse.ts";
+import type { Directions } from "./directions.ts";
+import { designOf } from "./objective/design.ts";
+import { type Estimate, fitWithoutErrors, type Job } from "./search/estimator.ts";
+import { linearModel } from "./search/linear.ts";
+import { toModel } from "./to-model.ts";
+
+/** A job on some of its rows, as plain data. */
+export interface FoldJob {
+  readonly table: Pick<Dataset, "schema" | "reading">;
+  readonly sample: Sample;
+  readonly columns: readonly number[];
+  readonly logs: Logs;
+  readonly choices: Job["choices"];
+  readonly dims: number;
+  readonly sparse: boolean;
+  readonly seed: number;
+}
+
+/** For as many directions as `found` has, and under laws of the same form. */
+export function foldJob(
+  { job, logs }: Directions,
+  { candidate, design }: Estimate,
+  rows: readonly number[],
+  seed: number,
+): FoldJob {
+  const { schema, reading } = job.dataset;
+  const roles = (laws: readonly Law[]): string => laws.map((law) => headsOf(law)[0].role).join();
+  const choices = job.choices.filter((laws) => roles(laws) === roles(candidate.laws));
+  const dims = candidate.link.dimension;
+  return {
+    table: { schema, reading },
+    sample: { ...job.sample, block: selectBlockRows(job.sample.block, rows), isWhole: true },
+    columns: job.design.columns,
+    logs,
+    choices: choices.length > 0 ? choices : job.choices,
+    dims,
+    sparse: dims > 0 && design.columns.length < job.design.columns.length,
+    seed,
+  };
+}
+
+export function jobOf({ table, sample, columns, choices, dims, sparse, seed }: FoldJob, task: Task): Job {
+  const design = designOf(sample.block, columns, task);
+  const dataset = datasetInMemory({ ...table, block: sample.block });
+  return { dataset, sample, design, choices, sparse, dims: Math.min(dims, design.axes.rows), random: new Random(seed) };
+}
+
+export const foldSearchErrand: Errand<FoldJob, DirectionsModel> = {
+  name: "fold-search",
+  async run(fold, task) {
+    const job = jobOf(fold, task);
+    const { design, dims, sample } = job;
+    const linear = dims
+      ? await linearModel(design, baselineLaws(fold.table.schema.responses, design.block))
+      : undefined;
+    return toModel(
+      sample,
+      fold.logs,
+      await (fold.sparse ? estimateWithSelection : fitWithoutErrors)({ ...job, linear }),
+    );
+  },
+};
