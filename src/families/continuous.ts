@@ -88,7 +88,7 @@ function offer({ classes }: Response, y: Float64Array, weights: Float64Array): C
 
 /** The law of ordinary least squares. */
 export function normalLaw(y: Float64Array, weights: Float64Array): ContinuousLaw {
-  const scales = { shift: mean(y, weights), unit: Math.sqrt(variance(y, weights)), floor: LEAST_SPREAD };
+  const scales = { shift: mean(y, weights), unit: Math.sqrt(variance(y, weights)) || 1, floor: LEAST_SPREAD };
   return {
     ...UNTUNED,
     ...scales,

@@ -32,6 +32,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<FitResu
       responses: schema.responses,
       roles: studyRoles(schema),
       ...findings,
+      dimensionGiven: dims !== undefined,
       reading,
       warnings: [...reading.warnings, ...warnings],
     },

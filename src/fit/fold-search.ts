@@ -3,7 +3,9 @@
 import { baselineLaws, headsOf, type Law } from "../families/law.ts";
 import type { DirectionsModel } from "../model/directions.ts";
 import type { Logs } from "../model/logs.ts";
+import { column } from "../numeric/matrix.ts";
 import { Random } from "../numeric/random.ts";
+import { range } from "../numeric/vector.ts";
 import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import type { Errand } from "../passes/errand.ts";
 import type { Task } from "../passes/task.ts";
@@ -54,7 +56,18 @@ export function foldJob(
 export function jobOf({ table, sample, columns, choices, dims, sparse, seed }: FoldJob, task: Task): Job {
   const design = designOf(sample.block, columns, task);
   const dataset = datasetInMemory({ ...table, block: sample.block });
-  return { dataset, sample, design, choices, sparse, dims: Math.min(dims, design.axes.rows), random: new Random(seed) };
+  // A response may not vary on these rows, and no law but the plainest can be fitted to that.
+  const isFlat = range(sample.block.y.cols).some((r) => new Set(column(sample.block.y, r)).size === 1);
+  const laws = isFlat ? [baselineLaws(table.schema.responses, sample.block)] : choices;
+  return {
+    dataset,
+    sample,
+    design,
+    choices: laws,
+    sparse,
+    dims: Math.min(dims, design.axes.rows),
+    random: new Random(seed),
+  };
 }
 
 export const foldSearchErrand: Errand<FoldJob, DirectionsModel> = {

@@ -35,6 +35,8 @@ export interface DimensionTest {
 export interface FitResult {
   readonly method: FitMethod;
   readonly dimension: number;
+  /** True if that was asked for, not found. */
+  readonly dimensionGiven: boolean;
   /** The inputs after encoding. One that enters by its logarithm is log(name). */
   readonly columns: readonly string[];
   /** The table's names of those. */
@@ -77,4 +79,4 @@ export interface FitResult {
 }
 
 /** What a method works out; `fit` adds what describes the table. */
-export type Findings = Omit<FitResult, "method" | "responses" | "roles" | "reading" | "sample">;
+export type Findings = Omit<FitResult, "method" | "dimensionGiven" | "responses" | "roles" | "reading" | "sample">;

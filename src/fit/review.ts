@@ -2,6 +2,7 @@
 
 import { baselineLaws } from "../families/law.ts";
 import { CONSTANT, LINEAR } from "../model/blend.ts";
+import type { DirectionsModel } from "../model/directions.ts";
 import { counted } from "../numeric/format.ts";
 import { fromRows, identity, rowRange } from "../numeric/matrix.ts";
 import { orthonormalise } from "../numeric/subspace.ts";

@@ -23,7 +23,7 @@ const calibrationSchema = v.object({
   modelShare: v.pipe(nonNegative, v.maxValue(1)),
   /** That part grows as this power of the squared distance, as the remainder of a smooth fit does. */
   order: nonNegative,
-  /** The response's deviation over the error's. Far out, intervals widen by this much for each unit of distance. */
+  /** The response's deviation over the error's. It sets how fast intervals widen far out. */
   farGrowth: nonNegative,
   /** The held-out errors over their sizes, at evenly spaced normal scores. Null where the law's own quantiles serve. */
   errors: v.nullable(v.object({ size: sizeSchema, quantiles: noiseSchema.entries.quantiles })),
@@ -35,6 +35,8 @@ export const intervalsSchema = v.object({
   cloud: cloudSchema,
   /** Of the inputs and coordinates in training. */
   range: heldSchema,
+  /** A step past the end of a column's range counts as this many within it, since no row lies beyond to pin the fit. */
+  outsideSteps: positive,
   /** Null for classes. */
   responses: v.array(v.nullable(calibrationSchema)),
 });
@@ -43,18 +45,15 @@ export type Intervals = v.InferOutput<typeof intervalsSchema>;
 const LEAST_SIZE = 0.05;
 const ONE_DEVIATION = 0.84;
 
-/** A step past the end of a column's range counts as this many within it, since no row lies beyond to pin the fit. */
-const OUTSIDE_STEPS = 3.5;
-
 /** Returns a function from the inputs and coordinates to the squared distances by which intervals widen. */
-export function remoteness({ cloud, range: bounds }: Intervals): (columns: Matrix) => Float64Array {
+export function remoteness({ cloud, range: bounds, outsideSteps }: Intervals): (columns: Matrix) => Float64Array {
   const distances = cloudDistances(cloud);
   return (columns) => {
     const inside = heldWithin(columns, bounds).data;
     if (inside === columns.data) return distances(columns);
     return distances({
       ...columns,
-      data: inside.map((value, at) => value + OUTSIDE_STEPS * (columns.data[at] - value)),
+      data: inside.map((value, at) => value + outsideSteps * (columns.data[at] - value)),
     });
   };
 }
@@ -67,14 +66,14 @@ export function intervalsFit(
   return cloudFits(cloud, columns) && hasWidth([low, high], columns) && responses.length === count;
 }
 
-/** Past this distance nothing is known, and the error gains this share of the response's deviation for each further unit. */
-const UNKNOWN = { distance: 3, share: 0.3 };
+/** Past this distance nothing is known. The error never gains more than this share of the response's deviation for each unit. */
+const UNKNOWN = { distance: 4, share: 0.3 };
 
 /** The factor on an interval's width at a squared distance from the cloud. */
 export function widening({ modelShare, order, farGrowth }: Omit<Calibration, "errors">, square: number): number {
   const remainder = modelShare * (square > 1 ? Math.min(1e100, ((1 + square) / 2) ** order) - 1 : 0);
   const ignorance = (UNKNOWN.share * farGrowth * Math.max(0, Math.sqrt(square) - UNKNOWN.distance)) ** 2;
-  return Math.sqrt(1 + Math.min(remainder + ignorance, farGrowth ** 2 * square));
+  return Math.sqrt(1 + Math.min(remainder + ignorance, (UNKNOWN.share * farGrowth) ** 2 * square));
 }
 
 export function lawWidths(law: SavedLaw, heads: Matrix): Float64Array {

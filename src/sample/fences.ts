@@ -1,8 +1,10 @@
 /** Bounds that tell a gross error in an input or a response, such as a misplaced decimal point, from a long tail or a second regime. */
+
 import { listNames } from "../numeric/errors.ts";
 import { counted } from "../numeric/format.ts";
 import { column, type Matrix, row } from "../numeric/matrix.ts";
 import { selectQuantiles } from "../numeric/selection.ts";
+import type { Weights } from "../numeric/statistics.ts";
 import { sum } from "../numeric/vector.ts";
 import type { Bounds } from "../passes/moments.ts";
 import { type Block, filterBlock, thinBlock } from "../table/encode/block.ts";
@@ -23,6 +25,7 @@ const MARGIN = 2.5;
 
 const LEVELS = [0, 0.02, 0.25, 0.75, 0.98, 1];
 const MOST_ROWS = 2000;
+const LEAST_ROWS = 10;
 
 /** The rows whose value in column j is more than `reach` from `edge`, on the side of its sign. Copies count once. */
 function rowsBeyond({ x, y }: Block, j: number, edge: number, reach: number): FarRow[] {
@@ -35,6 +38,16 @@ function rowsBeyond({ x, y }: Block, j: number, edge: number, reach: number): Fa
   return [...far.values()];
 }
 
+/** On few rows the outer quantiles are the extremes themselves, so the next values stand in if those are grossly far. */
+function levelsOf(values: Float64Array, weights: Weights): number[] {
+  const levels = selectQuantiles(values, LEVELS, weights?.slice() ?? null);
+  if (values.length < LEAST_ROWS || values.length * LEVELS[1] > 1) return levels;
+  const [least, bottom, ...inner] = values.sort();
+  const [top, most] = inner.slice(-2);
+  const isGross = top > bottom && Math.max(most - top, bottom - least) > FURTHEST * (top - bottom);
+  return isGross ? levels.with(1, bottom).with(4, top) : levels;
+}
+
 /** A fence moves out past a group of far values that y shows to be real, but not beyond `furthest` ranges. */
 export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach): Fences {
   const { x, y, weights } = thinBlock(sample, MOST_ROWS);
@@ -42,11 +55,7 @@ export function fencesOf(sample: Block, furthest = FURTHEST, reachOf = realReach
   const high = new Float64Array(x.cols).fill(Number.POSITIVE_INFINITY);
   const withRealOutliers = new Set<number>();
   for (let j = 0; j < x.cols; j++) {
-    const [least, bottom, lowerQuartile, upperQuartile, top, most] = selectQuantiles(
-      column(x, j),
-      LEVELS,
-      weights?.slice() ?? null,
-    );
+    const [least, bottom, lowerQuartile, upperQuartile, top, most] = levelsOf(column(x, j), weights);
     // In a column that is mostly one value, the rare values are the information.
     if (lowerQuartile === upperQuartile) continue;
     const usual = REACH * (top - bottom);

@@ -99,3 +99,41 @@ test("the errors of weights per standard deviation do not depend on units", asyn
   // Least squares gives each weight the error 0.5 / sqrt(500), less the part along the direction.
   expect(Math.hypot(...plain.scaledErrors[0]) / (0.5 * Math.sqrt(5 / 500))).toBeCloseTo(1, 0);
 });
+
+const noisyLine = (rows, seed, more = () => ({})) => {
+  const random = new Random(seed);
+  return times(rows, (i) => {
+    const [a, b] = random.normals(2);
+    return { a, b, y: a + 0.3 * random.normal(), ...more(i, a, random) };
+  });
+};
+
+test("a few groups are all held out in turn", async () => {
+  const rows = noisyLine(600, 1, (i, a, random) => ({ site: `s${i % 5}`, y: a + (i % 5) / 2 + 0.3 * random.normal() }));
+  const { validation } = await fit(rows, { target: "y", groups: "site" });
+  expect(validation.folds).toBe(5);
+  expect(validation.r2Error).toBeGreaterThan(0.03);
+});
+
+test("a fold on which the response does not vary is survived", async () => {
+  const rows = noisyLine(100, 2, (i, a) => ({ site: `s${i % 5}`, y: i % 5 ? 0 : 5 + a }));
+  expect((await fit(rows, { target: "y", groups: "site" })).validation.r2).toBeLessThan(0.1);
+});
+
+test("one gross input among 30 rows spoils neither the fit nor the baseline", async () => {
+  const { dimension, validation } = await fit(noisyLine(30, 3, (i) => (i === 4 ? { a: 1e7 } : {})));
+  expect(dimension).toBe(1);
+  expect(validation.linearR2).toBeGreaterThan(0);
+});
+
+test.each([100, 1000])(
+  "just past %i noisy rows an interval is hardly wider, and far off it is much wider",
+  async (count) => {
+    const rows = noisyLine(count, 4);
+    const edge = Math.max(...rows.map(({ a }) => a));
+    const { lower, upper } = (await fit(rows)).model.predict([0, edge + 0.5, 10 * edge].map((a) => ({ a, b: 0 })));
+    const [middle, near, far] = upper.map((value, i) => value - lower[i]);
+    expect(near).toBeLessThan(2.5 * middle);
+    expect(far).toBeGreaterThan(5 * middle);
+  },
+);

@@ -8,14 +8,19 @@ import { addScaled, dot, sum, times } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import type { Refit } from "../inference/fold-agreement.ts";
-import type { FoldOutcome, HeldOut } from "./held-out.ts";
+import type { FoldOutcome } from "./fold.ts";
+import type { HeldOut } from "./held-out.ts";
 import { gainOver, isCensored, observedIn } from "./scores.ts";
 
 const centredRanks = (values: Float64Array, weights: Float64Array): Float64Array =>
   midRanks(values, weights).map((rank) => rank - 0.5);
 
 /** In deviations, how strongly each fold's `first` and `second` (outputs x rows) rise together. */
-function association(folds: readonly FoldOutcome[], pairOf: (fold: FoldOutcome) => [Matrix, Matrix]): number {
+function association(
+  folds: readonly FoldOutcome[],
+  pairOf: (fold: FoldOutcome) => [Matrix, Matrix],
+  countsEachRowOnce = true,
+): number {
   let [total, chance] = [0, 0];
   for (const fold of folds) {
     const weights = weightsOf(fold.rows);
@@ -24,7 +29,10 @@ function association(folds: readonly FoldOutcome[], pairOf: (fold: FoldOutcome) 
       total += dot(times(ranks, second[c]), weights);
       // The indicators of a few classes repeat each other.
       chance +=
-        (sum(weights) * variance(ranks, weights) * variance(second[c], weights) * first.length) /
+        ((countsEachRowOnce ? dot(weights, weights) : sum(weights)) *
+          variance(ranks, weights) *
+          variance(second[c], weights) *
+          first.length) /
         Math.max(1, first.length - 1);
     }
   }

@@ -4,7 +4,8 @@ import { type Blend, FIRST_KERNEL } from "../../model/blend.ts";
 import { range } from "../../numeric/vector.ts";
 import { inTurn } from "../../passes/errand.ts";
 import { type AllRows, chooseTargetLogs, fitKernel, type KernelPlan, startKernel } from "../full/kernel-fit.ts";
-import { type CheckJob, type HeldOut, kernelProblem, outputLevels } from "./held-out.ts";
+import { type CheckJob, kernelProblem, outputLevels } from "./fold.ts";
+import type { HeldOut } from "./held-out.ts";
 import { fitLinear } from "./linear.ts";
 import { withScoreLinks } from "./score-links.ts";
 

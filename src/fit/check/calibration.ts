@@ -16,7 +16,8 @@ import type { Block } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { chooseWarps } from "../full/warps.ts";
 import { outline, relevanceCloud } from "./clouds.ts";
-import type { FoldOutcome, HeldOut } from "./held-out.ts";
+import type { FoldOutcome } from "./fold.ts";
+import type { HeldOut } from "./held-out.ts";
 import { type Observed, observedIn, squaredErrors } from "./scores.ts";
 
 /** The powers of the law's width and of the mean with which an error's size may grow. */
@@ -29,6 +30,9 @@ const POWERS = [
 ];
 /** Highest first. Without held-out errors to tell, the last. */
 const ORDERS = [6, 4, 2];
+const MOST_OUTSIDE_STEPS = 3.5;
+/** From the first for noisy rows to the second for exact ones, whose fit is close within the data and quickly worse beyond. */
+const between = (noisy: number, exact: number, modelShare: number): number => noisy + (exact - noisy) * modelShare ** 2;
 /** With fewer errors than this, their skew is chance. */
 const LEAST_SKEWED = 100;
 
@@ -52,6 +56,7 @@ function calibrated(
 ): Calibration {
   const origin = Math.min(0, least);
   const units = { typicalWidth: 1, origin, typicalMean: Math.max(1e-300, mean(means) - origin) };
+  const expectedOrder = between(ORDERS[ORDERS.length - 1], ORDERS[0], growth.modelShare);
   const choices = ORDERS.flatMap((order) => {
     const widenings = squares.map((square) => widening({ ...growth, order }, square));
     return POWERS.map(([byWidth, byMean]) => {
@@ -60,8 +65,8 @@ function calibrated(
       const scaled = y.map((value, i) => (value - means[i]) / sizes[i]);
       // Minus the log likelihood under Laplace's law, which forgives outliers.
       const cost = log(mean(scaled.map(Math.abs), weights) + 1e-300) + mean(sizes.map(log), weights);
-      // Few held-out rows lie far out, and it is there that too low an order does harm.
-      const doubt = (byWidth + byMean > 0 ? 1 : 0) + ORDERS[0] - order;
+      // Few held-out rows lie far out, so they must show plainly that another order is right.
+      const doubt = (byWidth + byMean > 0 ? 1 : 0) + Math.abs(order - expectedOrder);
       return { order, size, scaled, cost: cost + doubt / y.length };
     });
   });
@@ -141,9 +146,9 @@ export function calibrateIntervals(
     };
     return calibrated(errors, growth, mean(lawWidths(ridge.laws[r], projection.heads[r])) || 1, quantiles(y, [0])[0]);
   };
-  return {
-    cloud,
-    range: boundsOf(inputsAndCoordinates(project(all.x))),
-    responses: observedIn(rows, responses).map((observed, r) => (responses[r].classes ? null : calibrate(observed, r))),
-  };
+  const calibrations = observedIn(rows, responses).map((observed, r) =>
+    responses[r].classes ? null : calibrate(observed, r),
+  );
+  const outsideSteps = between(1, MOST_OUTSIDE_STEPS, Math.max(...calibrations.map((one) => one?.modelShare ?? 0)));
+  return { cloud, range: boundsOf(inputsAndCoordinates(project(all.x))), outsideSteps, responses: calibrations };
 }

@@ -1,60 +1,21 @@
-/** Fits every model without each fold of the rows, and gathers its predictions for that fold. */
+/** Runs as many folds as the score needs, and pools their predictions. */
 
-import { conditionalMeans } from "../../families/law.ts";
-import { constantMeans, DIRECTIONS } from "../../model/blend.ts";
-import { type DirectionsModel, inputsAndCoordinates, projector } from "../../model/directions.ts";
-import { type Held, heldWithin } from "../../model/held.ts";
-import { withLogs } from "../../model/logs.ts";
-import { type KernelModel, kernelScorer, linearScorer, meansFromScores, splitOutputs } from "../../model/scores.ts";
-import { type Matrix, rowsOf, sideBySide } from "../../numeric/matrix.ts";
-import { mean } from "../../numeric/statistics.ts";
-import { orderOf, range, sum } from "../../numeric/vector.ts";
-import { type Delegate, inTurn, type Later } from "../../passes/errand.ts";
-import type { Task } from "../../passes/task.ts";
-import { foldsOf } from "../../sample/folds.ts";
-import { type Block, blockRange, filterBlock, selectBlockRows, weightsOf } from "../../table/encode/block.ts";
-import type { Response } from "../../table/encode/schema.ts";
-import { type KernelPlan, type KernelProblem, startKernel } from "../full/kernel-fit.ts";
-import { fitLinear } from "./linear.ts";
+import { DIRECTIONS } from "../../model/blend.ts";
+import type { DirectionsModel } from "../../model/directions.ts";
+import { meansFromScores } from "../../model/scores.ts";
+import { type Matrix, sideBySide } from "../../numeric/matrix.ts";
+import { range, sum } from "../../numeric/vector.ts";
+import type { Later } from "../../passes/errand.ts";
+import { type Fold, foldsOf } from "../../sample/folds.ts";
+import { FOLDS } from "../../sample/shuffle.ts";
+import { type Block, filterBlock, selectBlockRows, stackBlocks } from "../../table/encode/block.ts";
+import type { KernelPlan } from "../full/kernel-fit.ts";
+import { type CheckJob, type FoldOutcome, runFold } from "./fold.ts";
 import { chooseScoreLink, linked, type ScoreLink } from "./score-links.ts";
 import { explainedBy, gainOver, type Observed, observedIn } from "./scores.ts";
 import { chooseShares } from "./shares.ts";
-import { joinBlocks, stratifiedFolds } from "./stratified.ts";
+import { stratifiedFolds } from "./stratified.ts";
 import { CLEARLY, NEGLIGIBLE_SHARE } from "./validation.ts";
-
-export interface CheckJob {
-  /** In random order and in the table's own units. */
-  readonly rows: Block;
-  /** Rows that no model is fitted on, but that count in the score. */
-  readonly outliers: Block;
-  readonly responses: readonly Response[];
-  /** The directions' model, as fitted to all the rows. */
-  readonly model: DirectionsModel;
-  readonly held: Held | null;
-  /** The same from a search of only these rows. */
-  refit(rows: readonly number[]): Promise<DirectionsModel>;
-  /** The constant and the linear model on those rows, where a mean and least squares would not do. */
-  baselines?(rows: readonly number[]): Promise<DirectionsModel[]>;
-  /** The same on an idle thread, if there is one. */
-  delegateRefit?(rows: readonly number[]): Later<DirectionsModel> | null | undefined;
-  readonly delegate: Delegate | undefined;
-  /** The number of folds asked for, if any. */
-  readonly folds: number | undefined;
-  readonly seed: number;
-  readonly task: Task;
-}
-
-/** What the models of one fold make of its held-out rows. Each list of matrices has one for each response. */
-export interface FoldOutcome {
-  readonly rows: Block;
-  /** The share of the weight that the models were fitted on. */
-  readonly share: number;
-  readonly model: DirectionsModel;
-  readonly heads: readonly Matrix[];
-  /** The means of the directions' model, the constant and the linear model. */
-  readonly means: readonly (readonly Matrix[])[];
-  readonly kernels: readonly { readonly scores: readonly Matrix[]; readonly ceilings: readonly (number | null)[] }[];
-}
 
 export interface HeldOut {
   readonly folds: readonly FoldOutcome[];
@@ -70,11 +31,6 @@ export interface HeldOut {
   readonly blended: readonly Matrix[];
 }
 
-const DEFAULT_FOLDS = 5;
-/** A fold's kernel model sees no more rows than this. */
-const MOST_KERNEL_ROWS = 10_000;
-/** And has no more landmarks, which halves its cost and understates its score a little. */
-const MOST_FOLD_LANDMARKS = 700;
 /** Unless a number was asked for, folds stop once they hold so many rows and give R² so small an error. */
 const ENOUGH = [
   { rows: 100, error: 0.003 },
@@ -82,91 +38,9 @@ const ENOUGH = [
   { rows: 1000, error: 0.03 },
 ];
 
-export function outputLevels(rows: Block, responses: readonly Response[]): number[] {
-  return observedIn(rows, responses).flatMap(({ outputs, weights }) =>
-    rowsOf(outputs).map((values) => mean(values, weights)),
-  );
-}
-
-/** A kernel model's warps tame far values, so it learns from the outliers too. They are spread among the other rows. */
-export function kernelProblem(
-  { responses, seed, task, held }: CheckJob,
-  rows: Block,
-  outliers: Block,
-  model: DirectionsModel,
-): KernelProblem {
-  const all = joinBlocks([rows, outliers]);
-  const places = [rows, outliers].flatMap(({ x }) => range(x.rows).map((i) => (i + 0.5) / x.rows));
-  const spread = outliers.x.rows > 0 ? selectBlockRows(all, orderOf(places)) : rows;
-  return {
-    rows: { ...spread, x: withLogs(heldWithin(spread.x, held), model.logs) },
-    responses,
-    directions: model,
-    seed,
-    task,
-  };
-}
-
-/** The means at x of the constant and the linear model of the rows `train`, which are `seen`. */
-async function baselineMeans(job: CheckJob, train: readonly number[], seen: Block, x: Matrix): Promise<Matrix[][]> {
-  const { responses, model, task } = job;
-  const own = await job.baselines?.(train);
-  if (own) return own.map((one) => projector(one)(x).heads.map((heads, r) => conditionalMeans(one.laws[r], heads)));
-  const lines = splitOutputs(responses, linearScorer(await fitLinear(seen, responses, task))(x));
-  return [
-    splitOutputs(responses, constantMeans(outputLevels(seen, responses), x.rows)),
-    model.laws.map((law, r) => meansFromScores(law, lines[r])),
-  ];
-}
-
-/** One fold's rows, and its search, which `begin` gives once the other threads have been offered its kernel model. */
-interface FoldWork {
-  readonly train: readonly number[];
-  readonly outliers: Block;
-  readonly rows: Block;
-  begin(): Promise<DirectionsModel>;
-}
-
-async function runFold(
-  job: CheckJob,
-  plans: readonly KernelPlan[],
-  { train, outliers, rows, begin }: FoldWork,
-): Promise<FoldOutcome> {
-  const { responses } = job;
-  const seen = selectBlockRows(job.rows, train);
-  const kernelRows = blockRange(seen, 0, Math.min(train.length, MOST_KERNEL_ROWS));
-  const start = (plan: KernelPlan, along: DirectionsModel, delegate?: Delegate): Later<KernelModel> =>
-    startKernel(
-      kernelProblem(job, kernelRows, outliers, along),
-      { ...plan, mostLandmarks: Math.min(plan.mostLandmarks, MOST_FOLD_LANDMARKS) },
-      delegate,
-    );
-  // Without coordinates, a kernel model need not wait for the search.
-  const early = plans.map((plan) => !plan.withCoordinates && start(plan, job.model, job.delegate));
-  const model = await begin();
-  const x = heldWithin(rows.x, job.held);
-  const projection = projector(model)(x);
-  const fitted = await inTurn(plans.map((plan, k) => early[k] || start(plan, model)));
-  const kernels = fitted.map((kernel) => ({
-    scores: splitOutputs(responses, kernelScorer(kernel)(inputsAndCoordinates(projection))),
-    ceilings: kernel.ceilings,
-  }));
-  return {
-    rows,
-    share: sum(weightsOf(seen)) / sum(weightsOf(job.rows)),
-    model,
-    heads: projection.heads,
-    means: [
-      model.laws.map((law, r) => conditionalMeans(law, projection.heads[r])),
-      ...(await baselineMeans(job, train, seen, x)),
-    ],
-    kernels,
-  };
-}
-
 /** Scores the folds together. */
 export function pooledFolds({ responses, model }: CheckJob, folds: readonly FoldOutcome[]): HeldOut {
-  const rows = joinBlocks(folds.map((fold) => fold.rows));
+  const rows = stackBlocks(folds.map((fold) => fold.rows));
   const foldSizes = folds.map((fold) => fold.rows.x.rows);
   const observed = observedIn(rows, responses).map((own) => ({ ...own, foldSizes }));
   const joined = (part: (fold: FoldOutcome, r: number) => Matrix): Matrix[] =>
@@ -203,6 +77,8 @@ export function pooledFolds({ responses, model }: CheckJob, folds: readonly Fold
 
 /** True if more folds would change neither the score nor the answer to whether the directions suffice. */
 function isSettled({ rows, observed, blended, members }: HeldOut): boolean {
+  // A few groups or one stretch of time can be unlike all the others, and their own scatter does not show it.
+  if (rows.extras?.group ? new Set(rows.extras.group).size < ENOUGH[0].rows : rows.extras?.time) return false;
   const { value, error } = explainedBy(observed, blended);
   const gain = gainOver(observed, blended, members[DIRECTIONS]);
   const isPlain = gain.value > CLEARLY * gain.error || gain.value + gain.error < 2 * NEGLIGIBLE_SHARE * value;
@@ -212,19 +88,26 @@ function isSettled({ rows, observed, blended, members }: HeldOut): boolean {
   );
 }
 
+/** An outlier goes with its group, if it has one. */
+function foldsOfOutliers({ rows, outliers }: CheckJob, folds: readonly Fold[]): number[] {
+  const groups = outliers.x.rows > 0 && rows.extras?.group;
+  const places = new Map(
+    groups ? folds.flatMap(({ test }, k) => test.map((i): [number, number] => [groups[i], k])) : [],
+  );
+  return range(outliers.x.rows).map((i) => places.get(outliers.extras?.group?.[i] as number) ?? i % folds.length);
+}
+
 export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Promise<HeldOut> {
   const { rows, outliers, responses, task } = job;
   const labelled = responses.findIndex(({ classes }) => classes);
-  const folds =
-    labelled < 0
-      ? foldsOf(rows, job.folds ?? DEFAULT_FOLDS)
-      : stratifiedFolds(rows, labelled, job.folds ?? DEFAULT_FOLDS);
+  const folds = labelled < 0 ? foldsOf(rows, job.folds ?? FOLDS) : stratifiedFolds(rows, labelled, job.folds ?? FOLDS);
+  const farFolds = foldsOfOutliers(job, folds);
   const outcomes: FoldOutcome[] = [];
   let ahead: Later<DirectionsModel> | null | undefined;
   for (const [k, { train, test }] of folds.entries()) {
     task.begin(`Checking on held-out rows, fold ${k + 1}`);
     const [far, others] = [true, false].map((isTested) =>
-      filterBlock(outliers, (i) => (i % folds.length === k) === isTested),
+      filterBlock(outliers, (i) => (farFolds[i] === k) === isTested),
     );
     const begin = (): Promise<DirectionsModel> => {
       const own = ahead;
@@ -236,7 +119,7 @@ export async function holdOut(job: CheckJob, plans: readonly KernelPlan[]): Prom
       await runFold(job, plans, {
         train,
         outliers: others,
-        rows: joinBlocks([selectBlockRows(rows, test), far]),
+        rows: stackBlocks([selectBlockRows(rows, test), far]),
         begin,
       }),
     );

@@ -30,5 +30,5 @@ export function chooseHeld(
   const [near, far] = [held, null].map((own) =>
     project(heldWithin(outliers.x, own)).heads.map((heads, r) => conditionalMeans(model.laws[r], heads)),
   );
-  return gainOver(observedIn(outliers, responses), near, far).value > 0 ? held : null;
+  return gainOver(observedIn(outliers, responses), near, far).value >= 0 ? held : null;
 }

@@ -1,11 +1,12 @@
 /** What held-out rows say: the scores, whether a blend is worth saving, and whether the directions are enough. */
 
-import { CONSTANT, DIRECTIONS, LINEAR } from "../../model/blend.ts";
+import { CONSTANT, DIRECTIONS, FIRST_KERNEL, LINEAR } from "../../model/blend.ts";
 import { type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
 import { mean } from "../../numeric/statistics.ts";
-import { orderOf } from "../../numeric/vector.ts";
+import { orderOf, sum } from "../../numeric/vector.ts";
 import { fitOfSteps } from "../../sample/dependence/over-time.ts";
 import { outcomeOf } from "../../sample/dependence/residuals.ts";
+import { weightsOf } from "../../table/encode/block.ts";
 import type { HeldOut } from "./held-out.ts";
 import { accuracyOn, concordanceOn, explainedBy, gainOver, isCensored, type Measured } from "./scores.ts";
 import { CLEARLY, NEGLIGIBLE_SHARE, type Validation } from "./validation.ts";
@@ -21,8 +22,8 @@ export interface Verdict {
 
 /** A blend is worth saving if it removes this share of the error by a standard error, or that share at all. */
 const WORTHWHILE = { ifSure: 0.01, anyway: 0.1 };
-/** Where the directions earn less of the blend than this, their tying with it is likelier to be luck. */
-const LEADING_SHARE = 0.6;
+/** Where kernel models earn this much of a blend that is unlike the directions' model, a tie is likelier to be its luck. */
+const RIVAL = { share: 0.4, unlikeness: 0.015 };
 
 /** The scores that censoring, exposure and adjustment add. */
 function studyScores({ observed, members, folds }: HeldOut, means: readonly Matrix[]): Partial<Validation> {
@@ -58,7 +59,7 @@ export function validationOf(heldOut: HeldOut, means: readonly Matrix[]): Valida
       linearAccuracy: linearHits?.value,
     }),
     ...studyScores(heldOut, means),
-    rows: rows.x.rows,
+    rows: weightsOf(rows).every(Number.isInteger) ? sum(weightsOf(rows)) : rows.x.rows,
     folds: folds.length,
   };
 }
@@ -76,8 +77,9 @@ export function mayBeTrusted({ rows: { extras }, observed }: HeldOut, means: rea
 function isWorthBlending({ shares, folds }: HeldOut, explained: number, gain: Measured): boolean {
   const error = 1 - explained + gain.value;
   if (!(error > 1e-20)) return false;
-  const isMinor = folds[0].model.directions.length > 0 && mean(shares.map((own) => own[DIRECTIONS])) < LEADING_SHARE;
-  if (isMinor) return gain.value > -gain.error;
+  const kernels = mean(shares.map((own) => sum(own.slice(FIRST_KERNEL))));
+  const isRivalled = kernels > RIVAL.share && gain.error > RIVAL.unlikeness * error;
+  if (isRivalled && folds[0].model.directions.length > 0) return gain.value > -gain.error;
   return gain.value > Math.min(WORTHWHILE.anyway * error, Math.max(gain.error, WORTHWHILE.ifSure * error));
 }
 

@@ -38,7 +38,11 @@ function finding(result: FitResult): string {
   const subject = `${listed(responses.map(({ name }) => name))} ${responses.length > 1 ? "depend" : "depends"}`;
   const eligible = columns.length - besideNames(result).length;
   const inputs = counted(eligible, "column");
-  if (sufficient === false && (dimension === 0 || (directionsShare(result) ?? 0) < MAIN_SHARE)) {
+  if (
+    sufficient === false &&
+    !result.dimensionGiven &&
+    (dimension === 0 || (directionsShare(result) ?? 0) < MAIN_SHARE)
+  ) {
     return `${subject} on the inputs, but not through a few directions that the data can show, among ${inputs}.`;
   }
   const minor = minorDirections(result);

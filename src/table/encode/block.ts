@@ -80,7 +80,7 @@ function joined(parts: readonly Float64Array[]): Float64Array {
   return all;
 }
 
-/** A copy of the rows of several blocks of one table. */
+/** A copy of the rows of several blocks of one table. An extra of the first that a later one lacks is NaN there. */
 export function stackBlocks(parts: readonly Block[]): Block {
   const rows = sum(parts.map(({ x }) => x.rows));
   const [x, y] = (["x", "y"] as const).map((side) =>
@@ -89,7 +89,10 @@ export function stackBlocks(parts: readonly Block[]): Block {
   const weights = parts.some((part) => part.weights) ? joined(parts.map(weightsOf)) : null;
   if (!parts[0].extras) return { x, y, weights };
   const names = Object.keys(parts[0].extras) as (keyof RowExtras)[];
-  const extras = names.map((name) => [name, joined(parts.map((part) => part.extras?.[name] as Float64Array))]);
+  const extras = names.map((name) => [
+    name,
+    joined(parts.map((part) => part.extras?.[name] ?? new Float64Array(part.x.rows).fill(Number.NaN))),
+  ]);
   return { x, y, weights, extras: Object.fromEntries(extras) };
 }
 
