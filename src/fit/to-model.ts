@@ -1,7 +1,8 @@
 /** A fit in the form that is saved. */
 
+import { beyondOf } from "../model/beyond.ts";
 import type { DirectionsModel } from "../model/directions.ts";
-import { partsOf } from "../model/link.ts";
+import { evaluateLink, linkOf, partsOf } from "../model/link.ts";
 import type { Logs } from "../model/logs.ts";
 import { type Matrix, rowsOf, scaledColumns, toRows } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
@@ -27,12 +28,14 @@ export function toModel(sample: Sample, logs: Logs, fit: Fit, directions?: Matri
       : link,
   );
   const { laws } = assessInSample(fit.design, fit.candidate);
+  const standardised = linkOf({ directions: standardisedWeights(axes, sample.deviations), hidden, output });
   return {
     logs,
     centre: Array.from(sample.centre),
     directions: toRows(axes),
     hidden: toRows(hidden),
     output: toRows(output),
+    beyond: link.dimension > 0 ? beyondOf(evaluateLink(standardised, sample.block.x)) : null,
     offsets: savedOffsets(sample.study, fit),
     laws,
   };

@@ -2,10 +2,11 @@
 
 import * as v from "valibot";
 import { headCount, isForClasses, lawSchema, splitHeads } from "../families/law.ts";
-import { fromRows, type Matrix, sideBySide } from "../numeric/matrix.ts";
+import { fromRows, identity, type Matrix, sideBySide } from "../numeric/matrix.ts";
 import { hasWidth, numberRows, numbers } from "../numeric/schemas.ts";
 import type { Response } from "../table/encode/schema.ts";
-import { evaluateLink, linkOf } from "./link.ts";
+import { beyondSchema, soberHeads } from "./beyond.ts";
+import { evaluateLink, linkOf, partsOf } from "./link.ts";
 import { logsSchema, withLogs } from "./logs.ts";
 import { offsetHeads, offsetsFit, offsetsSchema } from "./offsets.ts";
 
@@ -18,6 +19,7 @@ export const directionsSchema = v.object({
   hidden: numberRows,
   /** For each head, its weights on the units, on z, and its intercept. */
   output: numberRows,
+  beyond: v.optional(v.nullable(beyondSchema), null),
   offsets: v.optional(v.nullable(offsetsSchema), null),
   laws: v.array(lawSchema),
 });
@@ -25,7 +27,7 @@ export type DirectionsModel = v.InferOutput<typeof directionsSchema>;
 
 /** What is wrong with the sizes of these parameters, if anything. */
 export function directionsFault(
-  { logs, centre, directions, hidden, output, offsets, laws }: DirectionsModel,
+  { logs, centre, directions, hidden, output, beyond, offsets, laws }: DirectionsModel,
   columns: number,
   responses: readonly Response[],
 ): string | null {
@@ -38,6 +40,11 @@ export function directionsFault(
   const heads = laws.reduce((total, law) => total + headCount(law), 0);
   if (output.length !== heads || !hasWidth(output, features))
     return `ridge.output needs ${heads} rows of ${features} numbers`;
+  if (
+    beyond &&
+    !(beyond.slopes.length === heads && hasWidth([beyond.low, beyond.high, ...beyond.slopes], directions.length))
+  )
+    return "the sizes in ridge.beyond do not match";
   if (offsets && !offsetsFit(offsets, columns, heads)) return "the sizes in ridge.offsets do not match";
   const matches = laws.every(
     (law, i) => (isForClasses(law) ? headCount(law) : undefined) === responses[i]?.classes?.length,
@@ -60,6 +67,7 @@ export function projector({
   directions,
   hidden,
   output,
+  beyond,
   offsets,
   laws,
 }: DirectionsModel): (x: Matrix) => Projection {
@@ -68,10 +76,12 @@ export function projector({
     hidden: fromRows(hidden, directions.length + 1),
     output: fromRows(output),
   });
+  const alongCoordinates = linkOf({ ...partsOf(link), directions: identity(link.dimension) });
   const origin = Float64Array.from(centre);
   return (x) => {
     const inputs = withLogs(x, logs);
     const { heads, coordinates } = evaluateLink(link, inputs, origin);
+    if (beyond) soberHeads(heads, coordinates, alongCoordinates, beyond);
     return { inputs, coordinates, heads: splitHeads(laws, offsetHeads(heads, x, offsets)) };
   };
 }

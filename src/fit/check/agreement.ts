@@ -57,7 +57,7 @@ export function directionsPredict({ folds, observed, members }: HeldOut, respons
       });
       return [less(fold.means[DIRECTIONS][r]), less(outputsIn(fold))];
     };
-    if (association(folds, beyondConstant) > least) return true;
+    if (association(folds, beyondConstant, !isPredicted) > least) return true;
     const spreads = (fold: FoldOutcome): [Matrix, Matrix] => {
       const [means, y] = [fold.means[DIRECTIONS][r], outputsIn(fold)];
       return [

@@ -13,14 +13,21 @@ const LANDMARKS = { least: 400, most: 1000 };
 /** The most multiplications in the pass over the table, while that leaves the least number of landmarks. */
 const PASS_BUDGET = 5e10;
 
+/** With more, a mean is not the exponential of a mean logarithm, and one model on the response's own scale is worth having. */
+const LITTLE_NOISE = 0.003;
+
 export async function kernelPlans(job: CheckJob, tableRows: number): Promise<KernelPlan[]> {
   const mostLandmarks = Math.round(
     Math.max(LANDMARKS.least, Math.min(LANDMARKS.most, Math.sqrt(PASS_BUDGET / tableRows))),
   );
-  const logarithmic = await chooseTargetLogs(kernelProblem(job, job.rows, job.outliers, job.model));
+  const { logarithmic, noise } = await chooseTargetLogs(kernelProblem(job, job.rows, job.outliers, job.model));
   const plain = { withCoordinates: false, logarithmic, mostLandmarks };
   // Coordinates help where they are well known, and elsewhere flatter themselves. Only held-out rows can tell which.
-  const informed = { withCoordinates: true, logarithmic: logarithmic.map(() => false), mostLandmarks };
+  const informed = {
+    withCoordinates: true,
+    logarithmic: logarithmic.map((own) => own && noise < LITTLE_NOISE),
+    mostLandmarks,
+  };
   return job.model.directions.length > 0 ? [plain, informed] : [plain];
 }
 

@@ -88,22 +88,26 @@ async function shape({ rows, responses, directions: own, task }: KernelProblem, 
 
 const TRIAL_ROWS = 150;
 
-/** For each response, true if the evidence favours fitting its logarithm. All positive responses go together. */
-export async function chooseTargetLogs(problem: KernelProblem): Promise<boolean[]> {
+/** For each response, true if the evidence favours fitting its logarithm; and the noise's share of the variance then. */
+export async function chooseTargetLogs(problem: KernelProblem): Promise<{ logarithmic: boolean[]; noise: number }> {
   const { rows, responses } = problem;
   const none = responses.map(() => false);
+  // All positive responses go together.
   const all = responses.map(({ classes }, r) => !classes && column(rows.y, r).every((value) => value > 0));
-  if (!all.includes(true)) return none;
-  const costs: number[] = [];
+  if (!all.includes(true)) return { logarithmic: none, noise: 1 };
+  const trials = [];
   for (const logarithmic of [none, all]) {
-    const shaped = await shape(problem, { withCoordinates: false, logarithmic, mostLandmarks: 0 }, TRIAL_ROWS);
-    const stretches = shaped.targets.scales.map(({ unit }, r) => {
-      const y = column(rows.y, r).subarray(0, shaped.u.rows);
-      return y.length * log(unit) + (logarithmic[r] ? sumOfLogs(y) : 0);
-    });
-    costs.push(shaped.cost + sum(stretches));
+    const { targets, u, cost, prior } = await shape(
+      problem,
+      { withCoordinates: false, logarithmic, mostLandmarks: 0 },
+      TRIAL_ROWS,
+    );
+    const stretches = targets.scales.map(
+      ({ unit }, r) => u.rows * log(unit) + (logarithmic[r] ? sumOfLogs(column(rows.y, r).subarray(0, u.rows)) : 0),
+    );
+    trials.push({ logarithmic, noise: prior.noise, cost: cost + sum(stretches) });
   }
-  return costs[1] < costs[0] ? all : none;
+  return trials[1].cost < trials[0].cost ? trials[1] : trials[0];
 }
 
 /** Its scores are means, or their logarithms; for classes they are yet to be sharpened into log odds. */

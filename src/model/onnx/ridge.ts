@@ -75,7 +75,8 @@ function blendedMeans(
 }
 
 export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): void {
-  const { logs, centre, directions, hidden, output, offsets, laws, held, blend, novelty } = withDirection(ridge);
+  const { logs, centre, directions, hidden, output, beyond, offsets, laws, held, blend, novelty } =
+    withDirection(ridge);
   const project = (rows: string): { inputs: string; z: string } => {
     const inputs = loggedColumns(graph, rows, logs, centre.length);
     return { inputs, z: graph.affine(graph.apply("Sub", inputs, centre), directions) };
@@ -83,14 +84,19 @@ export function addRidge(graph: OnnxGraph, x: string, ridge: RidgeParameters): v
   const actual = project(x);
   const near = held ? graph.clamp(x, held.low, held.high) : x;
   const { inputs, z } = held ? project(near) : actual;
-  const features = hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", graph.layer(z, hidden)), z]) : z;
+  const inside = beyond ? graph.clamp(z, beyond.low, beyond.high) : z;
+  const features =
+    hidden.length > 0 ? graph.sideBySide([graph.apply("Tanh", graph.layer(inside, hidden)), inside]) : inside;
   let next = 0;
   const means = laws.map((law) => {
     const start = next;
     next += headCount(law);
     const heads: GraphHeads = (first, count = 1) => {
       const span = [start + first, start + first + count] as const;
-      const own = graph.layer(features, output.slice(...span));
+      const atMargin = graph.layer(features, output.slice(...span));
+      const own = beyond
+        ? graph.apply("Add", atMargin, graph.affine(graph.apply("Sub", z, inside), beyond.slopes.slice(...span)))
+        : atMargin;
       return offsets ? graphOffsetHeads(graph, { heads: own, x: near }, offsets, span) : own;
     };
     return familyOf(law).graphMeans(graph, law, heads);
