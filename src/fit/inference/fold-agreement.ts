@@ -44,7 +44,10 @@ export function foldInflations(
     const expected = sum(ofModes.filter((_, i) => i % directions.rows === l)) / lengths[l];
     if (refits.length === 0 || !(expected > 1e-24)) return 1;
     const ratios = refits.map(({ share }, k) => {
-      const tangent = Math.min(MOST_SQUARED_TANGENT, misses[k][l] / Math.max(1e-12, lengths[l] - misses[k][l]));
+      const tangent = Math.min(
+        MOST_SQUARED_TANGENT,
+        misses[k][l] / Math.max(1e-12 * lengths[l], lengths[l] - misses[k][l]),
+      );
       // A part's estimate differs from the whole's by the difference of their variances.
       return tangent / (expected * (coverage / share - 1));
     });
