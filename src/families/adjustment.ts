@@ -5,7 +5,7 @@
 
 import { withWorkspace } from "../kernel/workspace.ts";
 import { cholesky, choleskySolve, logDeterminant } from "../numeric/cholesky.ts";
-import { fromRows, type Matrix, matrix, row, scaledColumns } from "../numeric/matrix.ts";
+import { type Matrix, matrix, row, scaledColumns } from "../numeric/matrix.ts";
 import { log } from "../numeric/portable.ts";
 import { apply, multiplyTransposed } from "../numeric/products.ts";
 import { addScaled, dot, range, sum, times } from "../numeric/vector.ts";
@@ -20,6 +20,7 @@ export interface Shifted {
 export interface AdjusterTerms {
   readonly loss: number;
   readonly gradient: Float64Array;
+  /** Its lower triangle. */
   readonly fisher: Matrix;
   /** Standardised: adjusters x rows. */
   readonly adjusters: Matrix;
@@ -50,8 +51,12 @@ function rowTerms<Law, Saved>(family: Family<Law, Saved>, law: Law, { y, weights
   let vector = 0;
   for (const { first, span } of family.factors(law)) {
     const roots = range(span).map(() => row(factors, vector++).subarray(0, count));
-    for (const a of range(span))
-      for (const b of range(span)) addScaled(information[first + a][first + b], times(roots[a], roots[b]));
+    for (let a = 0; a < span; a++) {
+      for (let b = 0; b < span; b++) {
+        const pair = information[first + a][first + b];
+        for (let i = 0; i < count; i++) pair[i] += roots[a][i] * roots[b][i];
+      }
+    }
   }
   return { loss, slopes: range(size).map((h) => row(slopes, h).subarray(0, count)), information };
 }
@@ -68,12 +73,17 @@ export function adjusterTerms<Law extends Shifted, Saved>(
     for (let i = 0; i < target.length; i++) target[i] = (values[i] - own.centre) / own.deviation;
   }
   const { loss, slopes, information } = rowTerms(family, law, fitted);
-  const fisher = information.flatMap((pairs) => {
-    const blocks = pairs.map((pair) => multiplyTransposed(scaledColumns(adjusters, pair), adjusters));
-    return range(adjusters.rows).map((k) => blocks.flatMap((block) => [...row(block, k)]));
-  });
-  const gradient = Float64Array.from(slopes.flatMap((own) => [...apply(adjusters, own)]));
-  return { loss, gradient, fisher: fromRows(fisher), adjusters, information };
+  const size = adjusters.rows;
+  const gradient = new Float64Array(slopes.length * size);
+  const fisher = matrix(gradient.length, gradient.length);
+  for (const [a, own] of slopes.entries()) {
+    gradient.set(apply(adjusters, own), a * size);
+    for (let b = 0; b <= a; b++) {
+      const block = multiplyTransposed(scaledColumns(adjusters, information[a][b]), adjusters);
+      for (let k = 0; k < size; k++) row(fisher, a * size + k).set(row(block, k), b * size);
+    }
+  }
+  return { loss, gradient, fisher, adjusters, information };
 }
 
 export function adjusterPrecisions<Law extends Shifted, Saved>(family: Family<Law, Saved>, law: Law): Float64Array {

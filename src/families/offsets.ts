@@ -8,6 +8,8 @@ import type { Head } from "./family.ts";
 export interface Adjuster {
   /** Its place among the encoded columns. */
   readonly column: number;
+  /** Its name among the extras. */
+  readonly extra: `adjuster${number}`;
   readonly centre: number;
   readonly deviation: number;
 }
@@ -22,7 +24,7 @@ export interface Offsets {
 
 const ADJUSTER = "adjuster";
 
-export const valuesOf = ({ column }: Adjuster, extras: RowExtras = {}): Float64Array => extras[`${ADJUSTER}${column}`];
+export const valuesOf = ({ extra }: Adjuster, extras: RowExtras = {}): Float64Array => extras[extra];
 
 /** The extras that a law reads, and no others. */
 export function lawExtras(extras: RowExtras = {}): RowExtras {
@@ -33,9 +35,10 @@ export function lawExtras(extras: RowExtras = {}): RowExtras {
 /** Null if the rows have neither an exposure nor adjusters. */
 export function offsetsFor(block: Block): Offsets | null {
   const { logExposure, ...others } = block.extras ?? {};
-  const adjusters = (Object.entries(others) as [string, Float64Array][])
+  const adjusters = (Object.entries(others) as [Adjuster["extra"], Float64Array][])
     .filter(([name]) => name.startsWith(ADJUSTER))
     .map(([name, values]) => ({
+      extra: name,
       column: Number(name.slice(ADJUSTER.length)),
       centre: mean(values, weightsOf(block)),
       deviation: values.every((value) => value === values[0]) ? 1 : Math.sqrt(variance(values, weightsOf(block))),
@@ -48,6 +51,10 @@ export function offsetsFor(block: Block): Offsets | null {
   };
 }
 
+function addLine(target: Float64Array, values: Float64Array, start: number, centre: number, slope: number): void {
+  for (let i = 0; i < target.length; i++) target[i] += slope * (values[start + i] - centre);
+}
+
 /** A copy of these heads' `vectors`, which lie `stride` apart, with the offsets of `count` rows from `start`. */
 export function withOffsets(
   { logExposure, adjusters, weights }: Offsets,
@@ -57,12 +64,11 @@ export function withOffsets(
 ): Float64Array {
   const shifted = vectors.slice(0, heads.length * stride);
   for (const [h, { role }] of heads.entries()) {
-    const add = (values: Float64Array, centre: number, slope: number): void => {
-      for (let i = 0; i < count; i++) shifted[h * stride + i] += slope * (values[start + i] - centre);
-    };
-    if (logExposure !== null) add(extras?.logExposure as Float64Array, logExposure, 1);
-    for (const [k, weight] of weights[role]?.entries() ?? [])
-      add(valuesOf(adjusters[k], extras), adjusters[k].centre, weight / adjusters[k].deviation);
+    const own = shifted.subarray(h * stride, h * stride + count);
+    if (logExposure !== null) addLine(own, extras?.logExposure as Float64Array, start, logExposure, 1);
+    weights[role]?.forEach((weight, k) => {
+      addLine(own, valuesOf(adjusters[k], extras), start, adjusters[k].centre, weight / adjusters[k].deviation);
+    });
   }
   return shifted;
 }

@@ -10,7 +10,7 @@ import type { Block } from "../../table/encode/block.ts";
 import { type Likelihood, type LikelihoodRequest, likelihood } from "./likelihood.ts";
 
 /** Either all of a fit's laws have adjusters, or none has. */
-function areAdjusted(laws: readonly Law[]): laws is readonly (Law & Shifted)[] {
+export function areAdjusted(laws: readonly Law[]): laws is readonly (Law & Shifted)[] {
   return hasOffsets(laws[0]) && laws[0].offsets.adjusters.length > 0;
 }
 

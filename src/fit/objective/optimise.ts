@@ -92,7 +92,8 @@ function localModel(
   return { data, curvature: curvatureOf(link, data, request.single) };
 }
 
-type RidgePoint = Point & { readonly heads: Matrix };
+/** `laws` have the adjusters' best weights at this point. */
+type RidgePoint = Point & { readonly heads: Matrix; readonly laws: readonly Law[] };
 
 export async function optimise(
   problem: Problem,
@@ -114,14 +115,14 @@ export async function optimise(
   const objective: DampedProblem<RidgePoint> = {
     evaluate(parameters) {
       const link = gauged(parameters);
-      const data = likelihood(block, link, readjustedLaws(block, link, laws));
-      return { ...penalised(link, precisions, data), heads: data.heads };
+      const adjusted = readjustedLaws(block, link, laws);
+      const data = likelihood(block, link, adjusted);
+      return { ...penalised(link, precisions, data), heads: data.heads, laws: adjusted };
     },
-    async linearise({ parameters, heads }, round) {
+    async linearise({ parameters, heads, laws: adjusted }, round) {
       await task.checkpoint();
       const link = linkAt(parameters);
-      laws = readjustedLaws(block, link, laws);
-      if (!fixed) laws = retuneLaws(block, laws, heads, freedom);
+      laws = fixed ? adjusted : retuneLaws(block, adjusted, heads, freedom);
       precisions = precisionsOf(link, laws, prior, spectrum);
       const { data, curvature } = localModel(problem, link, laws, isFactored);
       const spread = fixed ? null : curvature.spread(precisions);
@@ -143,7 +144,7 @@ export async function optimise(
         }
       }
       return {
-        point: { ...penalised(link, precisions, data), heads },
+        point: { ...penalised(link, precisions, data), heads, laws },
         solver: (damping) => curvature.solver(precisions, damping),
       };
     },
@@ -151,7 +152,13 @@ export async function optimise(
 
   // The first linearisation fills in the value and the gradient.
   const { parameters } = gauged(start.link.parameters);
-  const first = { parameters, value: Number.NaN, gradient: parameters, heads: evaluateLink(start.link, block.x).heads };
+  const first = {
+    parameters,
+    value: Number.NaN,
+    gradient: parameters,
+    heads: evaluateLink(start.link, block.x).heads,
+    laws: readjustedLaws(block, start.link, laws),
+  };
   const result = await minimiseDamped(objective, first, {
     rounds,
     stepsPerRound: steps ?? (isFactored ? KRONECKER_STEPS : stepsWorthTaking(problem, start)),
@@ -163,7 +170,7 @@ export async function optimise(
     },
   });
   const { point, damping } = result;
-  laws = readjustedLaws(block, linkAt(point.parameters), laws);
+  ({ laws } = point);
   const normalisers = fittedResponses(laws, block, point.heads).map((fitted, i) =>
     familyOf(laws[i]).normaliser(laws[i], fitted),
   );

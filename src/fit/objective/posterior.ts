@@ -8,7 +8,7 @@ import { offSpan } from "../../numeric/subspace.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
 import { areDependent } from "../../sample/folds.ts";
 import { weightsOf } from "../../table/encode/block.ts";
-import { jointLikelihood, jointPrecisions } from "./adjusters.ts";
+import { areAdjusted, jointLikelihood, jointPrecisions } from "./adjusters.ts";
 import type { Candidate } from "./candidate.ts";
 import { curvatureFor, posteriorFactor } from "./curvature.ts";
 import { type Design, toColumns } from "./design.ts";
@@ -71,7 +71,8 @@ export function posteriorOf({ design, candidate, coverage }: Fit, overlap: numbe
     single: usual.single && coverage === 1,
   };
   const { fisher } = jointLikelihood(design.block, link, laws, { curvature });
-  scale(fisher.data, coverage);
+  // The adjusters' weights come from the rows in memory alone, and pass their error on.
+  scale(fisher.data, areAdjusted(laws) ? 1 : coverage);
   const precisions = jointPrecisions(precisionsOf(link, laws, prior, design.spectrum), laws);
   const factor = posteriorFactor(fisher, precisions, curvature.single);
   if (!factor) throw new RangeError("the fit's information is not finite");
