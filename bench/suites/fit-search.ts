@@ -95,7 +95,12 @@ async function acrossSeeds(quick: boolean): Promise<void> {
     }
     const [dimensions, scores] = [paths.map(({ dimension }) => dimension), paths.map(({ r2 }) => r2)];
     const agree = new Set(dimensions).size === 1 && Math.max(...scores) - Math.min(...scores) <= 0.03;
-    rows.push([file.split(".")[0], dimensions.join(", "), scores.map((r2) => r2.toFixed(2)).join(", "), agree ? "yes" : "no"]);
+    rows.push([
+      file.split(".")[0],
+      dimensions.join(", "),
+      scores.map((r2) => r2.toFixed(2)).join(", "),
+      agree ? "yes" : "no",
+    ]);
   }
   printTable("Four seeds on real tables", ["Table", "Dimension", "R² of the directions", "Agree"], rows);
   console.log(`They agree on ${percent(share(rows.map((row) => row[3] === "yes")))}.`);

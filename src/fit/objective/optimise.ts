@@ -134,7 +134,7 @@ export async function optimise(
         occam = spread.occam - (share < 1 ? (1 - share) * curvature.headsOccam(precisions.subarray(firstHead)) : 0);
         if (round >= settle) {
           const { power } = prior;
-          prior = retunePrior(prior, link, determined, spectrum, block.x.rows, laws.length);
+          prior = retunePrior(prior, link, determined, spectrum, block.x.rows, laws);
           // A new power waits for the next round, so that this one's factor still serves the directions.
           const next = precisionsOf(link, laws, { ...prior, power }, spectrum);
           // The factor is the old prior's; carry its determinant over one parameter at a time.

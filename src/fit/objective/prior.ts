@@ -1,5 +1,5 @@
 /** Gaussian priors on the link's parameters, tuned by MacKay's evidence rule. */
-import { headShare, headsOf, type Law } from "../../families/law.ts";
+import { headShare, headsOf, isForClasses, type Law } from "../../families/law.ts";
 import { type Link, partsOf } from "../../model/link.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
@@ -74,6 +74,15 @@ function retunePower(power: number, link: Link, determined: Float64Array, spectr
   return Math.max(0, Math.min(1, power + step));
 }
 
+/** The heads that share a prior. A response's classes do, or a rare one's own prior would shrink it until it was never predicted. */
+function headGroups(laws: readonly Law[]): number[][] {
+  let next = 0;
+  return laws.flatMap((law) => {
+    const heads = headsOf(law).map(() => next++);
+    return isForClasses(law) ? [heads] : heads.map((head) => [head]);
+  });
+}
+
 /**
  * `determined` is the share of each parameter that the data fixes.
  * A group's new precision is its determined count over its squared norm, damped by a geometric mean.
@@ -84,13 +93,13 @@ export function retunePrior(
   determined: Float64Array,
   spectrum: Float64Array,
   rows: number,
-  responses: number,
+  laws: readonly Law[],
 ): Prior {
-  const retune = (precision: number, start: number, length: number, step = 1): number => {
-    if (length === 0) return precision;
+  const retune = (precision: number, group: readonly number[]): number => {
+    if (group.length === 0) return precision;
     let count = 1;
     let squares = 0.1;
-    for (let i = start; i < start + length * step; i += step) {
+    for (const i of group) {
       count += determined[i];
       squares += link.parameters[i] ** 2;
     }
@@ -99,8 +108,12 @@ export function retunePrior(
   const { directions, hidden, output } = partsOf(link);
   const outputStart = directions.data.length + hidden.data.length;
   const retuneUnits = (place: number): number =>
-    retune(unitPrecision(prior, link, place), directions.data.length + place, hidden.rows, hidden.cols);
-  const crowding = sum(determined.subarray(0, directions.data.length)) / (rows * responses);
+    retune(
+      unitPrecision(prior, link, place),
+      range(hidden.rows).map((unit) => directions.data.length + unit * hidden.cols + place),
+    );
+  const weightsOf = (head: number): number[] => range(output.cols - 1).map((i) => outputStart + head * output.cols + i);
+  const crowding = sum(determined.subarray(0, directions.data.length)) / (rows * laws.length);
   return {
     // With nearly as many axes as rows, the small ones are small by chance, and only plain ridge is safe.
     power: link.inputs > 0.75 * rows ? 1 : retunePower(prior.power, link, determined, spectrum),
@@ -108,6 +121,9 @@ export function retunePrior(
       .map(retuneUnits)
       .map((precision) => Math.max(precision, SMOOTHING * crowding ** 2)),
     biases: retuneUnits(link.dimension),
-    heads: prior.heads.map((precision, head) => retune(precision, outputStart + head * output.cols, output.cols - 1)),
+    heads: headGroups(laws).flatMap((group) => {
+      const precision = retune(prior.heads[group[0]], group.flatMap(weightsOf));
+      return group.map(() => precision);
+    }),
   };
 }
