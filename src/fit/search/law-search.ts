@@ -49,9 +49,18 @@ export async function withRival(problem: Problem, holder: Candidate, start: Cand
   return isInReach ? [holder, await converge(problem, winner)].sort(byEvidence)[0] : holder;
 }
 
-/** A new link along the same directions. Units that suit one form of law are a poor start for another. */
-export function afresh(problem: Problem, { link }: Candidate, laws: readonly Law[], random: Random): Candidate {
-  return fitHeads(problem, freshCandidate(partsOf(link).directions, link.units, laws, random));
+/**
+ * A new link along the same directions, since units that suit one form of law are a poor start for another. It is run
+ * until its noise has about the right size, before which its pace says little.
+ */
+export function afresh(
+  problem: Problem,
+  { link }: Candidate,
+  laws: readonly Law[],
+  random: Random,
+): Promise<Candidate> {
+  const start = fitHeads(problem, freshCandidate(partsOf(link).directions, link.units, laws, random));
+  return optimise(problem, start, { rounds: 2, tolerance: 1, settle: 2 });
 }
 
 /** Tries the other choices of laws along the candidate's directions. */
@@ -63,6 +72,6 @@ export async function withBestLaws(
 ): Promise<Candidate> {
   let best = candidate;
   for (const { laws } of constants.filter((constant) => formOf(constant) !== formOf(candidate)))
-    best = await withRival(problem, best, afresh(problem, best, withVaryingScale(laws, isVarying(best)), random));
+    best = await withRival(problem, best, await afresh(problem, best, withVaryingScale(laws, isVarying(best)), random));
   return best;
 }

@@ -47,7 +47,7 @@ export async function withoutMisfit(
   if (!(mean(errors, block.weights) > CONCENTRATED * quantiles(errors, [0.5], block.weights)[0])) return candidate;
   const middle = block.x.rows >> 1;
   const [half, rest] = [{ ...problem, block: blockRange(block, 0, middle) }, blockRange(block, middle, block.x.rows)];
-  const starts = [withLaws(candidate, normal), afresh(half, candidate, normal, random)];
+  const starts = [withLaws(candidate, normal), await afresh(half, candidate, normal, random)];
   const rival = await converge(half, (await race(half, starts)).winner);
   const [before, after] = [candidate, rival].map((one) => mean(squaredErrors(rest, one), rest.weights));
   return after < before / 2 ? converge(problem, rival) : candidate;

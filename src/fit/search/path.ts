@@ -76,7 +76,7 @@ async function withVaryingNoise(search: Search, path: Path): Promise<Path> {
   const holder = chosenOf(path);
   if (path.chosen === 0 || !hasScale(holder) || isVarying(holder)) return path;
   // It starts from a converged fit, so it has little left to gain by adapting.
-  const varied = await withRival(search.problem, holder, rescaled(holder, true), 0.75 * REACH);
+  const varied = await withRival(search.problem, holder, rescaled(holder, true), REACH);
   if (!isVarying(varied)) return path;
   // It may have won only by being optimised for longer.
   const plain = await withRival(search.problem, varied, rescaled(varied, false));
@@ -89,7 +89,7 @@ async function withFurther(search: Search, path: Path, standsOut: boolean): Prom
   const last = path.candidates[path.candidates.length - 1];
   const { dimension } = last.link;
   const gain = last.evidence - chosenOf(path).evidence;
-  const isNearMiss = standsOut && dimension === path.chosen + 1 && gain < MARGIN && gain > -0.75 * REACH;
+  const isNearMiss = standsOut && dimension === path.chosen + 1 && gain < MARGIN && gain > -REACH;
   if (dimension >= search.most || !(isNearMiss || search.dims !== undefined)) return path;
   const { location } = proposeDirections(search.problem, last);
   const next = await withRace(search, path, locationStarts(search, last, location));
