@@ -55,13 +55,12 @@ async function withoutFaint(search: Search, path: Path): Promise<Path> {
 
 /** The winner of a race, converged and under its best laws if it is in reach of replacing `holder`. */
 async function bestOf(search: Search, starts: readonly Candidate[], holder: Candidate): Promise<Candidate> {
-  const { problem, constants, random, dims = 0 } = search;
+  const { problem, constants, random, dims } = search;
   const { dimension } = starts[0].link;
   problem.task.begin(`Trying ${counted(dimension, "direction")}`);
   const goal = dimension === dims ? undefined : holder.evidence + requiredGain(problem, holder) / 2;
   const { winner, isInReach } = await race(problem, starts, goal);
-  // On the way to a dimension that was asked for, a fit only has to propose the next direction.
-  if (!isInReach || dimension < dims) return winner;
+  if (!isInReach) return winner;
   return withBestLaws(problem, constants, await converge(problem, winner), random);
 }
 
