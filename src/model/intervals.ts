@@ -66,14 +66,17 @@ export function intervalsFit(
   return cloudFits(cloud, columns) && hasWidth([low, high], columns) && responses.length === count;
 }
 
-/** Past this distance nothing is known. The error never gains more than this share of the response's deviation for each unit. */
-const UNKNOWN = { distance: 4, share: 0.3 };
+/** Past this distance nothing is known, or sooner for an exact fit, which has no noise to hide its error in. */
+const UNKNOWN = { distance: 4, soonerIfExact: 1.3 };
+/** The error never gains more than this share of the response's deviation for each unit of distance. */
+const MOST_GROWTH = 0.3;
 
 /** The factor on an interval's width at a squared distance from the cloud. */
 export function widening({ modelShare, order, farGrowth }: Omit<Calibration, "errors">, square: number): number {
   const remainder = modelShare * (square > 1 ? Math.min(1e100, ((1 + square) / 2) ** order) - 1 : 0);
-  const ignorance = (UNKNOWN.share * farGrowth * Math.max(0, Math.sqrt(square) - UNKNOWN.distance)) ** 2;
-  return Math.sqrt(1 + Math.min(remainder + ignorance, (UNKNOWN.share * farGrowth) ** 2 * square));
+  const known = UNKNOWN.distance - UNKNOWN.soonerIfExact * modelShare ** 2;
+  const ignorance = (MOST_GROWTH * farGrowth * Math.max(0, Math.sqrt(square) - known)) ** 2;
+  return Math.sqrt(1 + Math.min(remainder + ignorance, (MOST_GROWTH * farGrowth) ** 2 * square));
 }
 
 export function lawWidths(law: SavedLaw, heads: Matrix): Float64Array {

@@ -30,6 +30,8 @@ const POWERS = [
 ];
 /** Highest first. Without held-out errors to tell, the last. */
 const ORDERS = [6, 4, 2];
+/** Where a blend, or a fit to few rows, leaves far less of the variance than this, what it leaves is misfit, not noise. */
+const NEARLY_EXACT = 0.005;
 const MOST_OUTSIDE_STEPS = 3.5;
 /** From the first for noisy rows to the second for exact ones, whose fit is close within the data and quickly worse beyond. */
 const between = (noisy: number, exact: number, modelShare: number): number => noisy + (exact - noisy) * modelShare ** 2;
@@ -125,11 +127,13 @@ export function calibrateIntervals(
       mean(squaredErrors(on, means).map(Math.sqrt), on.weights) ** 2;
     const inSample = typicalError(observed, fitted[r]);
     const unseen = trial ? typicalError(trial.heldOut.observed[r], trial.means[r]) : inSample;
-    const modelShare = Math.min(1, Math.max(spent, trial?.setsQuantiles ? 1 - inSample / (unseen || 1) : 0));
+    const left = unseen / (variance(y, observed.weights) || 1);
+    const shares = [spent, 1 - inSample / (unseen || 1), 1 - left / NEARLY_EXACT];
+    const modelShare = Math.min(1, trial?.setsQuantiles ? Math.max(...shares) : spent);
     const growth = {
       modelShare,
       order: ORDERS[ORDERS.length - 1],
-      farGrowth: Math.min(1e12, Math.sqrt(variance(y, observed.weights) / unseen)),
+      farGrowth: Math.min(1e12, 1 / Math.sqrt(left)),
     };
     if (!trial?.setsQuantiles || !squares) return { ...growth, errors: null };
     const { heldOut, means } = trial;
