@@ -9,6 +9,7 @@ import writeWorkbook from "write-excel-file/node";
 import { fitExample } from "../../src/fit/example.ts";
 import { loadModel } from "../../src/model/load.ts";
 import { expectSameAsPredict } from "../export/runtime.ts";
+import { batches } from "../support/studies.ts";
 import { temporaryFolder, times } from "../table/helpers.ts";
 import { fewdim, sidewaysScroll, startBrowser, startServer, withPage } from "./browser.ts";
 
@@ -197,3 +198,19 @@ test("the server is on loopback, gives out the app's files alone, and names a po
   const second = spawnSync(process.execPath, ["dist/cli.js", "ui", "--port", port], { encoding: "utf8" });
   expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining("in use") });
 });
+
+test("fits a censored response beside a batch", () =>
+  inApp(async (page) => {
+    const rows = batches(1, { rows: 200 }).rows.map(({ y, ...inputs }) => ({
+      ...inputs,
+      seen: y < 3,
+      y: Math.min(y, 3),
+    }));
+    await drop(page, "study.csv", [Object.keys(rows[0]), ...rows.map(Object.values)].join("\n"));
+    await page.getByText("More options").click();
+    await page.getByLabel("Event").selectOption("seen");
+    await page.getByLabel("Adjust for").fill("batch");
+    await press(page, "Run");
+    expect(await finding(page)).toMatch(/^y depends on 1 direction/);
+    expect(await page.locator("#result").textContent()).toMatch(/Held-out concordance.*batch alone/s);
+  }));
