@@ -3,6 +3,7 @@ import { barPlot, pathPlot } from "../plots/sequences.ts";
 import { MOST_NAMED_COLUMNS, weightPlot, weightProfile } from "../plots/weights.ts";
 import { scaledDirections } from "../stories/fit.ts";
 import { when } from "../stories/story.ts";
+import { besideNames } from "../stories/study.ts";
 import { byImportance, type ScaledWeights } from "../stories/weights.ts";
 import { coordinateName, figure, listed, probability, score } from "../stories/wording.ts";
 import { columnTable, namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
@@ -26,7 +27,10 @@ function directionTitle(columns: readonly string[], own: ScaledWeights, directio
 function weightPlots(result: FitResult, all: readonly ScaledWeights[]): Illustration {
   const { columns, directions, standardErrors, columnTests, contributions } = result;
   const drawn = all.slice(0, MOST_DIRECTIONS);
-  const { shown, remark } = namedColumns(drawn);
+  const { shown: named, remark } = namedColumns(drawn);
+  const beside = besideNames(result);
+  const isTested = (j: number): boolean => !beside.includes(columns[j]);
+  const shown = named.filter(isTested);
   const names = drawn.map((_, l) => coordinateName(l));
   const title = (l: number): string => (contributions ? `${names[l]} adds ${score(contributions[l])} to R²` : names[l]);
   const entry = (l: number, j: number): string =>
@@ -45,7 +49,7 @@ function weightPlots(result: FitResult, all: readonly ScaledWeights[]): Illustra
     tables: [
       columnTable(columns, drawn, [...names, ...when(columnTests, () => "p")], (j) => [
         ...names.map((_, l) => entry(l, j)),
-        ...(columnTests ? [probability(columnTests[j].pValue)] : []),
+        ...(columnTests ? [isTested(j) ? probability(columnTests[j].pValue) : "not tested"] : []),
       ]),
     ],
   };
