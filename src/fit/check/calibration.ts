@@ -2,7 +2,7 @@
 
 import { noiseQuantiles } from "../../families/continuous-noise.ts";
 import { conditionalMeans } from "../../families/law.ts";
-import { blender, FIRST_KERNEL } from "../../model/blend.ts";
+import { blender } from "../../model/blend.ts";
 import { type Cloud, cloudDistances } from "../../model/cloud.ts";
 import { inputsAndCoordinates, projector } from "../../model/directions.ts";
 import { boundsOf } from "../../model/held.ts";
@@ -11,7 +11,7 @@ import type { RidgeParameters } from "../../model/ridge.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
-import { range, scale, sum, times } from "../../numeric/vector.ts";
+import { range, scale, times } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { chooseWarps } from "../full/warps.ts";
@@ -79,11 +79,11 @@ function calibrated(
   return { ...growth, order, errors: { size: { ...size, typicalWidth }, quantiles } };
 }
 
-/** What the predictions depend on: the inputs of the kernel model that counts most, or else the coordinates. */
+/** What the predictions depend on: the inputs of the first kernel model, or else the coordinates. */
 function cloudFor({ blend, directions }: RidgeParameters, columns: Matrix): Cloud | null {
-  const totals = blend?.kernels.map((_, k) => sum(blend.shares.map((shares) => shares[FIRST_KERNEL + k]))) ?? [];
-  const leading = blend?.kernels[totals.indexOf(Math.max(...totals))];
-  if (leading) return relevanceCloud(columns, leading.basis.warps, leading.basis.scales);
+  const basis = blend?.kernels[0]?.basis;
+  // The input along which the response bends most is also the best resolved, so the error owes less to it than its scale says.
+  if (basis) return relevanceCloud(columns, basis.warps, basis.scales.map(Math.sqrt));
   const all = range(columns.cols);
   const warps = chooseWarps(columns, directions.length > 0 ? all.slice(-directions.length) : all);
   return warps.length > 0
