@@ -8,7 +8,7 @@ import type { Graph } from "./graph.ts";
 
 const LARGEST_EXPONENT = 300;
 /** The share of the training range of log y by which a prediction may pass it and still grow exponentially. */
-const HEADROOM = 0.35;
+const HEADROOM = 0.15;
 
 /** The exponent past which growth is only linear. Null in format 1, where it is exponential until it would overflow. */
 export const ceilingSchema = v.optional(v.nullable(v.pipe(finite, v.maxValue(LARGEST_EXPONENT))), null);

@@ -18,6 +18,7 @@ import { type FoldJob, foldJob, foldSearchErrand, jobOf } from "./fold-search.ts
 import { assessInSample } from "./inference/assessment.ts";
 import { type Axes, principalDirections } from "./inference/axes.ts";
 import { doubts } from "./inference/doubts.ts";
+import { clusterRobust } from "./inference/jackknife.ts";
 import { fromColumns } from "./objective/design.ts";
 import { fitHeads } from "./objective/heads.ts";
 import { APPRAISE, optimise } from "./objective/optimise.ts";
@@ -104,7 +105,9 @@ export async function review(directions: Directions, options: CheckOptions): Pro
   const checkOf = async (fit: Estimate, again?: (fold: Job) => Promise<Fit>): Promise<Reviewed & Checked> => {
     const subject = subjectOf(directions, fit, options.seed, again);
     // The full model knows nothing of censoring, exposure or adjustment.
-    return { ...(await check(subject, options, !job.sample.study)), ...subject };
+    const checked = await check(subject, options, !job.sample.study);
+    const { directionsR2, r2Error } = checked.verdict.validation;
+    return { ...checked, ...subject, doubts: doubts(job, fit, directionsR2 > CLEARLY * r2Error) };
   };
   let best = await checkOf(found);
   // Among correlated columns a few can stand in for many, and win on evidence by chance.
@@ -119,11 +122,16 @@ export async function review(directions: Directions, options: CheckOptions): Pro
     const doubt = `The search found ${counted(dimension, "direction")} that predicted nothing on held-out rows, so none is reported.`;
     best = { ...none, fit: { ...none.fit, path: { ...best.fit.path, chosen: 0 } }, doubts: [doubt] };
   }
-  if (best.fit.candidate.link.dimension > 0 || !isLinearAfterAll(best)) return best;
+  const { directionsR2, linearR2 } = best.verdict.validation;
+  const doesWell = best.fit.candidate.link.dimension > 0 && directionsR2 > Math.min(0, linearR2);
+  if (doesWell || !isLinearAfterAll(best)) return best;
   // A few rows hold too little evidence to pay for many weights, even where they plainly predict each other.
   const linear = await linearFit(job);
-  const posterior = posteriorOf(linear, job.sample.overlap);
+  const posterior = clusterRobust(posteriorOf(linear, job.sample.overlap));
   const doubt =
-    "These directions are the linear model's, which predicts held-out rows. There are too few rows to tell more.";
-  return { ...(await checkOf({ ...best.fit, ...linear, posterior, unselected: null }, linearFit)), doubts: [doubt] };
+    "These directions are the linear model's, which predicts held-out rows. There are too few independent rows to tell more.";
+  return {
+    ...(await checkOf({ ...best.fit, ...linear, posterior, unselected: null, runnerUp: undefined }, linearFit)),
+    doubts: [doubt],
+  };
 }

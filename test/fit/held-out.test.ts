@@ -137,3 +137,29 @@ test.each([100, 1000])(
     expect(far).toBeGreaterThan(5 * middle);
   },
 );
+
+test("where log odds are linear, the tests are those of logistic regression", async () => {
+  const shares = { a: 0.6, b: 0.35, c: 0.34, d: 0.1 };
+  const rows = Object.entries(shares).flatMap(([department, share]) =>
+    ["f", "m"].flatMap((sex) =>
+      [
+        ["yes", share],
+        ["no", 1 - share],
+      ].map(([admitted, own]) => ({ department, sex, admitted, n: Math.round(500 * own) })),
+    ),
+  );
+  const { columnTests } = await fit(rows, { target: "admitted", counts: "n", sparse: false });
+  for (const { column, pValue } of columnTests) expect(pValue < 1e-10, column).toBe(column.startsWith("department"));
+});
+
+test("series that rise together, and predict each other's held-out stretches closely, keep their direction", async () => {
+  const random = new Random(5);
+  let [income, gap] = [100, 0];
+  const rows = times(200, () => {
+    [income, gap] = [income + 1 + random.normal(), 0.9 * gap + 1.5 * random.normal()];
+    return { income, other: random.normal(), spending: 0.9 * income + gap };
+  });
+  const { dimension, validation } = await fit(rows);
+  expect(dimension).toBe(1);
+  expect(validation.r2).toBeGreaterThan(0.95);
+});

@@ -5,7 +5,7 @@ import { addToDiagonal, diagonal, type Matrix, matrix } from "../../numeric/matr
 import { log } from "../../numeric/portable.ts";
 import { Random } from "../../numeric/random.ts";
 import { addScaled, dot, range, scale, sum } from "../../numeric/vector.ts";
-import type { Observed } from "./scores.ts";
+import { type Observed, squaredErrors } from "./scores.ts";
 
 /** The rows are dealt into this many parts, which are the units that are resampled and left out. */
 const PARTS = 25;
@@ -53,6 +53,9 @@ function steadyShares(parts: readonly Matrix[], rows: number): Float64Array {
   return scale(kept, 1 / sum(kept));
 }
 
+/** The blend gives way to one model that has less than this share of its error, as when another is wild on a few rows. */
+const FAR_BETTER = 0.7;
+
 /** The shares, and the blend's means with each row's shares chosen without that row. */
 export function chooseShares(
   { outputs, weights, groups }: Observed,
@@ -81,5 +84,10 @@ export function chooseShares(
     ),
   );
   const data = outputs.data.map((_, at) => blends[partOf(at % outputs.cols) % ROUNDS_LEFT_OUT].data[at]);
+  const errorOf = (means: Matrix): number => dot(squaredErrors({ outputs, weights, groups }, means), weights);
+  const alone = members.map(errorOf);
+  const best = alone.indexOf(Math.min(...alone));
+  if (alone[best] < FAR_BETTER * errorOf({ ...outputs, data }))
+    return { shares: alone.map((_, k) => Number(k === best)), means: members[best] };
   return { shares: Array.from(steadyShares(parts, outputs.cols)), means: { ...outputs, data } };
 }

@@ -64,9 +64,12 @@ export function validationOf(heldOut: HeldOut, means: readonly Matrix[]): Valida
   };
 }
 
+/** An R² on held-out stretches that unrelated series do not reach. */
+const BEYOND_CHANCE = 0.9;
+
 /** Unrelated series that wander can predict each other's held-out stretches by chance, but not each other's steps. */
 export function mayBeTrusted({ rows: { extras }, observed }: HeldOut, means: readonly Matrix[]): boolean {
-  if (!extras?.time || extras.group) return true;
+  if (!extras?.time || extras.group || explainedBy(observed, means).value > BEYOND_CHANCE) return true;
   const order = orderOf(extras.time);
   return observed.some(({ outputs }, r) => {
     const outcomes = rowsOf(outputs).map((values, k) => outcomeOf(values, row(means[r], k)));
@@ -85,12 +88,14 @@ function isWorthBlending({ shares, folds }: HeldOut, explained: number, gain: Me
 
 export function verdictOf(heldOut: HeldOut, mayBlend: boolean): Verdict {
   const { observed, members, blended } = heldOut;
-  const explained = explainedBy(observed, blended).value;
+  const { value: explained, error } = explainedBy(observed, blended);
   const gain = gainOver(observed, blended, members[DIRECTIONS]);
   const keepsBlend = mayBlend && mayBeTrusted(heldOut, blended) && isWorthBlending(heldOut, explained, gain);
   const means = keepsBlend ? blended : members[DIRECTIONS];
   // A kernel that predicts nothing still beats directions that predict worse than nothing.
   const missed = Math.min(gain.value, explained);
-  const sufficient = !(keepsBlend && missed > CLEARLY * gain.error && missed > NEGLIGIBLE_SHARE * explained);
+  // Directions that predict wildly have too erratic an error for any gain over them to look sure.
+  const isClear = missed > CLEARLY * (missed < explained ? gain.error : Math.min(gain.error, error));
+  const sufficient = !(keepsBlend && isClear && missed > NEGLIGIBLE_SHARE * explained);
   return { validation: validationOf(heldOut, means), keepsBlend, sufficient: mayBlend ? sufficient : null, means };
 }

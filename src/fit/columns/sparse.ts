@@ -5,8 +5,7 @@ import { rowsOf, transpose } from "../../numeric/matrix.ts";
 import { directionInputs } from "../../sample/sample.ts";
 import { designOf, fromColumns } from "../objective/design.ts";
 import type { Fit } from "../objective/posterior.ts";
-import type { Estimate, Job } from "../search/estimator.ts";
-import { completed, estimateIn } from "../search/estimator.ts";
+import { completed, type Estimate, estimateIn, type Job } from "../search/estimator.ts";
 import { MARGIN } from "../search/gain.ts";
 import { constantModels } from "../search/law-search.ts";
 import { withDirections } from "../search/moves.ts";
@@ -100,8 +99,9 @@ export async function estimateWithSelection(job: Job): Promise<Estimate> {
   if (!hasFewRows(job) || job.dims === 0) return searched;
   const isEmpty = searched.candidate.link.dimension === 0;
   const surface = job.sparse ? await surfaceEstimate(job) : null;
-  // Of two models, the more flexible must win by the margin.
-  if (surface && logPosterior(job, surface) > logPosterior(job, searched) + (isEmpty ? MARGIN : -MARGIN))
+  // Of two models, the one with more directions, or else the more flexible, must win by the margin.
+  const hasMore = surface && surface.candidate.link.dimension > searched.candidate.link.dimension;
+  if (surface && logPosterior(job, surface) > logPosterior(job, searched) + (hasMore ? MARGIN : -MARGIN))
     return surface;
   if (!isEmpty || !followsLeadingAxes(job.design, searched.candidate)) return searched;
   const linear = await estimateIn({ ...job, dims: 1 });

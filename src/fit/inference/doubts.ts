@@ -10,7 +10,8 @@ import { assessInSample, isScant } from "./assessment.ts";
 const FEW_EFFECTIVE = 0.2;
 const NEARLY_EXACT = 0.99;
 
-export function doubts({ dims, design, sample }: Job, found: Estimate): string[] {
+/** `doPredict` is true if held-out rows have shown that the directions do. */
+export function doubts({ dims, design, sample }: Job, found: Estimate, doPredict = false): string[] {
   const { path, candidate } = found;
   const { candidates, chosen } = path;
   const warnings: string[] = [];
@@ -28,7 +29,7 @@ export function doubts({ dims, design, sample }: Job, found: Estimate): string[]
     const rival = [chosen + 1, chosen - 1].find(
       (other) => Math.abs(lead(other)) < CLOSE_CALL && (other < chosen || lead(other) < 0),
     );
-    if (rival !== undefined)
+    if (rival !== undefined && !(rival === 0 && doPredict))
       warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);
   }
   if (candidate.link.dimension > 0 && isScant(found)) {

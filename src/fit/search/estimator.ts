@@ -13,7 +13,7 @@ import type { Effort } from "../objective/optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "../objective/posterior.ts";
 import { constantModels } from "./law-search.ts";
 import { withoutMisfit } from "./misfit.ts";
-import { carriedOver, growPath, leapAhead, MOST_DIMENSIONS, type Path } from "./path.ts";
+import { carriedOver, growPath, leapAhead, MOST_DIMENSIONS, type Path, withStraightLink } from "./path.ts";
 import { byEvidence } from "./race.ts";
 import { spectralGuesses } from "./residuals.ts";
 import type { Search } from "./starts.ts";
@@ -69,7 +69,9 @@ async function searchPath({
     search = await searchOn(250 * (cols + 20));
     path = await growPath(search, await carriedOver(search, path));
   }
-  const { candidates, chosen } = await leapAhead(search, path);
+  path = await leapAhead(search, path);
+  // Rows that the search has not seen could show a bend.
+  const { candidates, chosen } = search.problem.block.x.rows === rows ? await withStraightLink(search, path) : path;
   return { candidates, chosen: dims === undefined ? chosen : most, problem: search.problem };
 }
 

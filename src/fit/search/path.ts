@@ -1,13 +1,15 @@
 /** The search over dimensions: race a few starts at each, and go on while the evidence rises. */
 
+import { partsOf } from "../../model/link.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import type { Candidate } from "../objective/candidate.ts";
+import { fitHeads } from "../objective/heads.ts";
 import { APPRAISE, optimise } from "../objective/optimise.ts";
 import { MARGIN, requiredGain } from "./gain.ts";
 import { hasScale, isVarying, rescaled, withBestLaws, withRival } from "./law-search.ts";
-import { withoutWeakest } from "./moves.ts";
+import { freshCandidate, withoutWeakest } from "./moves.ts";
 import { type Proposal, proposeDirections } from "./next-directions.ts";
 import { byEvidence, converge, REACH, race } from "./race.ts";
 import { locationStarts, type Search, scaleStarts, startsWith } from "./starts.ts";
@@ -95,8 +97,12 @@ async function withFurther(search: Search, path: Path, standsOut: boolean): Prom
   return next.chosen > path.chosen ? next : withFurther(search, next, false);
 }
 
-/** Tries the plainest improvement first, and begins again after each that pays. */
-export async function growPath(search: Search, start: Path): Promise<Path> {
+/**
+ * Tries the plainest improvement first, and begins again after each that pays. A later move can undo an earlier one, so
+ * the new beginnings are counted: enough for each direction, and for a change of the noise beside it.
+ */
+export async function growPath(search: Search, start: Path, beginnings = 2 * search.most + 1): Promise<Path> {
+  if (beginnings === 0) return start;
   const holder = chosenOf(start);
   const { location, scale } = start.chosen < search.most ? proposeDirections(search.problem, holder) : NO_PROPOSALS;
   // A dimension that has lost before is raced again only on new grounds.
@@ -117,7 +123,8 @@ export async function growPath(search: Search, start: Path): Promise<Path> {
   let path = start;
   for (const move of moves) {
     path = await move(path);
-    if (path.chosen > start.chosen || isVarying(chosenOf(path)) > isVarying(holder)) return growPath(search, path);
+    if (path.chosen > start.chosen || isVarying(chosenOf(path)) > isVarying(holder))
+      return growPath(search, path, beginnings - 1);
   }
   return path;
 }
@@ -156,7 +163,22 @@ export async function leapAhead(search: Search, start: Path): Promise<Path> {
   let path = start;
   for (const further of tensorDirections(block, holder)) {
     path = await withLeap(search, path, further);
-    if (path.chosen > start.chosen) return leapAhead(search, await growPath(search, path));
+    if (path.chosen <= start.chosen) continue;
+    const grown = await growPath(search, path);
+    return grown.chosen > start.chosen ? leapAhead(search, grown) : grown;
   }
   return path;
+}
+
+/** Where one direction is the most that is needed, a straight link may do. It has fewer parameters to pay for. */
+export async function withStraightLink(search: Search, path: Path): Promise<Path> {
+  const { problem, constants, random } = search;
+  if (path.chosen > 1 || path.candidates.length < 2 || (search.dims ?? 1) !== 1) return path;
+  const { directions } = partsOf(path.candidates[1].link);
+  let best = path;
+  for (const { laws } of constants) {
+    const straight = await converge(problem, fitHeads(problem, freshCandidate(directions, 0, laws, random)));
+    best = withCandidate(search, best, straight);
+  }
+  return best;
 }

@@ -1,5 +1,4 @@
 /** Choosing among starts by successive halving, with as little work as will tell them apart. */
-
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
@@ -16,6 +15,9 @@ export function converge(problem: Problem, start: Candidate): Promise<Candidate>
 export const REACH = 20;
 /** Its steps may yet gain this many times what its last round did. */
 const ROUNDS_AHEAD = 3;
+
+/** Retuning can take back in each round what the steps gain, so that a start keeps its pace and never arrives. */
+const MOST_HEATS = 6;
 
 export interface Outcome {
   readonly winner: Candidate;
@@ -38,6 +40,7 @@ export async function race(
       .filter(({ evidence, pace }) => evidence + ROUNDS_AHEAD * pace > bar)
       .slice(0, Math.ceil(field.length / 2));
     if (field.length === 0) return { winner: leader, isInReach: false };
-    if (field.length === 1 && field[0].evidence > bar) return { winner: field[0], isInReach: true };
+    const isInReach = field[0].evidence > bar;
+    if (field.length === 1 && (isInReach || rounds >= MOST_HEATS)) return { winner: field[0], isInReach };
   }
 }

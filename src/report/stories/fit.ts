@@ -25,6 +25,16 @@ function directionsShare({ validation, sufficient }: FitResult): number | null {
   return Math.max(0, Math.min(1, validation.directionsR2 / validation.r2));
 }
 
+/** A linear model has few directions too. */
+function isDiffuse({ validation, dimension }: FitResult): boolean {
+  if (!validation) return false;
+  return dimension === 0 || Math.max(validation.directionsR2, validation.linearR2) < MAIN_SHARE * validation.r2;
+}
+
+/** Then every axis lies in the true subspace, whatever its weights, and they have no error. */
+const spansAll = ({ dimension, columnTests }: FitResult): boolean =>
+  dimension > 1 && dimension === columnTests?.filter(({ selected }) => selected).length;
+
 /** The number of last directions that together add next to nothing. */
 function minorDirections({ contributions, validation }: FitResult): number {
   if (!contributions) return 0;
@@ -38,11 +48,7 @@ function finding(result: FitResult): string {
   const subject = `${listed(responses.map(({ name }) => name))} ${responses.length > 1 ? "depend" : "depends"}`;
   const eligible = columns.length - besideNames(result).length;
   const inputs = counted(eligible, "column");
-  if (
-    sufficient === false &&
-    !result.dimensionGiven &&
-    (dimension === 0 || (directionsShare(result) ?? 0) < MAIN_SHARE)
-  ) {
+  if (sufficient === false && !result.dimensionGiven && isDiffuse(result)) {
     return `${subject} on the inputs, but not through a few directions that the data can show, among ${inputs}.`;
   }
   const minor = minorDirections(result);
@@ -89,7 +95,7 @@ function facts(result: FitResult): Fact[] {
       : "a model of all the inputs does better, and is saved with them";
     list.push({ label: "Directions hold", value: `${Math.round(100 * share)}% of what can be predicted`, detail });
   }
-  if (subspaceAngle !== null && dimension > 0) {
+  if (subspaceAngle !== null && dimension > 0 && dimension < result.columns.length) {
     const value = subspaceAngle < 0.01 ? "<0.01°" : `${figure(subspaceAngle, 2)}°`;
     list.push({ label: "Subspace known to", value, detail: "with 95% probability" });
   }
@@ -115,7 +121,7 @@ function weightCell({ weights, errors }: ScaledWeights, j: number, decimals: num
 
 function weightSection(result: FitResult): Section {
   const { columns, columnTests, contributions, axesArbitrary } = result;
-  const all = scaledDirections(result);
+  const all = scaledDirections(result).map((own) => (spansAll(result) ? { weights: own.weights } : own));
   const shown = heaviestColumns(all, MOST_COLUMNS).filter((j) => columnTests?.[j].selected ?? true);
   const beside = besideNames(result);
   const dropped = columns.filter((name, j) => columnTests?.[j].selected === false && !beside.includes(name));
@@ -139,6 +145,11 @@ function weightSection(result: FitResult): Section {
       },
     ],
     points: [
+      ...when(
+        spansAll(result),
+        () =>
+          "There are as many directions as columns in use, so nothing is reduced and the weights are only one choice of axes.",
+      ),
       ...powerLaws(result, all),
       ...when(hidden > 0, () => `${counted(hidden, "weaker column")} not shown; --json has them all.`),
       ...when(dropped.length > 0, () => `Weight 0: ${droppedNames}.`),

@@ -1,4 +1,5 @@
 /** The dependence among a sample's rows: the one that was declared, or else one that the table plainly shows. */
+
 import { counted } from "../../numeric/format.ts";
 import type { Block } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
@@ -55,7 +56,7 @@ export function noteOn({ block: { x, extras }, isDeclared, designEffect }: Depen
   }
   return isDeclared
     ? `The ${rows} of the time series ${worth}.`
-    : `The ${rows} seem to be a time series: inputs and residuals both drift with their order. They ${worth}, and are held out in unbroken stretches. Name the time with --time COLUMN, or overrule this with --time none.`;
+    : `The ${rows} seem to be a time series: inputs and residuals both drift with their order. They ${worth}, and are held out in unbroken stretches. Name the time with --time COLUMN, or the subjects of repeated measures with --groups COLUMN, or overrule this with --time none.`;
 }
 
 function measurer(block: Block, isDeclared: boolean): DependenceUnder {
