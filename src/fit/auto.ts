@@ -8,6 +8,7 @@ import type { Task } from "../passes/task.ts";
 import { foldDirections } from "./check/agreement.ts";
 import { type CheckOptions, finishedModel } from "./checked.ts";
 import { type DirectionOptions, findDirections } from "./directions.ts";
+import { rankColumns, UNRANKED } from "./importance/importance.ts";
 import { assessInSample } from "./inference/assessment.ts";
 import { uncertaintyOf } from "./inference/uncertainty.ts";
 import type { Findings } from "./result.ts";
@@ -39,6 +40,7 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
   const r2 = checked?.verdict.validation.directionsR2 ?? assessInSample(fit.design, candidate).r2;
   // What an exposure and adjusting columns explain with no direction.
   const baseR2 = model.offsets ? assessInSample(path.problem, path.candidates[0]).r2 : 0;
+  const saved = createModel(table.schema, { kind: "ridge", ridge: await finishedModel(subject) });
 
   return {
     columns: schema.columns,
@@ -65,11 +67,12 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
       selected: used.has(j),
     })),
     dimensionTests: null,
+    ...(checked ? rankColumns(saved, checked.check.rows, options.seed, uncertainty?.testTogether) : UNRANKED),
     validation: checked?.verdict.validation ?? null,
     sufficient: checked?.verdict.sufficient ?? null,
     noise: candidate.laws.map(describeLaw),
     converged: candidate.converged ?? true,
     warnings: [...searched.notes, ...inputWarnings(schema, sample, design, fit.leftOut), ...subject.doubts],
-    model: createModel(table.schema, { kind: "ridge", ridge: await finishedModel(subject) }),
+    model: saved,
   };
 }

@@ -3,6 +3,7 @@ import type { Model } from "../model/predictions.ts";
 import type { Block } from "../table/encode/block.ts";
 import type { Reading, Response } from "../table/encode/schema.ts";
 import type { Validation } from "./check/validation.ts";
+import type { Ranking } from "./importance/importance.ts";
 import type { FitMethod } from "./options.ts";
 import type { StudyRoles } from "./study.ts";
 
@@ -63,6 +64,12 @@ export interface FitResult {
   readonly path: readonly DimensionScore[] | null;
   readonly columnTests: readonly ColumnTest[] | null;
   readonly dimensionTests: readonly DimensionTest[] | null;
+  /** Of each column of the table, by falling total effect. */
+  readonly importance: Ranking["importance"] | null;
+  /** Of the leading columns, in the same order. */
+  readonly effects: Ranking["effects"] | null;
+  /** Leading columns that are correlated with each other. `importance` treats them as if they were not. */
+  readonly correlated: Ranking["correlated"] | null;
   readonly validation: Validation | null;
   /** False if a model of all the inputs predicts held-out rows clearly better than the directions do. */
   readonly sufficient: boolean | null;

@@ -13,6 +13,7 @@ import { sampleOf, standardisedWeights } from "../sample/sample.ts";
 import { estimateSubspace, type SpectralOptions } from "../spectral/estimate.ts";
 import { selectBlockRows } from "../table/encode/block.ts";
 import { type CheckOptions, check, finishedModel, type Subject } from "./checked.ts";
+import { UNRANKED } from "./importance/importance.ts";
 import { designAlong } from "./objective/design.ts";
 import type { Findings } from "./result.ts";
 import { fitWithoutErrors, type Job } from "./search/estimator.ts";
@@ -94,6 +95,7 @@ export async function fitSpectral(
     path: null,
     columnTests: null,
     dimensionTests,
+    ...UNRANKED,
     sufficient: null,
     converged,
     warnings,

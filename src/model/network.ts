@@ -138,6 +138,7 @@ export function networkPredictor(
   return {
     dimension: 0,
     project,
+    means: (x) => [matrix(1, x.rows, meanOf(x))],
     evaluate(x, level) {
       const prediction = Array.from(meanOf(x));
       const score = normalQuantile((1 + level) / 2);

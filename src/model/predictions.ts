@@ -42,6 +42,8 @@ export interface Predictor {
   /** The number of coordinates. */
   readonly dimension: number;
   project(x: Matrix): Matrix;
+  /** For each response, its mean (1 x rows) or its classes' probabilities (classes x rows), and nothing else. */
+  means(x: Matrix): Matrix[];
   evaluate(
     x: Matrix,
     level: number,

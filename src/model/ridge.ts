@@ -47,15 +47,19 @@ export function ridgePredictor(ridge: RidgeParameters, responses: readonly Respo
   const blended = blend && blender(blend, responses, laws);
   const distances = intervals && remoteness(intervals);
   const strangeness = novelty && cloudDistances(novelty);
+  const meansAt = (near: Matrix, projection = project(near)): Matrix[] => {
+    const own = laws.map((law, r) => conditionalMeans(law, projection.heads[r]));
+    return blended?.(near, projection, own) ?? own;
+  };
   return {
     dimension: ridge.directions.length,
     project: (x) => project(x).coordinates,
+    means: (x) => meansAt(heldWithin(x, held)),
     evaluate(x, level) {
       const actual = project(x);
       const near = heldWithin(x, held);
       const projection = near === x ? actual : project(near);
-      const own = laws.map((law, r) => conditionalMeans(law, projection.heads[r]));
-      const all = blended?.(near, projection, own) ?? own;
+      const all = meansAt(near, projection);
       const squares = distances?.(inputsAndCoordinates(actual));
       const ends = [(1 - level) / 2, (1 + level) / 2];
       const predict = ({ name, classes }: Response, r: number): ResponsePredictions => {

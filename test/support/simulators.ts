@@ -99,3 +99,21 @@ export function runsOf({ ranges, run }: Simulator, count: number, where: "latin"
   const x = range(count).map((i) => ranges.map(([low, high], j) => low + (high - low) * place(i, j)));
   return { x, y: x.map(run) };
 }
+
+const SOBOL_G = [0, 1, 4.5, 9, 99, 99, 99, 99];
+const partsOfG = SOBOL_G.map((a) => 1 / (3 * (1 + a) ** 2));
+const productOfG = partsOfG.reduce((product, part) => product * (1 + part), 1);
+
+/** Functions whose total Sobol indices are known in closed form. */
+export const KNOWN_INDICES: Readonly<Record<string, Simulator & { readonly totals: readonly number[] }>> = {
+  Ishigami: {
+    ranges: range(3).map(() => [-PI, PI]),
+    run: ([a, b, c]) => sin(a) * (1 + 0.1 * c ** 4) + 7 * sin(b) ** 2,
+    totals: [0.5576, 0.4424, 0.2437],
+  },
+  "Sobol's g": {
+    ranges: SOBOL_G.map(() => [0, 1]),
+    run: (x) => SOBOL_G.reduce((product, a, j) => (product * (Math.abs(4 * x[j] - 2) + a)) / (1 + a), 1),
+    totals: partsOfG.map((part) => (part * productOfG) / (1 + part) / (productOfG - 1)),
+  },
+};

@@ -8,14 +8,16 @@ import {
   type Matrix,
   matrix,
   row,
+  selectColumns,
   selectRows,
+  sideBySide,
   transpose,
 } from "../../numeric/matrix.ts";
 import { log1p } from "../../numeric/portable.ts";
 import { combineRows, gram, multiply, transposeMultiply } from "../../numeric/products.ts";
 import { chiSquareTail } from "../../numeric/special.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, dot, pick, scale } from "../../numeric/vector.ts";
+import { addScaled, dot, pick, range, scale } from "../../numeric/vector.ts";
 import { clustersOf } from "../../sample/dependence/clusters.ts";
 import { areDependent } from "../../sample/folds.ts";
 import type { Sample } from "../../sample/sample.ts";
@@ -41,6 +43,18 @@ export function waldEvidence(posterior: Posterior, index: number, unseen: number
   addToDiagonal(covariance, unseen);
   const { statistic } = waldTest(column(posterior.weights, index), covariance);
   return { covariance, pValue: pValueOf(statistic, covariance.rows, posterior.degrees) };
+}
+
+/** The p-value of several columns at once. Each has an unseen variance of its own. */
+export function jointWaldTest(posterior: Posterior, columns: readonly number[], unseen: readonly number[]): number {
+  const { weights, degrees } = posterior;
+  const covariance = gram(sideBySide(columns.map((j) => columnModes(posterior, j))));
+  addToDiagonal(
+    covariance,
+    unseen.flatMap((variance) => range(weights.rows).map(() => variance)),
+  );
+  const { statistic } = waldTest(transpose(selectColumns(weights, columns)).data, covariance);
+  return pValueOf(statistic, covariance.rows, degrees);
 }
 
 /** Score tests of columns that were never fitted, each less its regression on those that were. */

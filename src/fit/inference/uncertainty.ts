@@ -13,7 +13,7 @@ import { perDeviation, standardisedWeights } from "../../sample/sample.ts";
 import type { Design } from "../objective/design.ts";
 import type { Posterior } from "../objective/posterior.ts";
 import type { Estimate, Job } from "../search/estimator.ts";
-import { scoreEvidence, waldEvidence } from "./column-tests.ts";
+import { jointWaldTest, scoreEvidence, waldEvidence } from "./column-tests.ts";
 import { foldInflations, inflated, type Refit } from "./fold-agreement.ts";
 import { mixingBetween } from "./mixing.ts";
 
@@ -23,6 +23,8 @@ export interface Uncertainty {
   /** Of weight x deviation, with each direction of unit length on that scale. */
   readonly scaledErrors: Matrix;
   readonly pValues: number[];
+  /** The p-value of these columns at once, such as a category's indicators. Null if no direction could use them. */
+  testTogether(columns: readonly number[]): number | null;
   /** In degrees. */
   readonly angle: number;
 }
@@ -122,6 +124,21 @@ export function uncertaintyOf(
     }
     return evidence.pValue;
   });
+  const testTogether = (columns: readonly number[]): number | null => {
+    const varying = columns.filter((j) => whole.columns.includes(j));
+    if (varying.length === 0) return null;
+    // Columns that were never fitted together have no joint covariance, which leaves Bonferroni's bound.
+    if (varying.length < 2 || !(unselected || varying.every((j) => used.has(j))))
+      return Math.min(1, ...varying.map((j) => varying.length * pValues[j]));
+    const unseen = varying.map((j) => unseenVariance(unselected ? whole : design, j));
+    return jointWaldTest(unselected ?? posterior, varying, unseen);
+  };
   // A dropped column may yet have a small true weight, so the angle is that of the fit before any dropped.
-  return { standardErrors, scaledErrors, pValues, angle: angleOfUncertainty(unselected ?? posterior, unseenTotal) };
+  return {
+    standardErrors,
+    scaledErrors,
+    pValues,
+    testTogether,
+    angle: angleOfUncertainty(unselected ?? posterior, unseenTotal),
+  };
 }

@@ -8,6 +8,7 @@ import { byImportance, type ScaledWeights } from "../stories/weights.ts";
 import { coordinateName, figure, listed, probability, score } from "../stories/wording.ts";
 import { columnTable, namedColumns, readingSection, SCALING, sizeFact } from "./columns.ts";
 import type { Illustration, Illustrations } from "./illustration.ts";
+import { importancePlots } from "./importance.ts";
 import { dotsPerPanel, linkSections, MOST_DIRECTIONS, MOST_RESPONSES } from "./link.ts";
 import { residualSection } from "./residuals.ts";
 import { plottedRows } from "./rows.ts";
@@ -90,7 +91,11 @@ export function fitIllustrations(result: FitResult): Illustrations {
   return {
     facts: [{ label: "Directions", value: String(dimension), detail: `method ${result.method}` }, sizeFact(result)],
     before: linkSections(result, rows, titles),
-    topics: { weights: () => weightPlots(result, all), dimension: () => dimensionPlots(result) },
+    topics: {
+      weights: () => weightPlots(result, all),
+      importance: () => importancePlots(result),
+      dimension: () => dimensionPlots(result),
+    },
     after: [
       ...when(dimension > 0 && model && !result.roles?.event, () => residualSection(rows, MOST_RESPONSES)),
       readingSection(reading, rows.z.rows, omissions),

@@ -14,7 +14,7 @@ const NORMAL_95 = 1.96;
 const SIGNIFICANCE = 0.05;
 
 /** An axis with a named column on each row. Rows go by position, since two shortened names may be the same. */
-function columnAxis(columns: readonly string[], shown: readonly number[]): Plot.PlotOptions {
+export function columnAxis(columns: readonly string[], shown: readonly number[]): Plot.PlotOptions {
   const label = (j: number): string => shortened(columns[j], 22);
   return {
     height: 52 + ROW_HEIGHT * shown.length,

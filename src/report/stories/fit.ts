@@ -2,6 +2,7 @@ import { NEGLIGIBLE_SHARE } from "../../fit/check/validation.ts";
 import type { FitResult } from "../../fit/result.ts";
 import { counted } from "../../numeric/format.ts";
 import { sum } from "../../numeric/vector.ts";
+import { importanceSection, leadingColumns } from "./importance.ts";
 import { powerLaws } from "./power-laws.ts";
 import { type Fact, type Section, type Story, when } from "./story.ts";
 import { besideList, besideNames, studyNotes } from "./study.ts";
@@ -187,6 +188,10 @@ export function fitStory(result: FitResult): Story {
     details: [...responseNotes(result), ...studyNotes(result)],
     facts: facts(result),
     warnings: result.warnings,
-    sections: [...when(result.dimension > 0, () => weightSection(result)), dimensionSection(result)],
+    sections: [
+      ...when(result.dimension > 0, () => weightSection(result)),
+      ...when(leadingColumns(result).length > 0, () => importanceSection(result)),
+      dimensionSection(result),
+    ],
   };
 }
