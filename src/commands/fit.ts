@@ -7,7 +7,12 @@ import type { Learner } from "./learner.ts";
 
 export const fitLearner: Learner<FitOptions, FitResult> = {
   ...FIT,
-  checkTogether({ threshold, filter, quick, folds }) {
+  checkTogether({ threshold, filter, quick, folds, method, gradients }) {
+    if (method === "active-subspace" && gradients === undefined)
+      throw optionError(
+        "method",
+        worded`active-subspace needs the response's derivatives; name their columns with ${mention("gradients")}`,
+      );
     if (quick && folds !== undefined)
       throw optionError("folds", worded`is for the check, which ${mention("quick")} leaves out`);
     if (threshold === undefined || filter === undefined) return;

@@ -66,6 +66,7 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
       pValue: uncertainty?.pValues[j] ?? 1,
       selected: used.has(j),
     })),
+    eigenvalueRanges: null,
     dimensionTests: null,
     ...(checked ? rankColumns(saved, checked.check.rows, options.seed, uncertainty?.testTogether) : UNRANKED),
     validation: checked?.verdict.validation ?? null,

@@ -2,10 +2,10 @@ import type { OptionSchema, Values } from "../options/schema.ts";
 import { TASK_OPTIONS } from "../passes/options.ts";
 import type { TaskOptions } from "../passes/task.ts";
 import type { Filter } from "../spectral/estimate.ts";
-import { DEPENDENCE_OPTIONS, STUDY_OPTIONS, TABLE_OPTIONS } from "../table/cells/options.ts";
+import { DEPENDENCE_OPTIONS, GRADIENT_OPTIONS, STUDY_OPTIONS, TABLE_OPTIONS } from "../table/cells/options.ts";
 
 const SPECTRAL = ["filtered-pca", "peeling", "sir", "save", "phd", "directional"] as const;
-export const FIT_METHODS = ["auto", ...SPECTRAL] as const;
+export const FIT_METHODS = ["auto", ...SPECTRAL, "active-subspace"] as const;
 export type FitMethod = (typeof FIT_METHODS)[number];
 
 export const FIT_OPTIONS = {
@@ -80,6 +80,7 @@ export const FIT_OPTIONS = {
   ...TABLE_OPTIONS,
   ...DEPENDENCE_OPTIONS,
   ...STUDY_OPTIONS,
+  ...GRADIENT_OPTIONS,
   ...TASK_OPTIONS,
 } as const satisfies OptionSchema;
 

@@ -51,6 +51,8 @@ export interface FitResult {
   readonly deviations: number[];
   /** Of the spectral step, by falling absolute value. */
   readonly eigenvalues: number[];
+  /** For active-subspace, the 95% bootstrap range of each leading eigenvalue. */
+  readonly eigenvalueRanges: number[][] | null;
   /** Shaped like `directions`, for a truth aligned to these axes. */
   readonly standardErrors: number[][] | null;
   /** Of weight x deviation, with each direction of unit length on that scale. Units do not change these. */

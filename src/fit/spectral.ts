@@ -10,9 +10,10 @@ import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
 import { REACH } from "../sample/fences.ts";
 import { sampleOf, standardisedWeights } from "../sample/sample.ts";
-import { estimateSubspace, type SpectralOptions } from "../spectral/estimate.ts";
+import { estimateSubspace, type SpectralEstimate, type SpectralOptions } from "../spectral/estimate.ts";
 import { selectBlockRows } from "../table/encode/block.ts";
 import { type CheckOptions, check, finishedModel, type Subject } from "./checked.ts";
+import { type ActiveSubspace, activeSubspace } from "./gradients/active-subspace.ts";
 import { UNRANKED } from "./importance/importance.ts";
 import { designAlong } from "./objective/design.ts";
 import type { Findings } from "./result.ts";
@@ -20,6 +21,20 @@ import { fitWithoutErrors, type Job } from "./search/estimator.ts";
 import { inTableRows, toModel } from "./to-model.ts";
 
 type ModelOptions = CheckOptions & { readonly quick: boolean };
+
+type MethodOptions = Omit<SpectralOptions, "method"> & {
+  readonly method: SpectralOptions["method"] | "active-subspace";
+};
+
+function estimateBy(
+  dataset: Dataset,
+  { method, ...options }: MethodOptions,
+  task: Task,
+): Promise<SpectralEstimate & Partial<ActiveSubspace>> {
+  return method === "active-subspace"
+    ? activeSubspace(dataset, options, task)
+    : estimateSubspace(dataset, { method, ...options }, task);
+}
 
 /** The best link along these directions, on the job's rows. */
 async function linkAlong(
@@ -37,7 +52,7 @@ async function linkAlong(
 async function modelAlong(
   dataset: Dataset,
   directions: Matrix,
-  options: SpectralOptions & ModelOptions,
+  options: MethodOptions & ModelOptions,
   task: Task,
 ): Promise<Pick<Findings, "model" | "noise" | "validation">> {
   const { schema, reading } = dataset;
@@ -57,7 +72,7 @@ async function modelAlong(
     const again =
       directions.rows === 0
         ? none
-        : await estimateSubspace(part, { ...options, dims: directions.rows }, task).then(
+        : await estimateBy(part, { ...options, dims: directions.rows }, task).then(
             (estimate) => estimate.directions,
             (error) => (error instanceof InputError ? none : Promise.reject(error)),
           );
@@ -74,12 +89,12 @@ async function modelAlong(
 
 export async function fitSpectral(
   dataset: Dataset,
-  options: SpectralOptions & ModelOptions,
+  options: MethodOptions & ModelOptions,
   link: boolean,
   task: Task,
 ): Promise<Findings> {
-  const { dimension, directions, deviations, eigenvalues, dimensionTests, warnings, converged } =
-    await estimateSubspace(dataset, options, task);
+  const { dimension, directions, deviations, eigenvalues, dimensionTests, warnings, converged, ...bootstrap } =
+    await estimateBy(dataset, options, task);
   return {
     columns: dataset.schema.columns,
     logged: [],
@@ -89,7 +104,8 @@ export async function fitSpectral(
     eigenvalues: Array.from(eigenvalues),
     standardErrors: null,
     scaledErrors: null,
-    subspaceAngle: null,
+    subspaceAngle: bootstrap.subspaceAngle ?? null,
+    eigenvalueRanges: bootstrap.eigenvalueRanges ?? null,
     axesArbitrary: null,
     contributions: null,
     path: null,

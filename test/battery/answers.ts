@@ -1,7 +1,7 @@
 /** What the checks compare: the same few things from every learner's result. */
 import { expect } from "vitest";
 import { errorBetween } from "../support/simulate.ts";
-import { FRESH_ROWS, INPUTS, NOISE, neuron, TRUTH } from "./tables.ts";
+import { FRESH_ROWS, GRADIENT, INPUTS, NOISE, neuron, TRUTH } from "./tables.ts";
 
 /** "The same" for an iterated fit: about a tenth of the best method's statistical error on the battery's table. */
 export const ITERATED = 1e-3;
@@ -13,11 +13,14 @@ const unitLength = (weights) => weights.map((weight) => weight / Math.hypot(...w
 export const PLAIN_UNITS = Object.fromEntries([...INPUTS, "y"].map((name) => [name, { scale: 1, offset: 0 }]));
 
 export const inUnits = (rows, units) =>
-  rows.map((row) =>
-    Object.fromEntries(
+  rows.map((row) => ({
+    ...Object.fromEntries(
       Object.entries(row).map(([name, value]) => [name, units[name].scale * value + units[name].offset]),
     ),
-  );
+    [GRADIENT]: Object.fromEntries(
+      INPUTS.map((name) => [name, (row[GRADIENT][name] * units.y.scale) / units[name].scale]),
+    ),
+  }));
 
 /** Directions are listed by INPUTS, and everything is in the plain units, whatever the table's were. */
 export function answerOf(result, units = PLAIN_UNITS) {

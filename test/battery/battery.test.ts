@@ -5,14 +5,22 @@ import * as portable from "../../src/index.ts";
 import { scratchFolder } from "../passes/files.ts";
 import { CHECKS } from "./checks.ts";
 import { METHODS } from "./methods.ts";
-import { LARGE_ROWS, ROWS, writePaddedShards } from "./tables.ts";
+import { LARGE_ROWS, ROWS, withGradients, writePaddedShards } from "./tables.ts";
 
-const shards = writePaddedShards(join(scratchFolder(), "shards"), LARGE_ROWS, 64);
+const folder = scratchFolder();
+const plainShards = writePaddedShards(join(folder, "shards"), LARGE_ROWS, 64);
+const gradientShards = writePaddedShards(join(folder, "gradients"), withGradients(LARGE_ROWS), 64);
 
 /** What a check is given. `base` is the method's result on ROWS, which is found once. */
 function subjectOf({ learner, options, tolerance, standardError }, otherOptions = {}) {
+  const shards = options.gradients ? gradientShards : plainShards;
   const run = (data, more = {}, entry = portable) =>
-    entry[learner](data, { target: "y", ...options, ...otherOptions, ...more });
+    entry[learner](options.gradients && Array.isArray(data) ? withGradients(data) : data, {
+      target: "y",
+      ...options,
+      ...otherOptions,
+      ...more,
+    });
   let base: Promise<unknown> | undefined;
   return { learner, tolerance, standardError, shards, run, base: () => (base ??= run(ROWS)) };
 }

@@ -66,7 +66,7 @@ export const CHECKS = {
   async "order of columns"(subject) {
     await expectUnchanged(
       subject,
-      ROWS.map(({ a, b, c, d, y }) => ({ b, y, d, c, a })),
+      ROWS.map(({ a, b, c, d, y, ...rest }) => ({ b, y, d, c, a, ...rest })),
     );
   },
 

@@ -36,6 +36,12 @@ const FIXTURES = {
   "fit save": { ...SPECTRAL, standardError: 0.051 },
   "fit phd": { ...SPECTRAL, standardError: 0.081 },
   "fit directional": { ...SPECTRAL, standardError: 0.074 },
+  "fit active-subspace": {
+    ...SPECTRAL,
+    options: { link: true, gradients: "d_" },
+    standardError: 0.011,
+    exceptions: { streaming: SAMPLE_ONLY },
+  },
   "recover auto": { tolerance: ITERATED, standardError: 0.011 },
   "recover landscape": MOMENT_RECOVERY,
   "recover truncated": MOMENT_RECOVERY,

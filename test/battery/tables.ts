@@ -8,11 +8,18 @@ export const TRUTH = { a: 0.8, b: -0.5, c: 0.33, d: 0 };
 export const INPUTS = Object.keys(TRUTH);
 export const NOISE = 0.1;
 
+/** Each row's inexact gradient. A symbol moves with its row, and is a column only for a method that asks for it. */
+export const GRADIENT = Symbol("gradient");
+export const withGradients = (rows) =>
+  rows.map((row) => ({ ...row, ...Object.fromEntries(INPUTS.map((name) => [`d_${name}`, row[GRADIENT][name]])) }));
+
 function draw(count, seed, signal) {
   const random = new Random(seed);
+  const errors = new Random(seed, 1);
   return Array.from({ length: count }, () => {
     const inputs = Object.fromEntries(INPUTS.map((name) => [name, random.normal()]));
-    return { ...inputs, y: signal(inputs) + NOISE * random.normal() };
+    const slopes = INPUTS.map((name) => [name, (signal(inputs) > 0 ? TRUTH[name] : 0) + NOISE * errors.normal()]);
+    return { ...inputs, y: signal(inputs) + NOISE * random.normal(), [GRADIENT]: Object.fromEntries(slopes) };
   });
 }
 

@@ -162,12 +162,20 @@ function weightSection(result: FitResult): Section {
   };
 }
 
-function dimensionSection({ path, dimension, eigenvalues, dimensionTests }: FitResult): Section {
+function dimensionSection({ path, dimension, eigenvalues, eigenvalueRanges, dimensionTests }: FitResult): Section {
   const heading = { topic: "dimension", title: "How many directions" };
   const label = (k: number): string => (k === dimension ? `${k} (chosen)` : String(k));
   if (path) {
     const rows = path.map((step) => [label(step.dimension), fixed(step.evidence, 1), score(step.r2)]);
     return { ...heading, tables: [{ head: ["directions", "log evidence", "R²"], rows }] };
+  }
+  if (eigenvalueRanges) {
+    const rows = eigenvalueRanges.map((ends, k) => [
+      label(k + 1),
+      ...[eigenvalues[k], ...ends].map((value) => figure(value)),
+    ]);
+    const caption = "Eigenvalues of the gradients' mean outer product, with 95% bootstrap ranges";
+    return { ...heading, tables: [{ caption, head: ["direction", "eigenvalue", "from", "to"], rows }] };
   }
   const leading = eigenvalues.slice(0, MOST_EIGENVALUES).map((value) => figure(value));
   const tests = (dimensionTests ?? [])

@@ -118,10 +118,24 @@ export const STUDY_OPTIONS = {
   },
 } as const satisfies OptionSchema;
 
+export const GRADIENT_OPTIONS = {
+  gradients: {
+    type: "text",
+    methods: ["active-subspace"],
+    description: "the column named by this and then an input's name is the response's derivative in that input",
+    placeholder: "prefix",
+    otherwise: "none",
+    label: "Prefix of gradients",
+  },
+} as const satisfies OptionSchema;
+
 type Sheet = { sheet: string | number };
 type Missing = { missing: string | number | readonly (string | number)[] };
 
 export type CellOptions = Values<typeof CELL_OPTIONS>;
 export type FormatOptions = Values<typeof FORMAT_OPTIONS, Sheet>;
 export type ReadOptions = Values<typeof READ_OPTIONS, Sheet>;
-export type TableOptions = Values<typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS & typeof STUDY_OPTIONS, Missing>;
+export type TableOptions = Values<
+  typeof TABLE_OPTIONS & typeof DEPENDENCE_OPTIONS & typeof STUDY_OPTIONS & typeof GRADIENT_OPTIONS,
+  Missing
+>;

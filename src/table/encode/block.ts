@@ -18,6 +18,8 @@ export interface RowExtras {
   readonly time?: Float64Array;
   /** 1 where the response was observed, and 0 where it is only known to be larger. */
   readonly event?: Float64Array;
+  /** The response's derivative in the column of x with this index, in the table's own units. NaN is a gap. */
+  readonly [gradient: `gradient${number}`]: Float64Array;
   /** The logarithm of the column of x that counts are proportional to. */
   readonly logExposure?: Float64Array;
   /** A copy of the column of x with this index, which acts beside the directions. It stays as it is when x is transformed. */

@@ -6,6 +6,8 @@ import { type Grid, labelAt, namesOf, quoted } from "../cells/grid.ts";
 import { columnFinder, isUnnamed, positionsOf } from "../cells/names.ts";
 import { DEPENDENCE_OPTIONS, type TableOptions } from "../cells/options.ts";
 
+import { gradientColumns } from "./gradients.ts";
+
 /** The options that name a column which describes its rows. */
 const ROW_ROLES = ["weights", "counts", "groups", "time", "event"] as const;
 type RowRole = (typeof ROW_ROLES)[number];
@@ -38,7 +40,7 @@ export function assignRoles(grid: Grid, options: TableOptions): Roles {
     option: "target" | "columns" | "ignore" | "categories" | "exposure" | "adjust" | RowRole,
   ): number[] => positionsOf(grid.name, names, options[option], option);
   const chosen = new Set(positions("columns"));
-  const ignored = new Set(positions("ignore"));
+  const ignored = new Set([...positions("ignore"), ...gradientColumns(names, options.gradients)]);
   const categories = new Set(positions("categories"));
   const single = (option: RowRole | "exposure"): number | null => {
     if (option in DEPENDENCE_OPTIONS && options[option] === "none" && find("none") < 0) return null;

@@ -5,13 +5,14 @@ import { InputError } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { gridOf, type Rows, type SplitData } from "../cells/data.ts";
-import { type Grid, quoted, sharedMatrix } from "../cells/grid.ts";
+import { type Grid, namesOf, quoted, sharedMatrix } from "../cells/grid.ts";
 import { checkShape, LEAST_ROWS } from "../cells/limits.ts";
 import type { TableOptions } from "../cells/options.ts";
 import type { Block } from "./block.ts";
 import { type DependenceColumns, dependenceColumns, encodeDependence } from "./dependence.ts";
 import { encodeInputs } from "./encode.ts";
 import { type Encoding, encodedColumns } from "./encoding.ts";
+import { encodeGradients, matchGradients } from "./gradients.ts";
 import { chooseInputs, type InputOptions } from "./inputs.ts";
 import {
   describeResponse,
@@ -47,6 +48,7 @@ export interface Recipe extends WeightColumns {
   readonly responses: readonly ResponseColumn[];
   readonly dependence: DependenceColumns;
   readonly study: StudyColumns;
+  readonly gradients: readonly number[];
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -75,6 +77,7 @@ function blockOf(recipe: Recipe, grid: Grid, x: Matrix, { weights, counts }: Row
   const extras = {
     ...encodeDependence(grid, recipe.dependence),
     ...encodeStudy(grid, recipe, x, block.y),
+    ...encodeGradients(grid, recipe.gradients),
     ...(counts && { count: counts }),
   };
   return Object.keys(extras).length > 0 ? { ...block, extras } : block;
@@ -115,6 +118,7 @@ export function learnRecipe(
     counts: roles.counts,
     dependence: dependenceColumns(grid, roles, options),
     study: studied.columns,
+    gradients: matchGradients(namesOf(grid), options.gradients, responses, inputs),
     notes: [
       ...grid.notes,
       ...roles.notes,
@@ -158,9 +162,10 @@ export function columnsRead({
   counts,
   dependence: { groups, time },
   study,
+  gradients,
 }: Recipe): Set<number> {
   const others = [weights, counts, groups, study.event, time?.position].flatMap((position) => position ?? []);
-  return new Set([...inputs, ...responses.map(({ position }) => position), ...others]);
+  return new Set([...inputs, ...responses.map(({ position }) => position), ...others, ...gradients]);
 }
 
 /** True if a label had neither a level nor a pool, since the recipe's rows lacked it. */
