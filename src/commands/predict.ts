@@ -1,5 +1,5 @@
 /** The columns that `fewdim predict` writes. */
-import type { Predictor, ResponsePredictions } from "../model/predictions.ts";
+import type { Model, Predictor, ResponsePredictions } from "../model/predictions.ts";
 import { optionError } from "../numeric/errors.ts";
 import { column, type Matrix, rowRange } from "../numeric/matrix.ts";
 import { range } from "../numeric/vector.ts";
@@ -40,10 +40,13 @@ export function* predictionBatches(
   x: Matrix,
   level: number,
   kept: readonly { name: string; cells: readonly string[] }[] = [],
+  gradientsAt?: Model["gradientsAt"],
 ): Iterable<OutputColumn[]> {
   for (let start = 0; start < Math.max(1, x.rows); start += ROWS_AT_ONCE) {
     const end = Math.min(x.rows, start + ROWS_AT_ONCE);
-    const predicted = predictionColumns(predictor, rowRange(x, start, end), level);
+    const rows = rowRange(x, start, end);
+    const slopes = Object.entries(gradientsAt?.(rows) ?? {}).map(([name, values]) => ({ name: `d_${name}`, values }));
+    const predicted = [...predictionColumns(predictor, rows, level), ...slopes];
     const clash = kept.find(({ name }) => predicted.some((own) => own.name === name));
     if (clash)
       throw optionError("keep", `names ${quoted(clash.name)}, which is also a column of the predictions; rename it`);

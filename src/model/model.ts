@@ -3,10 +3,11 @@
 import type { Activation } from "../gaussian/activations.ts";
 import { InputError } from "../numeric/errors.ts";
 import { deepFreeze } from "../numeric/freeze.ts";
-import { toRows } from "../numeric/matrix.ts";
+import { type Matrix, toRows } from "../numeric/matrix.ts";
 import { checkOptions } from "../options/check.ts";
 import { inputEncoder } from "../table/encode/encoding.ts";
 import type { Schema } from "../table/encode/schema.ts";
+import { gradientAt } from "./gradient.ts";
 import { type NetworkParameters, networkPredictor } from "./network.ts";
 import { DEFAULT_LEVEL, PREDICT_OPTIONS } from "./options.ts";
 import type { Model } from "./predictions.ts";
@@ -43,12 +44,15 @@ export function createModel(
       ? ridgePredictor(own.body.ridge, responses)
       : networkPredictor(own.body.network, responses[0].name, activation);
   const encode = inputEncoder(own.encoding);
+  const gradientsAt = (x: Matrix): Record<string, number[]> =>
+    gradientAt(x, predictor, file, own.body.kind === "ridge" ? own.body.ridge : null);
   return Object.freeze<Model<ModelFile>>({
     kind: body.kind,
     columns,
     responses,
     encoding,
     predictor,
+    gradientsAt,
     predict(rows, options = {}) {
       checkOptions("predict", PREDICT_OPTIONS, options);
       const { x, warnings, extrapolated } = encode(rows);
@@ -57,6 +61,7 @@ export function createModel(
         responses: each,
         coordinates: toRows(coordinates),
         ...(novelty && { novelty: Array.from(novelty) }),
+        ...(options.gradients && { gradients: gradientsAt(x) }),
       };
       return Object.assign(shared, { extrapolated, warnings }, each[0]);
     },

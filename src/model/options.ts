@@ -12,6 +12,7 @@ export const PREDICT_OPTIONS = {
     description: "the probability that an interval holds the response",
     placeholder: "p",
   },
+  gradients: { type: "boolean", default: false, description: "add the prediction's derivative in each numeric input" },
 } as const satisfies OptionSchema;
 
 export type PredictOptions = Values<typeof PREDICT_OPTIONS>;

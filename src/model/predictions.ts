@@ -32,6 +32,8 @@ export type Predictions = ResponsePredictions & {
   readonly coordinates: number[][];
   /** Above 1 for a row that is unlike the training rows. A recovered network, or a model of format 1, has none. */
   readonly novelty?: number[];
+  /** If asked for, the prediction's derivative at each row, by the name of the numeric input. */
+  readonly gradients?: Record<string, number[]>;
   /** Rows with an input far outside the range that the model was fitted on. */
   readonly extrapolated: number;
   readonly warnings: readonly string[];
@@ -57,6 +59,8 @@ export interface Model<File = unknown> {
   readonly encoding: Schema["encoding"];
   /** The model on inputs that are already encoded. */
   readonly predictor: Predictor;
+  /** The derivatives at inputs that are already encoded. */
+  gradientsAt(x: Matrix): Record<string, number[]>;
   predict(rows: InputRows, options?: PredictOptions): Predictions;
   /** The coordinates of each row along the directions. */
   project(rows: InputRows): number[][];

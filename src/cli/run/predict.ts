@@ -15,9 +15,9 @@ import type { PREDICT_FLAGS } from "./options.ts";
 type PredictFlags = PredictOptions & Values<typeof PREDICT_FLAGS>;
 
 async function* outputChunks(
-  { encoding, predictor }: Model,
+  { encoding, predictor, gradientsAt }: Model,
   tables: readonly string[],
-  { level = DEFAULT_LEVEL, json, keep = [], ...format }: PredictFlags,
+  { level = DEFAULT_LEVEL, json, gradients, keep = [], ...format }: PredictFlags,
   found: { readonly tally: Tally; readonly notes: Set<string> },
   onProgress: (progress: Progress) => void,
 ): AsyncIterable<string | Uint8Array> {
@@ -30,7 +30,7 @@ async function* outputChunks(
   )) {
     for (const note of notes) found.notes.add(note);
     if (x.rows === 0 && written !== undefined) continue;
-    for (const columns of predictionBatches(predictor, x, level, kept)) {
+    for (const columns of predictionBatches(predictor, x, level, kept, gradients ? gradientsAt : undefined)) {
       if (written === undefined) yield json ? '{"predictions":[' : csvHeader(columns);
       yield json ? `${written ? "," : ""}${jsonRecords(columns)}` : csvRows(columns);
       written = (written ?? 0) + columns[0].values.length;
