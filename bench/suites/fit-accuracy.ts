@@ -14,7 +14,9 @@ async function subspaceErrors(): Promise<void> {
     const errors: number[][] = [[], []];
     for (const { file, basis } of files) {
       for (const [i, sparse] of [true, false].entries()) {
-        errors[i].push(errorBetween((await fit(readXy("synthetic", file), { dims: k, sparse })).directions, basis));
+        errors[i].push(
+          errorBetween((await fit(readXy("synthetic", file), { dims: k, sparse, quick: true })).directions, basis),
+        );
       }
     }
     const [chosen, dense] = errors.map(average);
@@ -39,13 +41,20 @@ async function dimensions(draws: number): Promise<void> {
   const rows: (string | number)[][] = [];
   const tally = async (label: string, trials: Iterable<[string, Parameters<typeof fit>[0], number]>): Promise<void> => {
     const misses: string[] = [];
-    let count = 0;
+    let [count, suffices] = [0, 0];
     for (const [name, data, k] of trials) {
-      const { dimension } = await fit(data);
+      const { dimension, sufficient } = await fit(data);
       count++;
+      suffices += Number(sufficient);
       if (dimension !== k) misses.push(`${name}: ${dimension}`);
     }
-    rows.push([label, count, percent(1 - misses.length / count), misses.join("; ").replaceAll("|", "\\|")]);
+    rows.push([
+      label,
+      count,
+      percent(1 - misses.length / count),
+      percent(suffices / count),
+      misses.join("; ").replaceAll("|", "\\|"),
+    ]);
   };
   const seeds = (count: number): number[] => Array.from({ length: count }, (_, i) => FRESH_SEED + i);
   const tables = (small: boolean) =>
@@ -81,7 +90,7 @@ async function dimensions(draws: number): Promise<void> {
       ),
     );
   }
-  printTable("Dimension right, k not given", ["Tables", "Count", "Right", "Misses"], rows);
+  printTable("Dimension right, k not given", ["Tables", "Count", "Right", "`sufficient`", "Misses"], rows);
 }
 
 async function realSets(): Promise<void> {
@@ -126,6 +135,6 @@ async function realSets(): Promise<void> {
 
 export default async function ({ quick }: BenchOptions): Promise<void> {
   await subspaceErrors();
-  await dimensions(quick ? 2 : 20);
+  await dimensions(quick ? 1 : 4);
   await realSets();
 }

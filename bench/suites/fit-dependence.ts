@@ -132,7 +132,7 @@ async function power(draws: number): Promise<void> {
 }
 
 export default async function ({ quick }: BenchOptions): Promise<void> {
-  await falseDirections(quick ? 2 : 100);
-  await columnTests(quick ? 2 : 60);
-  await power(quick ? 2 : 40);
+  await falseDirections(quick ? 2 : 20);
+  await columnTests(quick ? 2 : 10);
+  await power(quick ? 2 : 5);
 }

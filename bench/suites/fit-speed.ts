@@ -21,13 +21,13 @@ const LARGE: Record<string, Simulation & { directions: number }> = {
   },
 };
 
-async function besideMave(title: string, cases: readonly Case[], scale: number): Promise<void> {
+async function besideMave(title: string, cases: readonly Case[], scale: number, quick: boolean): Promise<void> {
   const rows: [string, number, number, number][] = [];
   for (const { name, files, peers } of cases) {
     const seconds: number[] = [];
     for (const { file } of files) {
       const data = readXy("synthetic", file);
-      seconds.push((await timed(() => fit(data), 2)).seconds);
+      seconds.push((await timed(() => fit(data, { quick }), quick ? 2 : 1)).seconds);
     }
     rows.push([
       name,
@@ -51,11 +51,13 @@ export default async function ({ quick }: BenchOptions): Promise<void> {
   const scale = geometricMean(larger.map(({ peers }, i) => here[i].seconds / peers.ppr.seconds));
   console.log(`\nppr takes ${scale.toFixed(3)} of its recorded time here; MAVE's recorded times are scaled by that.`);
   await besideMave(
-    "Default fit, up to 500 rows",
+    "`quick`, up to 500 rows",
     cases.filter(({ n }) => n <= 500),
     scale,
+    true,
   );
-  await besideMave("Default fit, 2000 to 5000 rows", larger, scale);
+  await besideMave("`quick`, 2000 to 5000 rows", larger, scale, true);
+  await besideMave("Default fit, 2000 to 5000 rows", larger, scale, false);
 
   const rows: (string | number)[][] = [];
   for (const [name, link] of Object.entries(LARGE)) {
@@ -64,7 +66,7 @@ export default async function ({ quick }: BenchOptions): Promise<void> {
     writeFileSync(path, [[...x[0].map((_, j) => `x${j}`), "y"], ...x.map((row, i) => [...row, y[i]])].join("\n"));
     const [peer] = ppr([path, String(link.directions)]);
     rmSync(path);
-    const { value, seconds } = await timed(() => fit(data), 2);
+    const { value, seconds } = await timed(() => fit(data, { quick: true }), 2);
     rows.push([
       name,
       value.dimension,
@@ -76,7 +78,7 @@ export default async function ({ quick }: BenchOptions): Promise<void> {
     ]);
   }
   printTable(
-    "Default fit choosing k, 20000 x 100, beside ppr told k",
+    "`quick` choosing k, 20000 x 100, beside ppr told k",
     ["Link", "k found", "fewdim (s)", "ppr (s)", "Times faster", "Error", "ppr's error"],
     rows,
   );

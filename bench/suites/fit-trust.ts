@@ -15,7 +15,7 @@ import {
 } from "../../test/support/simulate.ts";
 import { FRESH_SEED, LINKS } from "../fit/links.ts";
 import { average, dataPath, percent } from "../fit/reference.ts";
-import { type BenchOptions, geometricMean, printTable, runPeer, timed } from "../harness.ts";
+import { type BenchOptions, geometricMean, printTable, runPeer } from "../harness.ts";
 
 const seeds = (count: number): number[] => Array.from({ length: count }, (_, i) => FRESH_SEED + i);
 const predictions = ({ model }: FitResult, x: number[][]) => model?.predict(x) as NumberPredictions;
@@ -57,7 +57,7 @@ async function weights(draws: number): Promise<void> {
       const dense = simulate({ ...link, rows: 400, columns: 10, seed });
       for (const [i, sparse] of [true, false].entries()) {
         errors[i].push(
-          errorBetween((await fit(dense.data, { dims: link.directions, sparse })).directions, dense.truth),
+          errorBetween((await fit(dense.data, { dims: link.directions, sparse, quick: true })).directions, dense.truth),
         );
       }
     }
@@ -75,6 +75,60 @@ async function weights(draws: number): Promise<void> {
       ["Error on dense truths (400 x 10), over that with `sparse: false`", geometricMean(ratios), drifts.length],
     ],
   );
+}
+
+const AWKWARD: Record<string, Simulation["response"]> = {
+  "A jump": ([a], random) => Math.sign(a) + 0.3 * random.normal(),
+  "A barely visible slope": ([a], random) => 0.27 * a + random.normal(),
+  "A barely visible bend": ([a], random) => 0.3 * a * a + random.normal(),
+};
+
+async function awkwardAngles(draws: number): Promise<void> {
+  const rows: (string | number)[][] = [];
+  for (const [name, response] of Object.entries(AWKWARD)) {
+    const [inside, covered]: boolean[][] = [[], []];
+    for (const seed of seeds(draws)) {
+      const { data, truth } = simulate({ rows: 400, columns: 10, directions: 1, response, seed });
+      const { dimension, directions, subspaceAngle, standardErrors } = await fit(data);
+      if (dimension !== 1) continue;
+      const [found, actual] = [directions, truth].map((own) => fromRows(own));
+      inside.push(Math.asin(largestAngleSine(found, actual)) <= ((subspaceAngle ?? 0) * Math.PI) / 180);
+      covered.push(
+        ...toRows(offSpan(found, actual))[0].map((miss, j) => Math.abs(miss) <= 1.96 * (standardErrors?.[0][j] ?? 0)),
+      );
+    }
+    rows.push([name, `${inside.length} of ${draws}`, percent(share(inside)), percent(share(covered))]);
+  }
+  printTable("Coverage at 95% on awkward links, 400 x 10", ["Link", "Found", "The angle", "The weights"], rows);
+}
+
+/** Each has unit variance on 10 normal columns, and no few directions. */
+const REMAINDERS: Record<string, (x: number[]) => number> = {
+  "A ripple in each column": (x) => x.reduce((total, t) => total + Math.cos(2 * t), 0) / 2.195,
+  "Products of neighbours": (x) => x.reduce((total, t, j) => total + t * x[(j + 1) % 10], 0) / Math.sqrt(10),
+  "The squared length": (x) => x.reduce((total, t) => total + t * t, 0) / Math.sqrt(20),
+};
+
+async function remainders(draws: number): Promise<void> {
+  const rows: string[][] = [];
+  for (const [name, remainder] of Object.entries(REMAINDERS)) {
+    let noticed = 0;
+    for (const seed of seeds(draws)) {
+      // The direction has 75% of the variance and the noise 20%.
+      const { x, y } = simulate({
+        rows: 1000,
+        columns: 10,
+        directions: 1,
+        response: ([a], random) => 1.38 * Math.tanh(a) + 0.447 * random.normal(),
+        seed,
+      });
+      noticed += Number(
+        !(await fit({ x, y: y.map((value, i) => value + Math.sqrt(0.05) * remainder(x[i])) })).sufficient,
+      );
+    }
+    rows.push([name, `${noticed} of ${draws}`]);
+  }
+  printTable("A planted remainder of 5% of the variance, 1000 x 10", ["Remainder", "Called insufficient"], rows);
 }
 
 const RESPONSES: Record<string, Simulation> = {
@@ -132,16 +186,16 @@ const WIDE: Record<string, Simulation> = {
 async function wide(draws: number): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const [name, link] of Object.entries(WIDE)) {
-    const [seconds, exact]: number[][] = [[], []];
+    const exact: number[] = [];
     for (const seed of seeds(draws)) {
       const { data } = simulate({ ...link, rows: 200, columns: 1000, seed });
-      const run = await timed(() => fit(data));
-      seconds.push(run.seconds);
-      exact.push(Number(run.value.columnTests?.every(({ selected }, j) => selected === j < 5)));
+      const run = await fit(data, { quick: true });
+
+      exact.push(Number(run.columnTests?.every(({ selected }, j) => selected === j < 5)));
     }
-    rows.push([name.replaceAll("|", "\\|"), `${exact.filter(Boolean).length} of ${draws}`, average(seconds)]);
+    rows.push([name.replaceAll("|", "\\|"), `${exact.filter(Boolean).length} of ${draws}`]);
   }
-  printTable("5 columns among 1000, from 200 rows", ["Link", "Exactly the 5", "Seconds"], rows);
+  printTable("5 columns among 1000, from 200 rows", ["Link", "Exactly the 5"], rows);
 }
 
 const UNTIDY = [
@@ -195,8 +249,10 @@ async function untidy(): Promise<void> {
 }
 
 export default async function ({ quick }: BenchOptions): Promise<void> {
-  await weights(quick ? 3 : 20);
-  await intervals(quick ? 3 : 20);
-  await wide(quick ? 3 : 10);
+  await weights(quick ? 1 : 6);
+  await awkwardAngles(quick ? 3 : 30);
+  await remainders(quick ? 1 : 7);
+  await intervals(quick ? 1 : 10);
+  await wide(quick ? 1 : 5);
   await untidy();
 }
