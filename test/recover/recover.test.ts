@@ -124,7 +124,7 @@ describe("with noise", () => {
 
   test("a few gross errors change little, and are counted", async () => {
     const [x, y] = [data.x.map((row) => row.slice()), data.y.slice()];
-    for (const i of [5, 900, 3000]) y[i] = 1e6;
+    for (const i of [5, 900, 3000]) y[i] = 1e6 + i / 7;
     for (const i of range(30)) y[100 * i + 7] += 15;
     x[11][2] = 1e7;
     const found = await recover({ x, y }, { activation: "tanh" });

@@ -81,8 +81,12 @@ test("a saved model and its ONNX graph take the table's codes for gaps, in any c
   ]);
   expect(model.predict(coded).prediction).toEqual(expected.prediction);
   expect(model.predict([coded[2]]).warnings[0]).toBe('Read as missing: 0.5 in "b" (1 cell).');
-  const { prediction, coordinates } = expected;
-  await expectSameAsPredict(await toOnnx(model), coded, { responses: [{ kind: "number", prediction }], coordinates });
+  const { prediction, coordinates, novelty } = expected;
+  await expectSameAsPredict(await toOnnx(model), coded, {
+    responses: [{ kind: "number", prediction }],
+    coordinates,
+    novelty,
+  });
 });
 
 test("a streamed table counts its codes", async () => {
