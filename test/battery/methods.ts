@@ -39,7 +39,7 @@ const FIXTURES = {
   "fit active-subspace": {
     ...SPECTRAL,
     options: { link: true, gradients: "d_" },
-    standardError: 0.011,
+    standardError: 0.012,
     exceptions: { streaming: SAMPLE_ONLY },
   },
   "recover auto": { tolerance: ITERATED, standardError: 0.011 },

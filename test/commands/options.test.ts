@@ -68,7 +68,7 @@ test.each([
 
 test("an option that resembles none gets the list of them", async () => {
   const error = await refusalOf(() => model.predict([[0, 0, 0]], { confidence: 0.9 }));
-  expect(error.message).toBe('predict has no option "confidence"; it has "level"');
+  expect(error.message).toBe('predict has no option "confidence"; it has "level", "gradients"');
 });
 
 test("a threshold is the filter that the command line's flag gives", async () => {
