@@ -121,7 +121,7 @@ test("a million rows, a thousand columns and many directions and responses fit i
   };
   const { html, document } = await open({
     ...{ ...example, columns, responses, dimension, directions, scaledErrors: directions, noise: null },
-    ...{ deviations: columns.map(() => 1), columnTests: null, contributions: null },
+    ...{ deviations: columns.map(() => 1), standardErrors: directions, columnTests: null, contributions: null },
     reading: { ...example.reading, rows: 1e6 },
     model: createModel({ columns, responses, encoding: numericEncoding(columns) }, { kind: "ridge", ridge }),
     sample: {
