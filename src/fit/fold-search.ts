@@ -1,6 +1,6 @@
 /** The search again, afresh, on part of the rows. */
 
-import { baselineLaws, headsOf, type Law } from "../families/law.ts";
+import { baselineLaws } from "../families/law.ts";
 import type { DirectionsModel } from "../model/directions.ts";
 import type { Logs } from "../model/logs.ts";
 import { column } from "../numeric/matrix.ts";
@@ -11,10 +11,12 @@ import type { Errand } from "../passes/errand.ts";
 import type { Task } from "../passes/task.ts";
 import type { Sample } from "../sample/sample.ts";
 import { selectBlockRows } from "../table/encode/block.ts";
+import { hasFewRows } from "./columns/few-rows.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
 import type { Directions } from "./directions.ts";
 import { designOf } from "./objective/design.ts";
 import { type Estimate, fitWithoutErrors, type Job } from "./search/estimator.ts";
+import { formOf } from "./search/law-search.ts";
 import { linearModel } from "./search/linear.ts";
 import { toModel } from "./to-model.ts";
 
@@ -38,8 +40,7 @@ export function foldJob(
   seed: number,
 ): FoldJob {
   const { schema, reading } = job.dataset;
-  const roles = (laws: readonly Law[]): string => laws.map((law) => headsOf(law)[0].role).join();
-  const choices = job.choices.filter((laws) => roles(laws) === roles(candidate.laws));
+  const choices = job.choices.filter((laws) => formOf({ laws }) === formOf(candidate));
   const dims = candidate.link.dimension;
   return {
     table: { schema, reading },
@@ -48,7 +49,8 @@ export function foldJob(
     logs,
     choices: choices.length > 0 ? choices : job.choices,
     dims,
-    sparse: dims > 0 && design.columns.length < job.design.columns.length,
+    // Selecting costs time, and where it changed nothing on all the rows it would not on a fold. On few rows it also tries a surface.
+    sparse: job.sparse && dims > 0 && (design.columns.length < job.design.columns.length || hasFewRows(job)),
     seed,
   };
 }

@@ -163,3 +163,22 @@ test("series that rise together, and predict each other's held-out stretches clo
   expect(dimension).toBe(1);
   expect(validation.r2).toBeGreaterThan(0.95);
 });
+
+test("a composite design in which every factor matters keeps its directions", async () => {
+  const random = new Random(6);
+  const corners = [-1, 1].flatMap((a) => [-1, 1].map((b) => [a, b]));
+  const x = [
+    ...corners,
+    ...[-1.41, 1.41].flatMap((t) => [
+      [t, 0],
+      [0, t],
+    ]),
+    ...times(6, () => [0, 0]),
+  ];
+  const { dimension, validation } = await fit({
+    x,
+    y: x.map(([a, b]) => a + 2 * a * b - b * b + 0.02 * random.normal()),
+  });
+  expect(dimension).toBe(2);
+  expect(validation.r2).toBeGreaterThan(0.8);
+});

@@ -105,3 +105,16 @@ test("tiny tables of noise seldom show a direction", async () => {
   }
   expect(share(found)).toBeLessThan(0.05);
 });
+
+test("a parity is found in whichever response it lies", async () => {
+  const random = new Random(8);
+  const x = Array.from({ length: 1500 }, () => Array.from({ length: 15 }, () => random.sign()));
+  const y = x.map(([a, b, c, d, e]) => [e + 0.3 * random.normal(), a * b * c * d + 0.1 * random.normal()]);
+  const { model } = await fit({ x, y }, { quick: true });
+  expect(
+    rSquared(
+      model.predict(x).responses[1].prediction,
+      y.map(([, parity]) => parity),
+    ),
+  ).toBeGreaterThan(0.9);
+});

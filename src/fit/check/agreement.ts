@@ -29,7 +29,7 @@ function association(
       total += dot(times(ranks, second[c]), weights);
       // The indicators of a few classes repeat each other.
       chance +=
-        ((countsEachRowOnce ? dot(weights, weights) : sum(weights)) *
+        (Math.max(sum(weights), countsEachRowOnce ? dot(weights, weights) : 0) *
           variance(ranks, weights) *
           variance(second[c], weights) *
           first.length) /

@@ -49,13 +49,14 @@ function angleOfUncertainty({ weights, modes }: Posterior, unseen: number): numb
   const normaliser = invertLower(cholesky(inner, 1e-14 * norm(inner.data) + 1e-300) as Matrix);
   const draws = multiply(new Random().normalMatrix(ANGLE_DRAWS, count), matrix(count, dimension * cols, modes.data));
   const errors = offSpan(matrix(ANGLE_DRAWS * dimension, cols, draws.data), weights);
-  const tangents = range(ANGLE_DRAWS).map((draw) => {
+  const sines = range(ANGLE_DRAWS).map((draw) => {
     const error = rowRange(errors, draw * dimension, (draw + 1) * dimension);
     const squares = multiplyTransposed(error, error);
     addToDiagonal(squares, unseen);
     return Math.sqrt(Math.max(0, symmetricEigen(congruence(normaliser, squares)).values[0]));
   });
-  return (180 / Math.PI) * Math.atan(mean(tangents) + 1.75 * Math.sqrt(variance(tangents)));
+  // The estimate is the truth plus an error across it, so the error over the estimate's length is a sine.
+  return (180 / Math.PI) * Math.asin(Math.min(1, mean(sines) + 1.75 * Math.sqrt(variance(sines))));
 }
 
 /** The modes of each reported direction. The truth is aligned on standardised columns, so that units do not steer it. */

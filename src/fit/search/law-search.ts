@@ -31,7 +31,7 @@ export async function constantModels(
 }
 
 /** What the laws' first heads stand for, such as a location or its logarithm. */
-const formOf = ({ laws }: Candidate): string => laws.map((law) => headsOf(law)[0].role).join();
+export const formOf = ({ laws }: Pick<Candidate, "laws">): string => laws.map((law) => headsOf(law)[0].role).join();
 
 /** The constant model whose laws are of the same form as the candidate's. */
 export function constantLike(constants: readonly Candidate[], candidate: Candidate): Candidate {

@@ -24,7 +24,7 @@ export interface Path {
 export const MOST_DIMENSIONS = 8;
 /** A direction with more than this share of the information clearly matters. */
 const FAINT_SHARE = 0.03;
-/** A fit that gains this much log evidence for each row explains some 70% of the response, and hides no strong link. */
+/** A fit that gains this much log evidence for each row explains some 70% of the response, and hides no strong link, unless in another response. */
 const AMPLE_GAIN = 0.6;
 
 const NO_PROPOSALS = { location: [], scale: [] };
@@ -159,7 +159,7 @@ export async function leapAhead(search: Search, start: Path): Promise<Path> {
   const { block } = search.problem;
   const holder = chosenOf(start);
   const gain = (holder.evidence - start.candidates[0].evidence) / totalWeight(block.x.rows, block.weights);
-  if (start.chosen >= search.most || gain > AMPLE_GAIN) return start;
+  if (start.chosen >= search.most || (gain > AMPLE_GAIN && block.y.cols === 1)) return start;
   let path = start;
   for (const further of tensorDirections(block, holder)) {
     path = await withLeap(search, path, further);

@@ -87,12 +87,9 @@ const ORDERS = [
   { order: 4, contract: fourthOrder, operations: (cols: number) => pairCount(cols) ** 2 },
 ];
 
-/** The directions off the candidate's span, for each order at which any stands out. */
-export function* tensorDirections(block: Block, candidate: Candidate): Generator<Matrix> {
+function* directionsIn(block: Block, known: Matrix, residuals: Float64Array): Generator<Matrix> {
   const { x, weights } = block;
-  const known = partsOf(candidate.link).directions;
   // Ranks would blow up the fit's own small errors among residuals that nearly tie, so outliers are clipped.
-  const [residuals] = residualsOf(block, candidate);
   const [low, high] = quantiles(residuals, [0.02, 0.98], weights);
   const filter = standardFilter(
     residuals.map((value) => Math.max(low, Math.min(high, value))),
@@ -112,5 +109,15 @@ export function* tensorDirections(block: Block, candidate: Candidate): Generator
     const edge = Math.max(2 * dot(shares, shares) * Math.sqrt(meanSquare / x.cols), -values[x.cols - 1]);
     if (values[0] > NOISE_EDGES * edge)
       yield leadingDirections(block, unknown, values.filter((value) => value > edge).length);
+  }
+}
+
+/** Each costs as much as the first. */
+const MOST_RESPONSES = 4;
+
+/** The directions off the candidate's span, for each order at which any stands out. */
+export function* tensorDirections(block: Block, candidate: Candidate): Generator<Matrix> {
+  for (const residuals of residualsOf(block, candidate).slice(0, MOST_RESPONSES)) {
+    yield* directionsIn(block, partsOf(candidate.link).directions, residuals);
   }
 }

@@ -1,9 +1,10 @@
 /** The columns of a study with censoring, exposure or adjustment: their checks, and the extras that they give each row. */
+
 import { InputError, listNames, mention, optionError, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
 import { column, type Matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
-import { range, sum } from "../../numeric/vector.ts";
+import { dot, range, sum } from "../../numeric/vector.ts";
 import { type Column, cellError, type Grid, labelAt, quoted } from "../cells/grid.ts";
 import { checkedNumbers } from "../cells/numbers.ts";
 import type { TableOptions } from "../cells/options.ts";
@@ -94,10 +95,11 @@ export function encodeStudy(
   };
 }
 
-function eventNote(grid: Grid, cells: Column): string {
-  const events = sum(eventsIn(grid, cells));
+function eventNote(grid: Grid, cells: Column, counts: Column | undefined): string {
+  const tallies = counts ? checkedNumbers(grid, counts) : new Float64Array(grid.rows).fill(1);
+  const events = dot(eventsIn(grid, cells), tallies);
   if (events >= LEAST_EVENTS)
-    return `By ${quoted(cells.name)}, ${Math.round(100 * (1 - events / grid.rows))}% of the responses are only known to be larger.`;
+    return `By ${quoted(cells.name)}, ${Math.round(100 * (1 - events / sum(tallies)))}% of the responses are only known to be larger.`;
   const fault = worded`${grid.name}: ${quoted(cells.name)}, given as ${mention("event")}, is 1 in ${counted(events, "row")}; at least ${LEAST_EVENTS} responses must have been observed`;
   throw new InputError(fault, { option: "event" });
 }
@@ -115,7 +117,7 @@ function numberedNotes(adjusters: readonly Input[]): string[] {
 /** Finds the columns among the `inputs` that were chosen at these `positions`, and refuses any that is unsuitable. */
 export function chooseStudy(
   grid: Grid,
-  { event, exposure, adjust }: Roles,
+  { event, exposure, adjust, counts }: Roles,
   inputs: readonly Input[],
   positions: readonly number[],
 ): { study?: Study; columns: StudyColumns; notes: string[] } {
@@ -140,6 +142,9 @@ export function chooseStudy(
       adjusters: range(sources.length).filter((j) => adjust.includes(sources[j])),
     },
     columns: { event, exposure: exposure === null ? null : { position: exposure, input: inputAt(exposure) as Input } },
-    notes: [...(event === null ? [] : [eventNote(grid, grid.columns[event])]), ...numberedNotes(adjusters)],
+    notes: [
+      ...(event === null ? [] : [eventNote(grid, grid.columns[event], grid.columns[counts ?? -1])]),
+      ...numberedNotes(adjusters),
+    ],
   };
 }
