@@ -13,7 +13,7 @@ export const DATA_FOLDER: string = resolve(process.env.FEWDIM_DATA ?? "../shared
 export const CLI: string = resolve("dist/cli.js");
 
 const PEER_PACKAGES =
-  "python=3.12 numpy scipy pandas statsmodels pyarrow python-calamine scikit-learn salib catboost pytorch-cpu r-base r-jsonlite r-survival r-mass";
+  "python=3.12 numpy scipy pandas statsmodels pyarrow python-calamine scikit-learn salib smt catboost pytorch-cpu r-base r-jsonlite r-survival r-mass";
 const PEER_PREFIX = resolve(process.env.FEWDIM_PEERS ?? ".cache/peers");
 
 export function scratchPath(name: string): string {

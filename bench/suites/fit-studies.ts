@@ -1,8 +1,9 @@
-/** Total Sobol indices from a fit to 400 runs, beside SALib's estimates from as many runs and from ten times that. */
+/** Studies of simulators: total Sobol indices beside SALib's, and fits with gradients beside SMT's GEKPLS. */
 import { fit } from "../../dist/index.js";
 import { Random } from "../../src/numeric/random.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { KNOWN_INDICES, runsOf, SIMULATORS } from "../../test/support/simulators.ts";
+import { gradientFits } from "../fit/gradients.ts";
 import { FRESH_SEED } from "../fit/links.ts";
 import { average } from "../fit/reference.ts";
 import { type BenchOptions, printTable, runPeer } from "../harness.ts";
@@ -11,8 +12,7 @@ const RUNS = 400;
 /** These stand for the truth where no closed form is known. */
 const REFERENCE_RUNS = 163_840;
 
-export default async function ({ quick }: BenchOptions): Promise<void> {
-  const draws = quick ? 2 : 10;
+async function totalIndices(draws: number): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const [name, simulator] of Object.entries({ ...KNOWN_INDICES, borehole: SIMULATORS.borehole })) {
     const peer = (runs: number, count: number): number[][] =>
@@ -33,4 +33,9 @@ export default async function ({ quick }: BenchOptions): Promise<void> {
     rows.push([name, error(own), error(peer(RUNS, draws)), error(peer(10 * RUNS, draws))]);
   }
   printTable("Largest error of a total index", ["Function", "fewdim, 400 runs", "SALib, 400", "SALib, 4,000"], rows);
+}
+
+export default async function ({ quick }: BenchOptions): Promise<void> {
+  await totalIndices(quick ? 2 : 10);
+  await gradientFits(quick ? 1 : 5);
 }

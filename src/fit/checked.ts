@@ -25,6 +25,8 @@ export interface Subject extends Pick<CheckJob, "refit" | "delegateRefit" | "bas
   readonly job: Job;
   readonly fit: Fit;
   readonly model: DirectionsModel;
+  /** The kernel models to try, if not the usual ones. */
+  ownPlans?(job: CheckJob): Promise<KernelPlan[]>;
 }
 
 export interface CheckOptions {
@@ -81,7 +83,8 @@ export async function check(
     seed,
     task,
   };
-  const plans = allowsFullModel && mayMissSomething(subject, seed) ? await kernelPlans(own, dataset.reading.rows) : [];
+  const isTried = allowsFullModel && mayMissSomething(subject, seed);
+  const plans = isTried ? await (subject.ownPlans?.(own) ?? kernelPlans(own, dataset.reading.rows)) : [];
   const heldOut = await holdOut(own, plans);
   return { ...subject, check: own, plans, heldOut, verdict: verdictOf(heldOut, allowsFullModel) };
 }

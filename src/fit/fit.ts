@@ -5,6 +5,7 @@ import { Task } from "../passes/task.ts";
 import { withRareStrata } from "../sample/strata.ts";
 import { thinBlock } from "../table/encode/block.ts";
 import { fitAuto } from "./auto.ts";
+import { fitWithGradients } from "./gradients/joint.ts";
 import { FIT_OPTIONS, type FitOptions } from "./options.ts";
 import type { FitResult } from "./result.ts";
 import { fitSpectral } from "./spectral.ts";
@@ -21,8 +22,9 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<FitResu
   options.signal?.throwIfAborted();
   const dataset = toDataset(data, options);
   const task = new Task(options);
+  const fitDefault = options.gradients === undefined ? fitAuto : fitWithGradients;
   const { model, warnings, ...findings } = await (method === "auto"
-    ? fitAuto(await withRareStrata(dataset, task), { dims, sparse, log, seed, quick, folds, detection }, task)
+    ? fitDefault(await withRareStrata(dataset, task), { dims, sparse, log, seed, quick, folds, detection }, task)
     : fitSpectral(dataset, { method, dims, slices, filter, seed, quick, folds }, link || method === "peeling", task));
   const { schema, reading, sample } = dataset;
   return finishedResult(

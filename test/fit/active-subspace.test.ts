@@ -3,24 +3,9 @@ import { fit, loadModel, renderReport } from "../../src/index.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
 import { errorBetween } from "../support/simulate.ts";
-import { runsOf, SIMULATORS } from "../support/simulators.ts";
+import { runsOf, SIMULATORS, withGradients } from "../support/simulators.ts";
 
 const OPTIONS = { method: "active-subspace", gradients: "d_", target: "y" };
-
-/** Records with central differences, each times its `factor`. */
-function tableOf(points, run, factor = (_) => 1) {
-  return points.map((x) => {
-    const cells = x.flatMap((value, j) => {
-      const step = 1e-5 * Math.abs(value) + 1e-8;
-      const slope = (run(x.with(j, value + step)) - run(x.with(j, value - step))) / (2 * step);
-      return [
-        [`x${j}`, value],
-        [`d_x${j}`, factor(j) * slope],
-      ];
-    });
-    return { ...Object.fromEntries(cells), y: run(x) };
-  });
-}
 
 const random = new Random(1);
 const truth = range(2).map(() => range(40).map(() => random.normal() / Math.sqrt(40)));
@@ -28,7 +13,7 @@ const ridge = (x) => Math.sin(dot(truth[0], x)) + 0.5 * dot(truth[1], x) ** 2;
 const points = range(30).map(() => [...random.normals(40)]);
 
 test("30 runs give two directions among 40 inputs, and a model that predicts without gradients", async () => {
-  const result = await fit(tableOf(points, ridge).with(0, { ...tableOf(points, ridge)[0], d_x3: null }), {
+  const result = await fit(withGradients(points, ridge).with(0, { ...withGradients(points, ridge)[0], d_x3: null }), {
     ...OPTIONS,
     link: true,
   });
@@ -43,7 +28,7 @@ test("30 runs give two directions among 40 inputs, and a model that predicts wit
 test.each(Object.entries(SIMULATORS))("the true gradients of %s raise no alarm", async (_, simulator) => {
   for (const runs of [15, 30, 100]) {
     const { warnings } = await fit(
-      tableOf(runsOf(simulator, runs, "latin", new Random(runs)).x, simulator.run),
+      withGradients(runsOf(simulator, runs, "latin", new Random(runs)).x, simulator.run),
       OPTIONS,
     );
     expect(warnings.join()).not.toContain("contradict");
@@ -55,13 +40,13 @@ test.each([
   [(j) => (j === 3 ? -1 : 1), /The gradients in "x3" contradict.*about -/],
 ])("wrong units or a wrong sign are named", async (factor, warning) => {
   const { borehole } = SIMULATORS;
-  const table = tableOf(runsOf(borehole, 30, "latin", new Random(2)).x, borehole.run, factor);
+  const table = withGradients(runsOf(borehole, 30, "latin", new Random(2)).x, borehole.run, factor);
   expect((await fit(table, OPTIONS)).warnings.join()).toMatch(warning);
 });
 
 test.each([
   [{}, { gradients: undefined }, /needs the response's derivatives/],
-  [{}, { method: "sir" }, /active-subspace only/],
+  [{}, { method: "sir" }, /auto.*active-subspace only/],
   [{}, { gradients: "g_" }, /no column is named/],
   [{ extra: (i) => Math.sin(i) }, {}, /no column "d_extra"/],
   [{ site: (i) => "ab"[i % 2] }, {}, /"site" is a category/],
@@ -70,6 +55,6 @@ test.each([
   [{ d_x1: () => null }, {}, /at least 2 rows with every derivative/],
 ])("unsuitable columns and options are refused, case %#", async (columns, options, cause) => {
   const cells = (i) => Object.fromEntries(Object.entries(columns).map(([name, cell]) => [name, cell(i)]));
-  const table = tableOf(points, ridge).map((run, i) => ({ ...run, ...cells(i) }));
+  const table = withGradients(points, ridge).map((run, i) => ({ ...run, ...cells(i) }));
   await expect(fit(table, { ...OPTIONS, ...options })).rejects.toThrow(cause);
 });

@@ -1,5 +1,6 @@
 /** Test functions of computer experiments, with their usual ranges, as collected by Surjanovic and Bingham (2013). */
 import type { Random } from "../../src/numeric/random.ts";
+import { mean, variance } from "../../src/numeric/statistics.ts";
 import { range } from "../../src/numeric/vector.ts";
 
 export interface Simulator {
@@ -117,3 +118,27 @@ export const KNOWN_INDICES: Readonly<Record<string, Simulator & { readonly total
     totals: partsOfG.map((part) => (part * productOfG) / (1 + part) / (productOfG - 1)),
   },
 };
+
+/** Records of x0, d_x0, ... and y. The derivatives are central differences, each times its `factor`. */
+export function withGradients(
+  points: readonly number[][],
+  run: Simulator["run"],
+  factor = (_input: number): number => 1,
+): Record<string, number>[] {
+  return points.map((x) => {
+    const cells = x.flatMap((value, j) => {
+      const step = 1e-5 * Math.abs(value) + 1e-8;
+      const slope = (run(x.with(j, value + step)) - run(x.with(j, value - step))) / (2 * step);
+      return [
+        [`x${j}`, value],
+        [`d_x${j}`, factor(j) * slope],
+      ];
+    });
+    return { ...Object.fromEntries(cells), y: run(x) };
+  });
+}
+
+/** The root mean squared error, over the truth's deviation. */
+export function relativeError(predicted: readonly number[], truth: readonly number[]): number {
+  return sqrt(mean(truth.map((value, i) => (value - predicted[i]) ** 2)) / variance(Float64Array.from(truth)));
+}

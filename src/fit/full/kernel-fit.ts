@@ -26,6 +26,7 @@ import type { Task } from "../../passes/task.ts";
 import { standardise } from "../../sample/standardise.ts";
 import { type Block, blockRange, weightsOf } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
+import { fitJointKernel, type JointForm } from "./joint-kernel.ts";
 import { type KernelParameters, type KernelSums, kernelPass } from "./kernel-pass.ts";
 import { blendedLandmarks } from "./landmarks.ts";
 import { targetsFor } from "./targets.ts";
@@ -40,6 +41,8 @@ export interface KernelPlan {
   /** For each response, whether its logarithm is fitted. */
   readonly logarithmic: readonly boolean[];
   readonly mostLandmarks: number;
+  /** For a model that is fitted to the gradients too. */
+  readonly joint?: JointForm;
 }
 
 /** Rows in random order, after the logarithms, with the directions that were fitted to them. */
@@ -112,6 +115,7 @@ export async function chooseTargetLogs(problem: KernelProblem): Promise<{ logari
 
 /** Its scores are means, or their logarithms; for classes they are yet to be sharpened into log odds. */
 export async function fitKernel(problem: KernelProblem, plan: KernelPlan, allRows?: AllRows): Promise<KernelModel> {
+  if (plan.joint) return fitJointKernel(problem, plan.withCoordinates, plan.joint).model;
   const { rows, seed, task } = problem;
   const shaped = await shape(problem, plan, SHAPING_ROWS);
   const { centre, directions, targets, warps, u, trend, prior } = shaped;

@@ -47,13 +47,19 @@ function bendFor(values: Float64Array): Bend {
   return best;
 }
 
+/** So narrow a bend at 0 is the logarithm. */
+export function logIfPositive(values: Float64Array): Bend {
+  const [least] = quantiles(values, [0]);
+  return least > 0 ? { centre: 0, width: least / 100, bent: true } : bendFor(values);
+}
+
 /** A warp for each of these columns that varies. */
-export function chooseWarps(x: Matrix, columns: readonly number[]): Warp[] {
+export function chooseWarps(x: Matrix, columns: readonly number[], bendOf = bendFor): Warp[] {
   return columns.flatMap((index) => {
     const values = column(x, index);
     if (isConstant(mean(values), Math.sqrt(variance(values))) || values.every((value) => value === values[0]))
       return [];
-    const { centre, width, bent } = bendFor(values);
+    const { centre, width, bent } = bendOf(values);
     const t = applied({ centre, width, bent }, values);
     const [shift, unit] = [mean(t), Math.sqrt(variance(t))];
     const [least, most] = quantiles(t, [0, 1]).map((value) => (value - shift) / unit);

@@ -4,7 +4,7 @@ import { conventionalDirections } from "../../numeric/directions.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { InputError, mention, optionError, worded } from "../../numeric/errors.ts";
 import { counted } from "../../numeric/format.ts";
-import { column, identity, type Matrix, row, rowRange } from "../../numeric/matrix.ts";
+import { identity, type Matrix, row, rowRange } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
 import { gram, multiplyTransposed } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
@@ -16,7 +16,7 @@ import type { Task } from "../../passes/task.ts";
 import { fenceWarnings, REACH } from "../../sample/fences.ts";
 import { perDeviation, sampleOf, standardisedWeights } from "../../sample/sample.ts";
 import type { SpectralEstimate, SpectralOptions } from "../../spectral/estimate.ts";
-import { blockRange, filterBlock, weightsOf } from "../../table/encode/block.ts";
+import { filterBlock, weightsOf } from "../../table/encode/block.ts";
 import { gradientsOf } from "../../table/encode/gradients.ts";
 import { contradictions } from "./contradiction.ts";
 
@@ -27,15 +27,16 @@ export interface ActiveSubspace extends SpectralEstimate {
   readonly subspaceAngle: number;
 }
 
+type Subspace = Pick<ActiveSubspace, "eigenvalues" | "eigenvalueRanges" | "subspaceAngle"> & { readonly axes: Matrix };
+
 const RESAMPLES = 200;
 /** The eigenvalues that get a range, and the axes beyond them that the bootstrap may turn towards. */
 const LEADING = { ranged: 10, beyond: 20 };
 /** Relative to the first eigenvalue. */
-const ROUNDING = 1e-12;
-const MOST_COLUMNS = 2000;
-const MOST_PAIRED_ROWS = 300;
+export const ROUNDING = 1e-12;
+export const MOST_COLUMNS = 2000;
 
-function meanOuterProduct(gradients: Matrix, weights: Float64Array): Matrix {
+export function meanOuterProduct(gradients: Matrix, weights: Float64Array): Matrix {
   return gram(gradients, { weights: scale(weights.slice(), 1 / sum(weights)) });
 }
 
@@ -47,6 +48,44 @@ function widestGap(values: Float64Array, ranges: readonly number[][]): number {
     .slice(1)
     .map(([, high], k) => (ranges[k][0] > high + floor ? values[k] / (values[k + 1] + floor) : 0));
   return [0, ...ratios].indexOf(Math.max(0, ...ratios));
+}
+
+/** From whole gradients on standardised columns. Without `dims`, the widest gap sets the dimension. */
+export function subspaceOf(gradients: Matrix, weights: Float64Array, dims?: number, seed?: number): Subspace {
+  const eigen = symmetricEigen(meanOuterProduct(gradients, weights));
+  const values = eigen.values.map((value) => Math.max(0, value));
+
+  const size = Math.min(gradients.cols, Math.max(dims ?? 0, LEADING.ranged) + LEADING.beyond);
+  const along = multiplyTransposed(gradients, rowRange(eigen.vectors, 0, size));
+  const random = new Random(seed);
+  // Rubin's bootstrap reweights the rows, so that no resample of a few runs loses a direction.
+  const resamples = range(RESAMPLES).map(() =>
+    symmetricEigen(
+      meanOuterProduct(
+        along,
+        weights.map((weight) => -weight * log(random.uniform())),
+      ),
+    ),
+  );
+  // Past the number of rows, an eigenvalue is 0 whatever the function is.
+  const eigenvalueRanges = range(Math.min(size, gradients.rows, LEADING.ranged)).map((k) =>
+    quantiles(
+      Float64Array.from(resamples, (own) => Math.max(0, own.values[k])),
+      [0.025, 0.975],
+    ),
+  );
+  const dimension = dims ?? widestGap(values, eigenvalueRanges);
+  const found = rowRange(identity(size), 0, dimension);
+  const sines = Float64Array.from(resamples, ({ vectors }) =>
+    dimension > 0 ? largestAngleSine(rowRange(vectors, 0, dimension), found) : 0,
+  );
+
+  return {
+    axes: rowRange(eigen.vectors, 0, dimension),
+    eigenvalues: values,
+    eigenvalueRanges,
+    subspaceAngle: (180 / Math.PI) * Math.asin(Math.min(1, quantiles(sines, [0.95])[0])),
+  };
 }
 
 export async function activeSubspace(
@@ -75,49 +114,19 @@ export async function activeSubspace(
     );
   }
   const gradients = standardisedWeights(gradientsOf(rows), deviations);
-  const weights = weightsOf(rows);
   await task.checkpoint();
-  const eigen = symmetricEigen(meanOuterProduct(gradients, weights));
-  const values = eigen.values.map((value) => Math.max(0, value));
-
-  const size = Math.min(columns.length, Math.max(dims ?? 0, LEADING.ranged) + LEADING.beyond);
-  const along = multiplyTransposed(gradients, rowRange(eigen.vectors, 0, size));
-  const random = new Random(seed);
-  // Rubin's bootstrap reweights the rows, so that no resample of a few runs loses a direction.
-  const resamples = range(RESAMPLES).map(() =>
-    symmetricEigen(
-      meanOuterProduct(
-        along,
-        weights.map((weight) => -weight * log(random.uniform())),
-      ),
-    ),
-  );
-  // Past the number of rows, an eigenvalue is 0 whatever the function is.
-  const eigenvalueRanges = range(Math.min(size, count, LEADING.ranged)).map((k) =>
-    quantiles(
-      Float64Array.from(resamples, (own) => Math.max(0, own.values[k])),
-      [0.025, 0.975],
-    ),
-  );
-  const dimension = dims ?? widestGap(values, eigenvalueRanges);
-  const found = rowRange(identity(size), 0, dimension);
-  const sines = Float64Array.from(resamples, ({ vectors }) =>
-    dimension > 0 ? largestAngleSine(rowRange(vectors, 0, dimension), found) : 0,
-  );
-
-  const paired = blockRange(rows, 0, Math.min(count, MOST_PAIRED_ROWS));
+  const { axes, ...spectrum } = subspaceOf(gradients, weightsOf(rows), dims, seed);
+  const dimension = axes.rows;
   const gaps = given.rows - count;
   return {
     dimension,
-    directions: conventionalDirections(perDeviation(rowRange(eigen.vectors, 0, dimension), deviations), deviations),
+    directions: conventionalDirections(perDeviation(axes, deviations), deviations),
     deviations,
-    eigenvalues: values,
-    eigenvalueRanges,
-    subspaceAngle: (180 / Math.PI) * Math.asin(Math.min(1, quantiles(sines, [0.95])[0])),
+    ...spectrum,
     dimensionTests: null,
     converged: true,
     warnings: [
-      ...contradictions(paired.x, column(paired.y, 0), rowRange(gradients, 0, paired.x.rows), columns),
+      ...contradictions(rows.x, rows.y.data, gradients, columns),
       ...(dims === undefined && dimension === 0
         ? ["No eigenvalue stands apart from the next, so no direction is reported; --dims takes the leading ones."]
         : []),

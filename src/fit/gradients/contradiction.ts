@@ -1,7 +1,7 @@
 /** Whether the gradients agree with the values. Between two near runs, the trapezoid rule gives the change of the response. */
 
 import { significant } from "../../numeric/format.ts";
-import { column, fromRows, type Matrix, row, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
+import { column, fromRows, type Matrix, row, rowRange, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { addScaled, dot, orderOf, range, sum, times } from "../../numeric/vector.ts";
 import { quoted } from "../../table/cells/grid.ts";
@@ -10,6 +10,7 @@ import { quoted } from "../../table/cells/grid.ts";
 const NEIGHBOURS = [1 / 16, 1 / 8, 1 / 4];
 /** The rule itself errs where the response bends, so a factor must pass this, and by so many standard errors. */
 const TOLERATED = { factor: 1.5, errors: 4 };
+const MOST_PAIRED_ROWS = 300;
 
 /** Distances count only as far as the gradients say that the response moves. */
 function nearPairs(x: Matrix, gradients: Matrix): (readonly [number, number])[] {
@@ -34,7 +35,8 @@ function misfit(implied: Float64Array, seen: Float64Array, runs: number): { fact
 }
 
 /** Tries a wrong factor on all the gradients and on each column's, and names the one that explains most. */
-export function contradictions(x: Matrix, y: Float64Array, gradients: Matrix, names: readonly string[]): string[] {
+export function contradictions(points: Matrix, y: Float64Array, slopes: Matrix, names: readonly string[]): string[] {
+  const [x, gradients] = [points, slopes].map((all) => rowRange(all, 0, Math.min(all.rows, MOST_PAIRED_ROWS)));
   const pairs = nearPairs(x, gradients);
   const terms = fromRows(
     pairs.map(([a, b]) =>

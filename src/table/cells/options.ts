@@ -121,7 +121,7 @@ export const STUDY_OPTIONS = {
 export const GRADIENT_OPTIONS = {
   gradients: {
     type: "text",
-    methods: ["active-subspace"],
+    methods: ["auto", "active-subspace"],
     description: "the column named by this and then an input's name is the response's derivative in that input",
     placeholder: "prefix",
     otherwise: "none",
