@@ -51,7 +51,7 @@ export interface FitResult {
   readonly deviations: number[];
   /** Of the spectral step, by falling absolute value. */
   readonly eigenvalues: number[];
-  /** For active-subspace, the 95% bootstrap range of each leading eigenvalue. */
+  /** With gradients, the 95% bootstrap range of each leading eigenvalue. */
   readonly eigenvalueRanges: number[][] | null;
   /** Shaped like `directions`, for a truth aligned to these axes. */
   readonly standardErrors: number[][] | null;
