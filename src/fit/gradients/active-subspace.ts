@@ -40,13 +40,18 @@ export function meanOuterProduct(gradients: Matrix, weights: Float64Array): Matr
   return gram(gradients, { weights: scale(weights.slice(), 1 / sum(weights)) });
 }
 
+/** The ranges leave out the chance in the columns' own deviations, which can part equal eigenvalues by nearly this factor. */
+const LEAST_GAP = 2;
+
 /** At the greatest ratio of two eigenvalues whose ranges lie apart; 0 if there are no such. */
 function widestGap(values: Float64Array, ranges: readonly number[][]): number {
   if (values.length === 1) return Number(values[0] > 0);
   const floor = ROUNDING * values[0];
   const ratios = ranges
     .slice(1)
-    .map(([, high], k) => (ranges[k][0] > high + floor ? values[k] / (values[k + 1] + floor) : 0));
+    .map(([, high], k) =>
+      ranges[k][0] > high + floor && values[k] > LEAST_GAP * values[k + 1] ? values[k] / (values[k + 1] + floor) : 0,
+    );
   return [0, ...ratios].indexOf(Math.max(0, ...ratios));
 }
 
