@@ -54,7 +54,7 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     subspaceAngle: uncertainty?.angle ?? null,
     axesArbitrary: axes.areArbitrary,
     contributions: axes.shares.map(
-      (share) => share * Math.max(0, r2 - (checked?.verdict.validation.baselineR2 ?? baseR2)),
+      (share) => share * Math.max(0, r2 - Math.max(0, checked?.verdict.validation.baselineR2 ?? baseR2)),
     ),
     path: path.candidates.map((tried, dimension) => ({
       dimension,
@@ -68,7 +68,9 @@ export async function fitAuto(table: Dataset, options: AutoOptions, task: Task):
     })),
     eigenvalueRanges: null,
     dimensionTests: null,
-    ...(checked ? rankColumns(saved, checked.check.rows, options.seed, uncertainty?.testTogether) : UNRANKED),
+    ...(checked
+      ? rankColumns(saved, checked.check.rows, options.seed, uncertainty?.testTogether, schema.study?.exposure)
+      : UNRANKED),
     validation: checked?.verdict.validation ?? null,
     sufficient: checked?.verdict.sufficient ?? null,
     noise: candidate.laws.map(describeLaw),

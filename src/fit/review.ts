@@ -93,11 +93,10 @@ function isLinearAfterAll({ heldOut, verdict }: Checked): boolean {
     gainOver(observed, members[LINEAR], members[CONSTANT]),
     gainOver(observed, verdict.means, members[LINEAR]),
   ];
-  return (
-    explainedBy(observed, members[LINEAR]).value > 0 &&
-    lead.value > CLEARLY * lead.error &&
-    lag.value <= CLEARLY * lag.error
-  );
+  const { value, error } = explainedBy(observed, members[LINEAR]);
+  // A constant that errs wildly on a few rows makes any lead over it look unsure.
+  const isClear = lead.value > CLEARLY * (lead.value > 1 ? Math.min(lead.error, error) : lead.error);
+  return value > 0 && isClear && lag.value <= CLEARLY * lag.error;
 }
 
 export async function review(directions: Directions, options: CheckOptions): Promise<Reviewed & Checked> {

@@ -92,3 +92,13 @@ test.each([
 test("gradients are refused beside an adjusting column", async () => {
   await expect(fit(ridgeStudy(30, 3).table, { ...OPTIONS, adjust: ["x0"] })).rejects.toThrow(/cannot go with/);
 });
+
+test("one column's gradients in the wrong units give way to the values", async () => {
+  const { table, truth } = ridgeStudy(120, 4);
+  const { directions, warnings } = await fit(
+    changeSlopes(table, (cell, _, name) => (name === "d_x1" ? 30 * cell : cell)),
+    OPTIONS,
+  );
+  expect(warnings.join()).toContain("uses the values alone");
+  expect(errorBetween(directions, truth)).toBeLessThan(0.05);
+});

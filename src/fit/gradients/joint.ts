@@ -23,6 +23,7 @@ import { gradientsOf } from "../../table/encode/gradients.ts";
 import { type AutoOptions, fitAuto } from "../auto.ts";
 import { kernelPlans } from "../check/blending.ts";
 import { type CheckJob, kernelProblem } from "../check/fold.ts";
+import { CLEARLY } from "../check/validation.ts";
 import { check, finishedModel } from "../checked.ts";
 import { jointPlans } from "../full/joint-kernel.ts";
 import type { KernelPlan } from "../full/kernel-fit.ts";
@@ -47,6 +48,8 @@ const TRIAL_ROWS = 300;
 /** From the first number of rows, the values alone can tune a full model. Beyond the other limits, only they do. */
 const FULL_MODEL = { valuesFrom: 80, mostRows: 400, mostColumns: 150 };
 const LEAST_GRADIENTS = 3;
+/** In R². */
+const CLEAR_LOSS = 0.05;
 
 interface Setting {
   readonly sample: Sample;
@@ -133,8 +136,8 @@ export async function fitWithGradients(table: Dataset, options: AutoOptions, tas
     throw optionError("dims", `is ${dims}, but the table has only ${counted(columns.length, "input")}`);
   }
   if (dims === 0) return fitAuto(table, options, task);
-  const fromValues = async (reason: string): Promise<Findings> => {
-    const findings = await fitAuto(table, options, task);
+  const fromValues = async (reason: string, known?: Findings): Promise<Findings> => {
+    const findings = known ?? (await fitAuto(table, options, task));
     return { ...findings, warnings: [`${reason} The fit uses the values alone.`, ...findings.warnings] };
   };
   const logs = ["auto", "none"].includes(options.log.join()) ? [] : namedLogs(options.log, table);
@@ -170,6 +173,15 @@ export async function fitWithGradients(table: Dataset, options: AutoOptions, tas
   const validation = checked?.verdict.validation ?? null;
   if (validation && !(validation.r2 > 0))
     return fromValues("A fit with the gradients predicted nothing on held-out rows.");
+  // Gradients can be wrong in ways that no common factor mends, and then the values alone find better directions.
+  const toBeat = validation ? validation.directionsR2 + Math.max(CLEAR_LOSS, CLEARLY * validation.r2Error) : 1;
+  const rival = toBeat < 1 ? await fitAuto(table, options, task) : undefined;
+  if (rival?.validation && rival.validation.directionsR2 > toBeat) {
+    return fromValues(
+      "The gradients' directions predict held-out rows clearly worse than those of the values. Check their units.",
+      rival,
+    );
+  }
   const saved = createModel(table.schema, { kind: "ridge", ridge: await finishedModel(checked ?? subject) });
   return {
     columns: schema.columns,

@@ -4,7 +4,16 @@
  */
 
 import type { Model } from "../../model/predictions.ts";
-import { fromRows, row, rowsOf, selectColumns, selectRows, toRows } from "../../numeric/matrix.ts";
+import {
+  column,
+  fromRows,
+  row,
+  rowsOf,
+  scaledColumns,
+  selectColumns,
+  selectRows,
+  toRows,
+} from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
 import { variance } from "../../numeric/statistics.ts";
@@ -87,10 +96,20 @@ export function rankColumns(
   all: Block,
   seed: number,
   test?: (columns: readonly number[]) => number | null,
+  exposure: number | null = null,
 ): Ranking {
   const rows = thinBlock(all, Math.ceil(MOST_CELLS / all.x.cols));
   const random = new Random(seed);
-  const means: Means = (x) => fromRows(predictor.means(x).flatMap(rowsOf));
+  const means: Means = (x) => {
+    const counts = fromRows(predictor.means(x).flatMap(rowsOf));
+    // It is the rate that the inputs act on.
+    return exposure === null
+      ? counts
+      : scaledColumns(
+          counts,
+          column(x, exposure).map((amount) => 1 / amount),
+        );
+  };
   // Each response counts in units of its own variance.
   const units = observedIn(rows, responses).flatMap(({ outputs, weights }) => {
     const spread = sum(rowsOf(outputs).map((values) => variance(values, weights)));
@@ -121,12 +140,14 @@ export function rankColumns(
   );
   const notable = sweeps.slice(0, REFINED.columns).filter((own) => effectOf(own) / whole > NEGLIGIBLE_SHARE);
   return {
-    importance: sweeps.map(({ marginal, main, total }) => ({
-      column: marginal.input.name,
-      main: dot(main, units) / whole,
-      total: dot(total, units) / whole,
-      pValue: test?.(marginal.columns) ?? null,
-    })),
+    importance: sweeps
+      .filter(({ marginal }) => marginal.columns[0] !== exposure)
+      .map(({ marginal, main, total }) => ({
+        column: marginal.input.name,
+        main: dot(main, units) / whole,
+        total: dot(total, units) / whole,
+        pValue: test?.(marginal.columns) ?? null,
+      })),
     effects: notable.slice(0, MOST_EFFECTS).map(({ marginal, curves }) => ({
       column: marginal.input.name,
       at: marginal.nodes.map(({ at }) => at),
