@@ -5,11 +5,11 @@ import { Task } from "../passes/task.ts";
 import { withRareStrata } from "../sample/strata.ts";
 import { thinBlock } from "../table/encode/block.ts";
 import { fitAuto } from "./auto.ts";
-import { fitWithGradients } from "./gradients/joint.ts";
 import { FIT_OPTIONS, type FitOptions } from "./options.ts";
 import type { FitResult } from "./result.ts";
 import { fitSpectral } from "./spectral.ts";
 import { studyRoles } from "./study.ts";
+import { fitWithGradients } from "./with-gradients.ts";
 
 const PLOTTED_ROWS = 3000;
 
