@@ -219,3 +219,15 @@ test.each([
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
 });
+
+test("a column that only goes with the batches gets no weight beyond its error", async () => {
+  for (const seed of [20, 21, 23, 24]) {
+    const table = changed(batches(seed, { rows: 6000 }).rows, ({ y }) => ({
+      y: Math.min(y, 3),
+      status: Number(y <= 3),
+    }));
+    const options = { target: "y", event: "status", adjust: "batch", quick: true, dims: 1, sparse: false };
+    const { directions, standardErrors } = await fit(table, options);
+    expect(Math.abs(directions[0][2]) / standardErrors[0][2]).toBeLessThan(3);
+  }
+});

@@ -4,9 +4,11 @@ import { adjusterPrecisions, adjusterTerms, readjusted, type Shifted } from "../
 import { bareFamilyOf, bareResponses, fittedResponses, hasOffsets, headCount, type Law } from "../../families/law.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
 import { bindLink, boundLinkSize, evaluateLink, type Link, tileLoader, tileStride } from "../../model/link.ts";
-import { fromRows, type Matrix, row, rowsOf } from "../../numeric/matrix.ts";
-import { times } from "../../numeric/vector.ts";
-import type { Block } from "../../table/encode/block.ts";
+import { fromRows, type Matrix, mirrorLower, row, rowsOf, selectSquare } from "../../numeric/matrix.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { addScaled, range, scale, times } from "../../numeric/vector.ts";
+import { type Block, blockRange } from "../../table/encode/block.ts";
+import type { Information } from "./information.ts";
 import { type Likelihood, type LikelihoodRequest, likelihood } from "./likelihood.ts";
 
 /** Either all of a fit's laws have adjusters, or none has. */
@@ -81,4 +83,20 @@ export function jointLikelihood(
 export function jointPrecisions(precisions: Float64Array, laws: readonly Law[]): Float64Array {
   if (!areAdjusted(laws)) return precisions;
   return Float64Array.from([...precisions, ...laws.flatMap((law) => [...adjusterPrecisions(bareFamilyOf(law), law)])]);
+}
+
+/**
+ * The link's Fisher matrix when the adjusters follow it, from the first `rows`. Steps that took them as fixed would only
+ * creep along a column that goes with a batch.
+ */
+export function profiledInformation(block: Block, link: Link, laws: readonly Law[], rows: number): Information {
+  const first = blockRange(block, 0, Math.min(block.x.rows, rows));
+  const joint = mirrorLower(jointLikelihood(first, link, laws, {}).fisher);
+  scale(joint.data, totalWeight(block.x.rows, block.weights) / totalWeight(first.x.rows, first.weights));
+  const precisions = jointPrecisions(new Float64Array(link.parameters.length), laws);
+  for (let last = joint.rows - 1; last >= link.parameters.length; last--) {
+    const along = row(joint, last);
+    for (let i = 0; i < last; i++) addScaled(row(joint, i), along, -along[i] / (along[last] + precisions[last]));
+  }
+  return { fisher: selectSquare(joint, range(link.parameters.length)), headBlocks: [] };
 }

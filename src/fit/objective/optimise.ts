@@ -10,7 +10,7 @@ import { totalWeight } from "../../numeric/statistics.ts";
 import { offSpan } from "../../numeric/subspace.ts";
 import { dot, sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
-import { readjustedLaws } from "./adjusters.ts";
+import { areAdjusted, profiledInformation, readjustedLaws } from "./adjusters.ts";
 import type { Candidate, Problem } from "./candidate.ts";
 import type { Curvature } from "./curvature.ts";
 import { curvatureFor, curvatureOf } from "./curvature.ts";
@@ -98,6 +98,10 @@ function localModel(
   if (isFactored)
     return { data: likelihood(problem.block, link, laws), curvature: kroneckerCurvature(problem, link, laws) };
   const request = curvatureFor(problem, { link, laws });
+  if (areAdjusted(laws) && !request.form) {
+    const information = profiledInformation(problem.block, link, laws, request.rows);
+    return { data: likelihood(problem.block, link, laws), curvature: curvatureOf(link, information, false) };
+  }
   const data = likelihood(problem.block, link, laws, { curvature: request });
   return { data, curvature: curvatureOf(link, data, request.single) };
 }
