@@ -6,9 +6,9 @@ import type { Job } from "./search/estimator.ts";
 import { constantModels } from "./search/law-search.ts";
 import { linearModel } from "./search/linear.ts";
 
-export async function baselineFits({ design, dataset, random }: Job): Promise<[constant: Fit, linear: Fit]> {
+export async function baselineFits({ design, dataset }: Job): Promise<[constant: Fit, linear: Fit]> {
   const laws = baselineLaws(dataset.schema.responses, design.block);
-  const [constant] = await constantModels(design, [laws], random);
+  const [constant] = await constantModels(design, [laws]);
   return [
     { design, candidate: constant, coverage: 1 },
     { design, candidate: await linearModel(design, laws), coverage: 1 },

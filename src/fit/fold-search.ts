@@ -76,14 +76,8 @@ export const foldSearchErrand: Errand<FoldJob, DirectionsModel> = {
   name: "fold-search",
   async run(fold, task) {
     const job = jobOf(fold, task);
-    const { design, dims, sample } = job;
-    const linear = dims
-      ? await linearModel(design, baselineLaws(fold.table.schema.responses, design.block))
-      : undefined;
-    return toModel(
-      sample,
-      fold.logs,
-      await (fold.sparse ? estimateWithSelection : fitWithoutErrors)({ ...job, linear }),
-    );
+    if (!fold.sparse) return toModel(job.sample, fold.logs, await fitWithoutErrors(job));
+    const linear = await linearModel(job.design, baselineLaws(fold.table.schema.responses, job.design.block));
+    return toModel(job.sample, fold.logs, await estimateWithSelection({ ...job, linear }));
   },
 };

@@ -24,8 +24,7 @@ import { fitHeads } from "./objective/heads.ts";
 import { APPRAISE, optimise } from "./objective/optimise.ts";
 import { type Fit, posteriorOf } from "./objective/posterior.ts";
 import { type Estimate, estimateIn, type Job } from "./search/estimator.ts";
-import { isVarying } from "./search/law-search.ts";
-import { freshCandidate } from "./search/moves.ts";
+import { freshCandidate, isVarying } from "./search/moves.ts";
 import { inTableUnits } from "./table-terms.ts";
 import { toModel } from "./to-model.ts";
 
@@ -66,7 +65,6 @@ async function linearFit(job: Job): Promise<Fit> {
     design,
     sample,
     dataset: { schema },
-    random,
   } = job;
   if (sample.study) return (await baselineFits(job))[1];
   const { weights } = await fitLinear(sample.block, schema.responses, design.task);
@@ -74,9 +72,7 @@ async function linearFit(job: Job): Promise<Fit> {
   const span = orthonormalise(slopes, 1e-3);
   const start = freshCandidate(
     span.rows > 0 ? span : rowRange(identity(slopes.cols), 0, 1),
-    0,
     baselineLaws(schema.responses, design.block),
-    random,
   );
   const candidate = await optimise(
     design,

@@ -68,7 +68,7 @@ async function amongAllColumns({ design, sample }: Job, law: Law): Promise<Poste
 
 /** The best quadratic surface for a numeric response, if it has the dimension asked for. */
 export async function surfaceEstimate(job: Job): Promise<Estimate | null> {
-  const { sample, dataset, random } = job;
+  const { sample, dataset } = job;
   const [normal] = baselineLaws(dataset.schema.responses, sample.block);
   if (normal.kind !== "continuous" || normal.offsets) return null;
   const surface = bestSurface(sample.block, job.design.columns);
@@ -82,7 +82,7 @@ export async function surfaceEstimate(job: Job): Promise<Estimate | null> {
   const logScale = 0.5 * log(Math.max(normal.floor ** 2, surface.unexplained / (1 - spentShare)));
   const laws: Law[] = [{ ...normal, logScale, spentShare }];
   const fitted = likelihood(design.block, link, laws, { curvature: { rows: design.block.x.rows, single: false } });
-  const [constant] = await constantModels(design, [[normal]], random);
+  const [constant] = await constantModels(design, [[normal]]);
   const candidate: Candidate = {
     ...constant,
     link,

@@ -73,7 +73,7 @@ async function screenedEstimate(job: Job, goal: number): Promise<Estimate | null
   const { task } = job.design;
   const batch = Math.max(3, Math.min(16, Math.floor(block.x.rows / 20)));
   const bare = designOf(block, job.design.columns.slice(0, 1), task);
-  const [constant] = (await constantModels(bare, job.choices, job.random)).sort(byEvidence);
+  const [constant] = (await constantModels(bare, job.choices)).sort(byEvidence);
   const screened = rowRange(directionInputs(job.sample), 0, Math.min(block.x.rows, SCREENED_ROWS));
   const leading = (values: Float64Array): Float64Array => values.subarray(0, screened.rows);
   let best: Estimate | null = null;

@@ -78,7 +78,7 @@ export function jointLink(design: Design, rows: Block, gradients: Matrix, seed: 
   const { hidden, coefficients, noise, freedom } = trials.reduce((a, b) => (b.cost < a.cost ? b : a));
   const directions = identity(z.cols);
   const candidate = {
-    ...freshCandidate(directions, 0, [{ ...law, logScale: log(noise) / 2 }], random),
+    ...freshCandidate(directions, [{ ...law, logScale: log(noise) / 2 }]),
     link: linkOf({ directions, hidden, output: fromRows([coefficients]) }),
     // The derivatives pay for many of the parameters, so the values are never all spent.
     freedom: Math.min(freedom, sum(weights) / 2),

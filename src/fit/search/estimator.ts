@@ -1,7 +1,6 @@
 /** The likelihood fit on given columns: how many directions, and their weights. */
 
 import { baselineLaws, familyOf, type Law } from "../../families/law.ts";
-import { partsOf } from "../../model/link.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Dataset } from "../../passes/dataset.ts";
 import type { Sample } from "../../sample/sample.ts";
@@ -9,13 +8,14 @@ import { blockRange } from "../../table/encode/block.ts";
 import { type FinishedFit, refined } from "../objective/all-rows.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import type { Design } from "../objective/design.ts";
-import type { Effort } from "../objective/optimise.ts";
+import { APPRAISE, type Effort, optimise } from "../objective/optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "../objective/posterior.ts";
 import { constantModels } from "./law-search.ts";
+import { withStraightLink } from "./linear.ts";
 import { withoutMisfit } from "./misfit.ts";
-import { carriedOver, growPath, leapAhead, MOST_DIMENSIONS, type Path, withStraightLink } from "./path.ts";
-import { byEvidence } from "./race.ts";
-import { spectralGuesses } from "./residuals.ts";
+import { type Path, pathThrough } from "./path.ts";
+import { growPath, MOST_DIMENSIONS, MOVES, STEPS } from "./policy.ts";
+import { byEvidence, converge } from "./race.ts";
 import type { Search } from "./starts.ts";
 import { searchWithSurprises } from "./surprises.ts";
 
@@ -45,6 +45,16 @@ export interface Estimate extends FinishedFit {
   readonly runnerUp?: Estimate;
 }
 
+/** The path on other rows, as far as its first dimension that lost. */
+async function carriedOver({ problem, constants, dims }: Search, { candidates, chosen }: Path): Promise<Path> {
+  const carried = constants.toSorted(byEvidence).slice(0, 1);
+  for (const start of candidates.slice(1, (dims ?? chosen + 1) + 1))
+    carried.push(
+      await (start.link.dimension === chosen ? converge(problem, start) : optimise(problem, start, APPRAISE)),
+    );
+  return pathThrough(problem, carried);
+}
+
 /** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
 async function searchPath({
   design,
@@ -52,25 +62,22 @@ async function searchPath({
   dims,
   mostDims = MOST_DIMENSIONS,
   choices,
-  linear,
 }: Job): Promise<Estimate["path"]> {
   const { rows, cols } = design.block.x;
   const most = Math.min(cols, dims ?? mostDims);
   const searchOn = async (count: number): Promise<Search> => {
     const problem = rows > 1.5 * count ? { ...design, block: blockRange(design.block, 0, count) } : design;
-    return { problem, constants: await constantModels(problem, choices, random), random, dims, most, guesses: [] };
+    return { problem, constants: await constantModels(problem, choices), random, dims, most };
   };
   // Strong directions show in a few dozen rows for each column, and the second search has about ten times as many.
   let search = await searchOn(Math.max(1200, 30 * cols));
+  const isPart = search.problem !== design;
   const [constant] = search.constants.toSorted(byEvidence);
-  const guesses = spectralGuesses(search.problem.block, constant, most);
-  if (linear) guesses.push(partsOf(linear.link).directions);
-  let path = await growPath({ ...search, guesses }, { candidates: [constant], chosen: 0 });
-  if (path.chosen < most && search.problem.block.x.rows < rows) {
+  let path = await growPath(search, { candidates: [constant], chosen: 0 }, isPart ? STEPS : MOVES);
+  if (isPart && path.chosen < most) {
     search = await searchOn(250 * (cols + 20));
-    path = await growPath(search, await carriedOver(search, path));
+    path = await growPath(search, await carriedOver(search, path), MOVES);
   }
-  path = await leapAhead(search, path);
   // Rows that the search has not seen could show a bend.
   const { candidates, chosen } = search.problem.block.x.rows === rows ? await withStraightLink(search, path) : path;
   return { candidates, chosen: dims === undefined ? chosen : most, problem: search.problem };
@@ -99,19 +106,16 @@ export async function completed(job: Job, design: Design, start: Candidate, path
 }
 
 /** A search could only blur a linear relation that holds to rounding. */
-async function exactPath({ dataset, design, random, dims = 1, linear }: Job): Promise<Estimate["path"] | null> {
+async function exactPath({ dataset, design, dims = 1, linear }: Job): Promise<Estimate["path"] | null> {
   const isExact = linear?.laws.every((law) => familyOf(law).noise?.hasVanished(law));
   if (!linear || !isExact || dims !== 1 || linear.link.dimension !== 1 || linear.freedom > design.block.x.rows - 3)
     return null;
-  const constants = await constantModels(design, [baselineLaws(dataset.schema.responses, design.block)], random);
+  const constants = await constantModels(design, [baselineLaws(dataset.schema.responses, design.block)]);
   return { candidates: [...constants, linear], chosen: 1, problem: design };
 }
 
-function outcomeOf(
-  { dataset, design, random }: Job,
-  { problem, candidates, chosen }: Estimate["path"],
-): Promise<Candidate> {
-  return withoutMisfit(problem, candidates[chosen], baselineLaws(dataset.schema.responses, design.block), random);
+function outcomeOf({ dataset, design }: Job, { problem, candidates, chosen }: Estimate["path"]): Promise<Candidate> {
+  return withoutMisfit(problem, candidates[chosen], baselineLaws(dataset.schema.responses, design.block));
 }
 
 /** The estimate in the job's own design, or in another. */

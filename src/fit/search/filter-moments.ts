@@ -1,7 +1,7 @@
 /** The first and second moments of a filter of the residuals with the inputs, off the directions already known. */
 
 import { filteredMoment, offKnown, standardFilter } from "../../gaussian/filtered-pca.ts";
-import { fromRows, type Matrix, matrix, row, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
+import { fromRows, type Matrix, matrix, rowsOf, squaredLengths } from "../../numeric/matrix.ts";
 import { transposeMultiply } from "../../numeric/products.ts";
 import { offSpan } from "../../numeric/subspace.ts";
 import { topOfGram } from "../../numeric/top-eigen.ts";
@@ -11,9 +11,7 @@ import { MOST_NARROW_INPUTS } from "../objective/wide-tiles.ts";
 import { leadingMoments } from "./leading-moments.ts";
 
 export interface FilterMoments {
-  /** The filter's moments with x. */
-  readonly linear: Float64Array;
-  /** Off the known span: those, its moments with x z', which show interactions, and with x x'. Each is a row. */
+  /** Off the known span: the filter's moments with x, with x z', which show interactions, and with x x'. Each is a row. */
   readonly across: Matrix;
   /** The top eigenvalue of their Gram matrix, times the rows and over the columns. Noise gives about 2. */
   readonly height: number;
@@ -50,6 +48,6 @@ export function momentsOf(block: Block, basis: Matrix, z: Matrix, filters: reado
     scale(second.data, Math.SQRT1_2);
     const across = fromRows([offSpan(first, basis), second].flatMap(rowsOf));
     const height = (weight * topOfGram(across, { tolerance: 1e-2 }).values[0]) / (x.cols + 3);
-    return { linear: row(first, 0), across, height };
+    return { across, height };
   });
 }

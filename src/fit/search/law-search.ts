@@ -3,24 +3,20 @@
 import { familyOf, headsOf, type Law, withVaryingScale } from "../../families/law.ts";
 import { partsOf } from "../../model/link.ts";
 import { matrix } from "../../numeric/matrix.ts";
-import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
-import { freshCandidate, withLaws } from "./moves.ts";
+import { freshCandidate, isVarying, withLaws } from "./moves.ts";
 import { byEvidence, converge, race } from "./race.ts";
+import { withUnits } from "./units.ts";
 
 /** The model with no directions, under each choice of laws. */
-export async function constantModels(
-  problem: Problem,
-  choices: readonly (readonly Law[])[],
-  random: Random,
-): Promise<Candidate[]> {
+export async function constantModels(problem: Problem, choices: readonly (readonly Law[])[]): Promise<Candidate[]> {
   // Without inputs, no step spends time on copying them.
   const bare = { ...problem, block: { ...problem.block, x: matrix(problem.block.x.rows, 0) } };
   const models: Candidate[] = [];
   for (const laws of choices) {
-    const model = await optimise(bare, freshCandidate(matrix(0, 0), 0, laws, random), {
+    const model = await optimise(bare, freshCandidate(matrix(0, 0), laws), {
       rounds: 12,
       tolerance: 1e-2 + 1e-5 * problem.block.x.rows,
       settle: 2,
@@ -39,7 +35,6 @@ export function constantLike(constants: readonly Candidate[], candidate: Candida
 }
 
 export const hasScale = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise);
-export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise?.isVarying(law));
 export const rescaled = (candidate: Candidate, varying: boolean): Candidate =>
   withLaws(candidate, withVaryingScale(candidate.laws, varying));
 
@@ -53,13 +48,8 @@ export async function withRival(problem: Problem, holder: Candidate, start: Cand
  * A new link along the same directions, since units that suit one form of law are a poor start for another. It is run
  * until its noise has about the right size, before which its pace says little.
  */
-export function afresh(
-  problem: Problem,
-  { link }: Candidate,
-  laws: readonly Law[],
-  random: Random,
-): Promise<Candidate> {
-  const start = fitHeads(problem, freshCandidate(partsOf(link).directions, link.units, laws, random));
+export function afresh(problem: Problem, { link }: Candidate, laws: readonly Law[]): Promise<Candidate> {
+  const start = fitHeads(problem, withUnits(problem, freshCandidate(partsOf(link).directions, laws), link.units));
   return optimise(problem, start, { rounds: 2, tolerance: 1, settle: 2 });
 }
 
@@ -68,10 +58,9 @@ export async function withBestLaws(
   problem: Problem,
   constants: readonly Candidate[],
   candidate: Candidate,
-  random: Random,
 ): Promise<Candidate> {
   let best = candidate;
   for (const { laws } of constants.filter((constant) => formOf(constant) !== formOf(candidate)))
-    best = await withRival(problem, best, await afresh(problem, best, withVaryingScale(laws, isVarying(best)), random));
+    best = await withRival(problem, best, await afresh(problem, best, withVaryingScale(laws, isVarying(best))));
   return best;
 }

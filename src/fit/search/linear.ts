@@ -1,7 +1,9 @@
+/** Links with no units. */
+
 import type { Law } from "../../families/law.ts";
+import { partsOf } from "../../model/link.ts";
 import { fromRows, identity, rowRange } from "../../numeric/matrix.ts";
 import { combineRows } from "../../numeric/products.ts";
-import { Random } from "../../numeric/random.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
@@ -9,13 +11,15 @@ import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
 import { constantModels } from "./law-search.ts";
 import { freshCandidate } from "./moves.ts";
+import { type Path, pathThrough, withCandidates } from "./path.ts";
+import { converge } from "./race.ts";
 import { residualsOf, shrunk } from "./residuals.ts";
+import type { Search } from "./starts.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
 export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {
   const { block } = problem;
-  const random = new Random();
-  const [constant] = await constantModels(problem, [laws], random);
+  const [constant] = await constantModels(problem, [laws]);
   const weights = weightsOf(block);
   const slopes = residualsOf(block, constant).map((residuals) =>
     shrunk(
@@ -27,15 +31,30 @@ export async function linearModel(problem: Problem, laws: readonly Law[]): Promi
     ),
   );
   const spanned = orthonormalise(fromRows(slopes), 1e-6);
-  const start = freshCandidate(
-    spanned.rows > 0 ? spanned : rowRange(identity(block.x.cols), 0, 1),
-    0,
-    constant.laws,
-    random,
-  );
+  const start = freshCandidate(spanned.rows > 0 ? spanned : rowRange(identity(block.x.cols), 0, 1), constant.laws);
   return optimise(problem, fitHeads(problem, { ...start, prior: { ...start.prior, power: 1 } }), {
     rounds: 8,
     steps: 3,
     tolerance: 0.1 + 1e-4 * block.x.rows,
   });
+}
+
+/** A bend that gains less log evidence than this is as likely to be chance. */
+const TIE = 1;
+
+/** Where one direction is the most that is needed, a straight link may do. It has fewer parameters to pay for. */
+export async function withStraightLink({ problem, constants, dims }: Search, path: Path): Promise<Path> {
+  if (path.chosen > 1 || path.candidates.length < 2 || (dims ?? 1) !== 1) return path;
+  const { directions } = partsOf(path.candidates[1].link);
+  let best = path;
+  for (const { laws } of constants) {
+    const straight = await converge(problem, fitHeads(problem, freshCandidate(directions, laws)));
+    best = withCandidates(problem, best, [straight]);
+    // A fold is given its dimension, and should not lose a bend for want of the other rows.
+    if (dims !== undefined) continue;
+    const [, rival] = best.candidates;
+    const tied = pathThrough(problem, best.candidates.with(1, straight));
+    if (rival.link.units > 0 && straight.evidence > rival.evidence - TIE && tied.chosen === best.chosen) best = tied;
+  }
+  return best;
 }

@@ -5,7 +5,6 @@
 
 import { conditionalMeans, familyOf, fittedResponses, type Law } from "../../families/law.ts";
 import { evaluateLink } from "../../model/link.ts";
-import type { Random } from "../../numeric/random.ts";
 import { mean, quantiles, variance } from "../../numeric/statistics.ts";
 import { addScaled } from "../../numeric/vector.ts";
 import { type Block, blockRange } from "../../table/encode/block.ts";
@@ -39,7 +38,6 @@ export async function withoutMisfit(
   problem: Problem,
   candidate: Candidate,
   normal: readonly Law[],
-  random: Random,
 ): Promise<Candidate> {
   const { block } = problem;
   if (candidate.link.units === 0 || !normal.every((law) => familyOf(law).noise)) return candidate;
@@ -47,7 +45,7 @@ export async function withoutMisfit(
   if (!(mean(errors, block.weights) > CONCENTRATED * quantiles(errors, [0.5], block.weights)[0])) return candidate;
   const middle = block.x.rows >> 1;
   const [half, rest] = [{ ...problem, block: blockRange(block, 0, middle) }, blockRange(block, middle, block.x.rows)];
-  const starts = [withLaws(candidate, normal), await afresh(half, candidate, normal, random)];
+  const starts = [withLaws(candidate, normal), await afresh(half, candidate, normal)];
   const rival = await converge(half, (await race(half, starts)).winner);
   const [before, after] = [candidate, rival].map((one) => mean(squaredErrors(rest, one), rest.weights));
   return after < before / 2 ? converge(problem, rival) : candidate;

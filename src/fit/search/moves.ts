@@ -1,29 +1,19 @@
 /** Ways to make one candidate from another. */
 
-import { headCount, headsOf, type Law } from "../../families/law.ts";
+import { familyOf, headCount, headsOf, type Law } from "../../families/law.ts";
 import { type Link, linkOf, partsOf } from "../../model/link.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import { fromRows, type Matrix, matrix, row, rowRange, rowsOf, transpose } from "../../numeric/matrix.ts";
 import { combineRows, multiply } from "../../numeric/products.ts";
-import type { Random } from "../../numeric/random.ts";
-import { scale, sum } from "../../numeric/vector.ts";
+import { sum } from "../../numeric/vector.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { FIRST_DAMPING } from "../objective/optimise.ts";
 import { firstPrior } from "../objective/prior.ts";
 
-function randomUnits(count: number, dimension: number, random: Random): Matrix {
-  const hidden = random.normalMatrix(count, dimension + 1);
-  for (let i = 0; i < hidden.data.length; i++) {
-    const isBias = i % hidden.cols === dimension;
-    hidden.data[i] *= isBias ? 0.7 : 0.7 / Math.sqrt(dimension);
-  }
-  return hidden;
-}
-
-/** Random units along these directions, with every head at zero. */
-export function freshCandidate(directions: Matrix, units: number, laws: readonly Law[], random: Random): Candidate {
-  const output = matrix(sum(laws.map(headCount)), units + directions.rows + 1);
-  const link = linkOf({ directions, hidden: randomUnits(units, directions.rows, random), output });
+/** A link with no units along these directions, with every head at zero. */
+export function freshCandidate(directions: Matrix, laws: readonly Law[]): Candidate {
+  const output = matrix(sum(laws.map(headCount)), directions.rows + 1);
+  const link = linkOf({ directions, hidden: matrix(0, directions.rows + 1), output });
   const information = matrix(directions.rows, directions.rows);
   return {
     link,
@@ -37,35 +27,20 @@ export function freshCandidate(directions: Matrix, units: number, laws: readonly
   };
 }
 
-const TILT = 0.6;
-
-/** The link with one more direction and `units` units in all. The old units ignore it, unless `tilted` or no unit is new. */
-export function extended(
-  previous: Candidate,
-  direction: Float64Array,
-  units: number,
-  random: Random,
-  tilted: boolean,
-): Candidate {
-  const old = partsOf(previous.link);
-  const { dimension, units: oldUnits } = previous.link;
-  const hidden = randomUnits(Math.max(units, oldUnits), dimension + 1, random);
-  for (let u = 0; u < oldUnits; u++) {
-    const weights = row(old.hidden, u);
-    row(hidden, u).set([
-      ...weights.subarray(0, dimension),
-      tilted || units <= oldUnits ? TILT * row(hidden, u)[dimension] : 0,
-      weights[dimension],
-    ]);
-  }
-  const output = matrix(old.output.rows, hidden.rows + dimension + 2);
-  rowsOf(old.output).forEach((weights, head) => {
-    row(output, head).set(weights.subarray(0, oldUnits));
-    row(output, head).set([...weights.subarray(oldUnits, -1), 0, weights[weights.length - 1]], hidden.rows);
-  });
-  const directions = fromRows([...rowsOf(old.directions), direction]);
-  return { ...previous, link: linkOf({ directions, hidden, output }), damping: FIRST_DAMPING };
+/** The same function with a further direction, which it ignores. */
+export function extended(previous: Candidate, direction: Float64Array): Candidate {
+  const { directions, hidden, output } = partsOf(previous.link);
+  const padded = (rows: Matrix): Matrix =>
+    fromRows(
+      rowsOf(rows).map((weights) => [...weights.subarray(0, -1), 0, ...weights.subarray(-1)]),
+      rows.cols + 1,
+    );
+  const all = fromRows([...rowsOf(directions), direction]);
+  const link = linkOf({ directions: all, hidden: padded(hidden), output: padded(output) });
+  return { ...previous, link, damping: FIRST_DAMPING };
 }
+
+export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise?.isVarying(law));
 
 /** The link along new directions, where the old coordinates are `mixing` times the new ones. */
 export function rebased(link: Link, directions: Matrix, mixing: Matrix): Link {
@@ -110,21 +85,10 @@ export function withLaws(candidate: Candidate, laws: readonly Law[]): Candidate 
   };
 }
 
-/** The candidate with each unit turning this many times as fast, about the same place. */
-export function steepened(candidate: Candidate, factor: number): Candidate {
-  const link = { ...candidate.link, parameters: candidate.link.parameters.slice() };
-  scale(partsOf(link).hidden.data, factor);
-  return { ...candidate, link };
-}
-
-/** The candidate without its least informative direction, and that direction's share of the information. */
-export function withoutWeakest(candidate: Candidate): { reduced: Candidate; share: number } {
+/** The candidate without its least informative direction. */
+export function withoutWeakest(candidate: Candidate): Candidate {
   const { link, information } = candidate;
-  const { values, vectors } = symmetricEigen(information);
-  const kept = rowRange(vectors, 0, link.dimension - 1);
+  const kept = rowRange(symmetricEigen(information).vectors, 0, link.dimension - 1);
   const prior = { ...candidate.prior, slopes: [Math.min(...candidate.prior.slopes)] };
-  return {
-    reduced: { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) },
-    share: values[link.dimension - 1] / sum(values),
-  };
+  return { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) };
 }

@@ -1,26 +1,16 @@
 /** Where to look for one more direction: filtered PCA of what a candidate has left unexplained. */
 
 import { partsOf } from "../../model/link.ts";
-import { cholesky } from "../../numeric/cholesky.ts";
-import { column, fromRows, type Matrix, rowsOf, transpose } from "../../numeric/matrix.ts";
+import { column, fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import { multiplyTransposed } from "../../numeric/products.ts";
 import { Random } from "../../numeric/random.ts";
 import { offSpan, orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { topOfGram } from "../../numeric/top-eigen.ts";
-import { dot, largestMagnitude, norm, orderOf, range, times } from "../../numeric/vector.ts";
+import { dot, norm, range, times } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { type FilterMoments, momentsOf } from "./filter-moments.ts";
 import { hasScale } from "./law-search.ts";
-import {
-  normalScores,
-  oriented,
-  ROWS_FOR_EACH_AXIS,
-  reliableAxes,
-  residualsOf,
-  START_ACCURACY,
-  shrunk,
-  slicedMatrix,
-} from "./residuals.ts";
+import { normalScores, oriented, residualsOf, START_ACCURACY, slicedDirection } from "./residuals.ts";
 
 /** The height of a filter's moments that noise seldom reaches. */
 const NOISE_EDGE = 2.3;
@@ -51,20 +41,7 @@ export interface Proposals {
   readonly scale: readonly Proposal[];
 }
 
-/** Rows whose Gram matrix is this positive semi-definite one. */
-function rootOf(square: Matrix): Float64Array[] {
-  const factor = cholesky(square, 1e-9 * largestMagnitude(square.data));
-  return factor ? rowsOf(transpose(factor)) : [];
-}
-
-/** Responses or classes beyond these many add little to a start. */
-const MOST_FILTERS = 12;
-
-function strongest(filters: Float64Array[], heightOf: (filter: Float64Array) => number): Float64Array[] {
-  if (filters.length === 1) return filters;
-  const order = orderOf(filters.map((filter) => -heightOf(filter)));
-  return order.slice(0, MOST_FILTERS).map((i) => filters[i]);
-}
+const byHeight = (a: FilterMoments, b: FilterMoments): number => b.height - a.height;
 
 export function proposeDirections(problem: Problem, candidate: Candidate): Proposals {
   const { block } = problem;
@@ -76,32 +53,28 @@ export function proposeDirections(problem: Problem, candidate: Candidate): Propo
     direction: oriented(block, topOfGram(offSpan(fromRows(vectors, x.cols), basis), START_ACCURACY).vectors.data),
     standsOut,
   });
-  const pooled = (all: readonly FilterMoments[]): Proposal =>
-    top(
-      all.flatMap(({ across }) => rowsOf(across)),
-      all.some(isAboveNoise),
+  /** Of many responses or classes, those that show nothing would only add noise. */
+  const pooled = (all: readonly FilterMoments[]): Proposal => {
+    const clear = all.filter(isAboveNoise);
+    return top(
+      (clear.length > 0 ? clear : all).flatMap(({ across }) => rowsOf(across)),
+      clear.length > 0,
     );
+  };
 
-  const scores = strongest(
-    residualsOf(block, candidate).map((values) => normalScores(values, weights)),
-    (filter) => momentsOf(block, basis, z, [filter])[0].height,
-  );
+  const residuals = residualsOf(block, candidate);
+  const scores = residuals.map((values) => normalScores(values, weights));
+  const signed = momentsOf(block, basis, z, scores);
   const ofSize = hasScale(candidate) ? scores.map((values) => values.map(Math.abs)) : [];
   // A direction may only scale the effect of a known one, as b does in a b², and then shows in neither of those.
-  const products = range(z.cols).map((l) => times(scores[0], column(z, l)));
-  const moments = momentsOf(block, basis, z, [...scores, ...ofSize, ...products]);
-  const [signed, sizes] = [scores, ofSize].map(({ length }) => moments.splice(0, length));
-  const modulated = moments.filter(isAboveNoise).sort((a, b) => b.height - a.height);
+  const strongest = scores[signed.indexOf(signed.toSorted(byHeight)[0])];
+  const products = range(z.cols).map((l) => times(strongest, column(z, l)));
+  const moments = momentsOf(block, basis, z, [...ofSize, ...products]);
+  const sizes = moments.splice(0, ofSize.length);
+  const modulated = moments.filter(isAboveNoise).sort(byHeight).slice(0, 1);
 
-  const location = [pooled(signed)];
-  const axes = reliableAxes(block);
-  if (axes < x.cols && x.rows < ROWS_FOR_EACH_AXIS * x.cols) {
-    // With few rows for each column, only a shrunken linear fit and the leading axes say much.
-    location.push(top(signed.map(({ linear }) => shrunk(problem, linear))));
-    const sliced = rootOf(slicedMatrix(block, scores, axes));
-    if (sliced.length > 0) location.push(top(sliced));
-  }
-  if (modulated.length > 0) location.push(pooled(modulated.slice(0, 1)));
+  const location = [pooled(signed), ...modulated.map((one) => pooled([one]))];
+  if (basis.rows === 0) location.push({ direction: slicedDirection(block, residuals), standsOut: false });
   const found = distinct(location, basis);
   return {
     // With nothing left to explain, any direction will do.

@@ -12,14 +12,11 @@ export function converge(problem: Problem, start: Candidate): Promise<Candidate>
 }
 
 /** The log evidence that a start may yet gain as its prior adapts, even when its steps have stopped gaining. */
-export const REACH = 20;
-/** Its steps may yet gain this many times what its last round did. */
-const ROUNDS_AHEAD = 3;
+export const REACH = 10;
+/** Its steps may yet gain this many times what its last round did. After as many heats, it has had its chance. */
+const PATIENCE = 3;
 
-export const outlookOf = ({ evidence, pace }: Candidate): number => evidence + ROUNDS_AHEAD * pace;
-
-/** Retuning can take back in each round what the steps gain, so that a start keeps its pace and never arrives. */
-const MOST_HEATS = 6;
+const outlookOf = ({ evidence, pace }: Candidate): number => evidence + PATIENCE * pace;
 
 export interface Outcome {
   readonly winner: Candidate;
@@ -41,6 +38,6 @@ export async function race(
     field = field.filter((start) => outlookOf(start) > bar).slice(0, Math.ceil(field.length / 2));
     if (field.length === 0) return { winner: leader, isInReach: false };
     const isInReach = field[0].evidence > bar;
-    if (field.length === 1 && (isInReach || rounds >= MOST_HEATS)) return { winner: field[0], isInReach };
+    if (field.length === 1 && (isInReach || rounds >= PATIENCE)) return { winner: field[0], isInReach };
   }
 }

@@ -1,11 +1,13 @@
 /** Spectral guesses at the directions, from the response or from what a fit has left of it. */
 
 import { familyOf, fittedResponses } from "../../families/law.ts";
+import { standardFilter } from "../../gaussian/filtered-pca.ts";
 import { evaluateLink } from "../../model/link.ts";
 import { fromRows, type Matrix, matrix, rowsOf, selectColumns, sideBySide } from "../../numeric/matrix.ts";
 import { apply, multiplyTransposed } from "../../numeric/products.ts";
+import type { Random } from "../../numeric/random.ts";
 import { normalQuantile } from "../../numeric/special.ts";
-import { midRanks, totalWeight } from "../../numeric/statistics.ts";
+import { midRanks, quantiles, totalWeight } from "../../numeric/statistics.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
 import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
@@ -22,12 +24,21 @@ export function residualsOf(block: Block, { link, laws }: Candidate): Float64Arr
   return fitted.flatMap((own, i) => familyOf(laws[i]).residuals(laws[i], own));
 }
 
+/** Of unit variance. Ranks would blow up the fit's own small errors among residuals that nearly tie, so outliers are clipped. */
+export function clippedFilter({ weights }: Block, residuals: Float64Array): Float64Array {
+  const [low, high] = quantiles(residuals, [0.02, 0.98], weights);
+  return standardFilter(
+    residuals.map((value) => Math.max(low, Math.min(high, value))),
+    weights,
+  );
+}
+
 export function normalScores(values: Float64Array, weights: Float64Array | null): Float64Array {
   return midRanks(values, weights).map(normalQuantile);
 }
 
 /** Directional regression on the first `axes` coordinates. */
-export function slicedMatrix({ x, weights }: Block, residuals: readonly Float64Array[], axes: number): Matrix {
+function slicedMatrix({ x, weights }: Block, residuals: readonly Float64Array[], axes: number): Matrix {
   const leading = axes < x.cols ? selectColumns(x, range(axes)) : x;
   const slices = Math.max(4, Math.min(10, Math.floor(x.rows / (4 * axes))));
   const total = matrix(leading.cols, leading.cols);
@@ -44,6 +55,14 @@ export function oriented({ x }: Block, direction: Float64Array): Float64Array {
   return scale(normalise(direction), lean < 0 ? -1 : 1);
 }
 
+export const ROWS_FOR_EACH_AXIS = 10;
+
+/** Directional regression's top direction, among the leading axes whose second moments these rows can estimate. */
+export function slicedDirection(block: Block, residuals: readonly Float64Array[]): Float64Array {
+  const axes = Math.min(block.x.cols, MOST_NARROW_INPUTS, Math.max(10, Math.floor(block.x.rows / ROWS_FOR_EACH_AXIS)));
+  return leadingDirections(block, slicedMatrix(block, residuals, axes), 1).data;
+}
+
 export const START_ACCURACY = { tolerance: 1e-6, steps: 40 };
 
 /** The matrix may be on the first coordinates alone. */
@@ -58,20 +77,18 @@ export function shrunk({ block, spectrum }: Problem, weights: Float64Array): Flo
   return axisVariances(spectrum, 1).map((variance, j) => (weights[j] * variance) / (variance + noise));
 }
 
-export const ROWS_FOR_EACH_AXIS = 10;
-
-/** The number of leading axes whose second moments these rows can estimate, and that are cheap to form. */
-export function reliableAxes({ x }: Block): number {
-  return Math.min(x.cols, MOST_NARROW_INPUTS, Math.max(10, Math.floor(x.rows / ROWS_FOR_EACH_AXIS)));
-}
-
-/** The top directions of directional regression: among all the axes that it can afford, and among the reliable ones if those are fewer. */
-export function spectralGuesses(block: Block, constant: Candidate, count: number): Matrix[] {
-  if (count === 0) return [];
-  const responses = residualsOf(block, constant);
-  return [...new Set([Math.min(block.x.cols, MOST_NARROW_INPUTS), reliableAxes(block)])].map((axes) =>
-    leadingDirections(block, slicedMatrix(block, responses, axes), Math.min(count, axes)),
-  );
+/** What a candidate has left unexplained, and the work that may be spent on it. */
+export interface Remainder {
+  readonly block: Block;
+  /** The candidate's directions. */
+  readonly known: Matrix;
+  /** Its residuals, each as a `clippedFilter`. */
+  readonly targets: readonly Float64Array[];
+  /** Of the response, from 0 to 1. */
+  readonly share: number;
+  /** In operations. */
+  readonly budget: number;
+  readonly random: Random;
 }
 
 /** The coordinates of a wide table along the directions found, and the first of its own, whitened together. */

@@ -144,7 +144,7 @@ export async function searchWithSurprises(job: Job, search: (job: Job) => Promis
 
   const focus = designOf(mixed(sample.block, blockRange(worst, 0, count)), design.columns, design.task);
   if (focus.axes.rows < (dims ?? 1)) return path;
-  const { candidates, chosen } = await search({ ...job, design: focus, linear: undefined });
+  const { candidates, chosen } = await search({ ...job, design: focus });
   if (chosen === 0 || chosen < path.chosen) return path;
 
   const starts = candidates.map((own) =>

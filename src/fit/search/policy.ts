@@ -1,0 +1,135 @@
+/**
+ * The search's one policy. Take the best model so far, and try the moves on it in order of cost. A move offers starts,
+ * which race by successive halving. If the winner gains enough evidence it is kept, less any direction that it can do
+ * without, and the moves begin again. The search ends when no move pays.
+ */
+
+import { partsOf } from "../../model/link.ts";
+import { counted } from "../../numeric/format.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import type { Candidate } from "../objective/candidate.ts";
+import { requiredGain, unexplainedShare } from "./gain.ts";
+import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
+import { isVarying, withoutWeakest } from "./moves.ts";
+import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
+import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
+import { converge, REACH, race } from "./race.ts";
+import { clippedFilter, type Remainder, residualsOf } from "./residuals.ts";
+import { type Search, startBeyond, startsAlong } from "./starts.ts";
+import { thirdMomentDirections } from "./third-moments.ts";
+import { noiseSeemsUneven } from "./uneven-noise.ts";
+import { networkDirections } from "./wide-network.ts";
+
+export const MOST_DIMENSIONS = 8;
+/** The operations that a leap's source may take when nothing is explained yet. */
+const BUDGET = 1.5e10;
+
+/** `proposals` are for the chosen candidate. */
+type Move = (search: Search, path: Path, proposals: Proposals) => Promise<Path>;
+
+/**
+ * The path with a winner, and what is left of that as it loses its weakest directions. A further direction comes with
+ * more units and more steps, and it may be only those that helped.
+ */
+async function withWinner({ problem, dims }: Search, path: Path, winner: Candidate): Promise<Path> {
+  const descent = [winner];
+  const goesOn = ({ link: { dimension } }: Candidate): boolean =>
+    dimension > path.chosen + 1 ||
+    (dims === undefined && dimension > 1 && withCandidates(problem, path, descent).chosen === dimension);
+  while (goesOn(descent[0])) descent.unshift(await converge(problem, withoutWeakest(descent[0])));
+  return withCandidates(problem, path, descent);
+}
+
+/** Races `previous` with each proposed direction. */
+async function withStep(
+  search: Search,
+  path: Path,
+  previous: Candidate,
+  proposals: readonly Proposal[],
+): Promise<Path> {
+  if (proposals.length === 0) return path;
+  const { problem, constants, dims } = search;
+  const holder = chosenOf(path);
+  const dimension = previous.link.dimension + 1;
+  problem.task.begin(`Trying ${counted(dimension, "direction")}`);
+  const starts = proposals.map(({ direction }) => startBeyond(search, previous, direction));
+  const goal = dimension === dims ? undefined : holder.evidence + requiredGain(problem, holder) / 2;
+  const { winner, isInReach } = await race(problem, starts, goal);
+  const best = isInReach ? await withBestLaws(problem, constants, await converge(problem, winner)) : winner;
+  return beats(problem, best, holder) ? withWinner(search, path, best) : withCandidates(problem, path, [best]);
+}
+
+/** A dimension that has lost before is raced again only on new grounds. */
+const stepInLocation: Move = (search, path, { location }) => {
+  const hasLost = path.candidates.length > path.chosen + 1;
+  return withStep(search, path, chosenOf(path), hasLost ? location.filter(({ standsOut }) => standsOut) : location);
+};
+
+/** Along the chosen directions. If that pays, what lost under noise of one size is forgotten. */
+const varyNoise: Move = async (search, path) => {
+  const { problem } = search;
+  const holder = chosenOf(path);
+  if (path.chosen === 0 || !hasScale(holder) || isVarying(holder) || !noiseSeemsUneven(problem, holder)) return path;
+  // It starts from a converged fit, so it has little left to gain by adapting.
+  const varied = await withRival(problem, holder, rescaled(holder, true), REACH);
+  if (!isVarying(varied)) return path;
+  return withWinner(search, pathThrough(problem, path.candidates.slice(0, path.chosen)), varied);
+};
+
+const stepInScale: Move = (search, path, { scale }) => withStep(search, path, rescaled(chosenOf(path), true), scale);
+
+/** Goes on past the dimensions that lost, to the one asked for. */
+const stepToAsked: Move = async (search, path, proposals) => {
+  const last = path.candidates[path.candidates.length - 1];
+  if (search.dims === undefined || last.link.dimension >= search.most) return path;
+  const next = await withStep(search, path, last, proposeDirections(search.problem, last).location);
+  return next.chosen > path.chosen ? next : stepToAsked(search, next, proposals);
+};
+
+function remainderOf({ problem, random }: Search, path: Path): Remainder {
+  const { block } = problem;
+  const holder = chosenOf(path);
+  // A close fit of one response says nothing of the others.
+  const share = block.y.cols > 1 ? 1 : unexplainedShare(problem, holder, path.candidates[0]);
+  const targets = residualsOf(block, holder).map((residuals) => clippedFilter(block, residuals));
+  return { block, known: partsOf(holder.link).directions, targets, share, budget: share * BUDGET, random };
+}
+
+/** All the directions that `source` finds, at once, since none of them may show alone. */
+function leapBy(source: (remainder: Remainder) => Matrix | null): Move {
+  return async (search, path) => {
+    const { problem } = search;
+    const further = path.chosen < search.most && source(remainderOf(search, path));
+    if (!further) return path;
+    problem.task.begin("Trying directions that low moments miss");
+    const holder = chosenOf(path);
+    // Such a link starts on a plateau, so its early pace says little, and no goal ends the race.
+    const { winner } = await race(problem, startsAlong(search, holder, further));
+    const best = await converge(problem, winner);
+    return beats(problem, best, holder) ? withWinner(search, path, best) : path;
+  };
+}
+
+/** The moves that few rows will do for. */
+export const STEPS: readonly Move[] = [stepInLocation, varyNoise, stepInScale, stepToAsked];
+export const MOVES: readonly Move[] = [...STEPS, leapBy(thirdMomentDirections), leapBy(networkDirections)];
+
+/** A later move can undo an earlier one, so beginnings are counted: one for each direction, and a change of the noise beside it. */
+export async function growPath(
+  search: Search,
+  start: Path,
+  moves: readonly Move[],
+  beginnings = 2 * search.most + 1,
+): Promise<Path> {
+  if (beginnings === 0) return start;
+  const holder = chosenOf(start);
+  const proposals =
+    start.chosen < search.most ? proposeDirections(search.problem, holder) : { location: [], scale: [] };
+  let path = start;
+  for (const move of moves) {
+    path = await move(search, path, proposals);
+    if (path.chosen > start.chosen || isVarying(chosenOf(path)) > isVarying(holder))
+      return growPath(search, path, moves, beginnings - 1);
+  }
+  return path;
+}

@@ -1,0 +1,96 @@
+/** Where a link's new units begin: those of an even pool that best fit what it has left unexplained. */
+
+import { linkOf, partsOf } from "../../model/link.ts";
+import { mapInPlace } from "../../numeric/elementwise.ts";
+import {
+  addToDiagonal,
+  fromRows,
+  type Matrix,
+  matrix,
+  row,
+  rowsOf,
+  sideBySide,
+  transpose,
+} from "../../numeric/matrix.ts";
+import { exp, log } from "../../numeric/portable.ts";
+import { gram, multiplyTransposed } from "../../numeric/products.ts";
+import { normalQuantile } from "../../numeric/special.ts";
+import { totalWeight } from "../../numeric/statistics.ts";
+import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
+import { blockRange } from "../../table/encode/block.ts";
+import type { Candidate, Problem } from "../objective/candidate.ts";
+import { isVarying } from "./moves.ts";
+import { clippedFilter, residualsOf } from "./residuals.ts";
+
+/** Points that fill the unit cube evenly, by steps in the powers of a generalised golden ratio (Roberts 2018). */
+function evenPoints(count: number, dimension: number): number[][] {
+  let rate = 1;
+  for (let i = 0; i < 40; i++) rate = log(1 + exp(rate)) / (dimension + 1);
+  const steps = range(dimension).map((j) => exp(-rate * (j + 1)));
+  return range(count).map((i) => steps.map((step) => (0.5 + (i + 1) * step) % 1));
+}
+
+/** Units of every slant, place and steepness. */
+function pool(count: number, dimension: number): Matrix {
+  return fromRows(
+    evenPoints(count, dimension + 2).map(([place, steepness, ...slant]) =>
+      scale(
+        Float64Array.of(...normalise(Float64Array.from(slant, normalQuantile)), normalQuantile(place)),
+        0.5 * exp(1.4 * steepness),
+      ),
+    ),
+  );
+}
+
+/** Stepwise regression on the Gram matrix of the pool, the terms already in use and the targets, in that order. */
+function bestFew(moments: Matrix, offered: number, targets: number, count: number): number[] {
+  const size = moments.rows;
+  const open = new Set(range(offered));
+  const take = (pivot: number, rest: Iterable<number>): void => {
+    const along = row(moments, pivot);
+    for (const i of rest) addScaled(row(moments, i), along, -along[i] / along[pivot]);
+  };
+  for (let used = size - targets - 1; used >= offered; used--) take(used, range(used));
+  const gainOf = (i: number): number => {
+    const covariances = row(moments, i).subarray(size - targets);
+    return dot(covariances, covariances) / moments.data[i * size + i];
+  };
+  return range(count).map(() => {
+    const [{ i: best }] = [...open].map((i) => ({ i, gain: gainOf(i) })).sort((a, b) => b.gain - a.gain);
+    open.delete(best);
+    take(best, open);
+    return best;
+  });
+}
+
+/** The same function with more units, whose weights in the heads are zero. */
+export function withUnits(problem: Problem, candidate: Candidate, count: number): Candidate {
+  const { link } = candidate;
+  if (count === 0) return candidate;
+  const block = blockRange(problem.block, 0, Math.min(problem.block.x.rows, 500));
+  const { rows } = block.x;
+  const { directions, hidden, output } = partsOf(link);
+  const offered = pool(count + 16 * Math.min(4, link.dimension), link.dimension);
+  const z = sideBySide([multiplyTransposed(block.x, directions), matrix(rows, 1, new Float64Array(rows).fill(1))]);
+  const values = multiplyTransposed(z, fromRows([offered, hidden].flatMap(rowsOf)));
+  mapInPlace("mapTanh", values.data);
+  const residuals = residualsOf(block, candidate);
+  const sizes = isVarying(candidate) ? residuals.map((own) => own.map(Math.abs)) : [];
+  const targets = fromRows([...residuals, ...sizes].map((own) => clippedFilter(block, own)));
+  const moments = gram(sideBySide([values, z, transpose(targets)]), { weights: block.weights });
+  addToDiagonal(moments, 1e-3 * totalWeight(rows, block.weights));
+  const chosen = bestFew(moments, offered.rows, targets.rows, count).map((i) => row(offered, i));
+  const widened = (weights: Float64Array): number[] => [
+    ...weights.subarray(0, link.units),
+    ...chosen.map(() => 0),
+    ...weights.subarray(link.units),
+  ];
+  return {
+    ...candidate,
+    link: linkOf({
+      directions,
+      hidden: fromRows([...rowsOf(hidden), ...chosen]),
+      output: fromRows(rowsOf(output).map(widened)),
+    }),
+  };
+}
