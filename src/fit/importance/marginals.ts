@@ -1,8 +1,8 @@
 /** Each column of the table as a few weighted values that stand for its distribution. */
 
 import { column } from "../../numeric/matrix.ts";
-import { mean } from "../../numeric/statistics.ts";
-import { pick, range, sum } from "../../numeric/vector.ts";
+import { mean, variance } from "../../numeric/statistics.ts";
+import { pick, range, scale, sum } from "../../numeric/vector.ts";
 import { isConstant } from "../../numeric/whitening.ts";
 import { type Block, weightsOf } from "../../table/encode/block.ts";
 import { type Input, widthOf } from "../../table/encode/encode.ts";
@@ -41,20 +41,19 @@ export function sourcesOf(inputs: readonly Input[]): Source[] {
 function gaussNodes(values: Float64Array, masses: Float64Array, depth: number): Node[] {
   const nodeAt = (at: number, share: number): Node => ({ at, values: [at], mass: share * sum(masses) });
   const centre = mean(values, masses);
-  const moment = (power: (offset: number) => number): number =>
-    mean(
-      values.map((value) => power(value - centre)),
-      masses,
-    );
-  const deviation = Math.sqrt(moment((offset) => offset * offset));
+  const deviation = Math.sqrt(variance(values, masses));
   if (isConstant(centre, deviation) || values.every((value) => value === values[0])) return [nodeAt(centre, 1)];
   if (depth > 0) {
-    return [true, false].flatMap((isLow) => {
-      const own = range(values.length).filter((i) => values[i] <= centre === isLow);
-      return own.length > 0 ? gaussNodes(pick(values, own), pick(masses, own), depth - 1) : [];
-    });
+    const parts: number[][] = [[], []];
+    for (let i = 0; i < values.length; i++) parts[Number(values[i] > centre)].push(i);
+    return parts.flatMap((own) => (own.length > 0 ? gaussNodes(pick(values, own), pick(masses, own), depth - 1) : []));
   }
-  const halfSkew = moment((offset) => (offset / deviation) ** 3) / 2;
+  let cubes = 0;
+  for (let i = 0; i < values.length; i++) {
+    const t = (values[i] - centre) / deviation;
+    cubes += masses[i] * t * t * t;
+  }
+  const halfSkew = cubes / sum(masses) / 2;
   const [low, high] = [-1, 1].map((side) => halfSkew + side * Math.hypot(1, halfSkew));
   return [nodeAt(centre + deviation * low, high / (high - low)), nodeAt(centre + deviation * high, low / (low - high))];
 }
@@ -62,7 +61,7 @@ function gaussNodes(values: Float64Array, masses: Float64Array, depth: number): 
 /** A number gets up to 2^(depth + 1) nodes, and a category one for each level. */
 export function marginalOf({ input, columns }: Source, rows: Block, depth: number): Marginal {
   const total = sum(weightsOf(rows));
-  const masses = weightsOf(rows).map((weight) => weight / total);
+  const masses = scale(weightsOf(rows).slice(), 1 / total);
   if (input.kind !== "category") {
     return { input, columns, nodes: gaussNodes(column(rows.x, columns[0]), masses, depth) };
   }

@@ -23,7 +23,7 @@ import { type CurvatureRequest, fisherSize, type Information } from "./informati
 import { keepingOrthonormal, type Solve } from "./orthonormal.ts";
 
 /** Single precision lets rounding steer the search a little, so only fits that are large enough to need its speed use it. */
-const LEAST_SINGLE = 250;
+const LEAST_SINGLE_PRODUCTS = 5e6;
 
 /** The matrix is kept whole for so many factors of the heads' information, and for more while their square times the rows is small. */
 const MOST_WHOLE = { factors: 4, work: 20_000 };
@@ -32,11 +32,12 @@ export function curvatureFor({ block }: Problem, { link, laws }: Pick<Candidate,
   const factors = sum(laws.map((law) => familyOf(law).factors(law).length));
   const form = factors > MOST_WHOLE.factors && factors ** 2 * block.x.rows > MOST_WHOLE.work ? "blocks" : undefined;
   const size = fisherSize(link, { form });
+  const rows = Math.max(800, 3 * size);
   // Single precision's rounding must not exceed the priors, or it would count as information.
   const single =
-    size > LEAST_SINGLE &&
+    size * size * Math.min(rows, block.x.rows) > LEAST_SINGLE_PRODUCTS &&
     totalWeight(block.x.rows, block.weights) * Math.max(...laws.map((law) => familyOf(law).sharpness(law))) < 5e6;
-  return { rows: Math.max(800, 3 * size), single, form };
+  return { rows, single, form };
 }
 
 /** The Cholesky factor of the posterior precision. Its diagonal is raised just enough to outweigh rounding. */

@@ -92,3 +92,9 @@ export function withoutWeakest(candidate: Candidate): Candidate {
   const prior = { ...candidate.prior, slopes: [Math.min(...candidate.prior.slopes)] };
   return { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) };
 }
+
+/** That direction's share of the information. */
+export function weakestShare({ information }: Candidate): number {
+  const { values } = symmetricEigen(information);
+  return values[values.length - 1] / sum(values);
+}

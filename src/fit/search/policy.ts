@@ -10,7 +10,7 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { requiredGain, unexplainedShare } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
-import { isVarying, withoutWeakest } from "./moves.ts";
+import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge, REACH, race } from "./race.ts";
@@ -21,6 +21,8 @@ import { noiseSeemsUneven } from "./uneven-noise.ts";
 import { networkDirections } from "./wide-network.ts";
 
 export const MOST_DIMENSIONS = 8;
+/** A direction with more than this share of the information clearly matters. */
+const FAINT_SHARE = 0.03;
 /** The operations that a leap's source may take when nothing is explained yet. */
 const BUDGET = 1.5e10;
 
@@ -33,9 +35,12 @@ type Move = (search: Search, path: Path, proposals: Proposals) => Promise<Path>;
  */
 async function withWinner({ problem, dims }: Search, path: Path, winner: Candidate): Promise<Path> {
   const descent = [winner];
-  const goesOn = ({ link: { dimension } }: Candidate): boolean =>
-    dimension > path.chosen + 1 ||
-    (dims === undefined && dimension > 1 && withCandidates(problem, path, descent).chosen === dimension);
+  const goesOn = (last: Candidate): boolean => {
+    const { dimension } = last.link;
+    if (dimension > path.chosen + 1) return true;
+    const isKept = withCandidates(problem, path, descent).chosen === dimension;
+    return isKept && dims === undefined && dimension > 1 && !(weakestShare(last) > FAINT_SHARE);
+  };
   while (goesOn(descent[0])) descent.unshift(await converge(problem, withoutWeakest(descent[0])));
   return withCandidates(problem, path, descent);
 }
