@@ -4,27 +4,25 @@
  * without, and the moves begin again. The search ends when no move pays.
  */
 
-import { partsOf } from "../../model/link.ts";
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import { requiredGain, unexplainedShare } from "./gain.ts";
+import { requiredGain } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
+import { type Remainder, remainderOf } from "./leaps/remainder.ts";
+import { sizeDirections } from "./leaps/sizes.ts";
+import { thirdMomentDirections } from "./leaps/third-moments.ts";
+import { networkDirections } from "./leaps/wide-network.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge, REACH, race } from "./race.ts";
-import { clippedFilter, type Remainder, residualsOf } from "./residuals.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
-import { thirdMomentDirections } from "./third-moments.ts";
 import { noiseSeemsUneven } from "./uneven-noise.ts";
-import { networkDirections } from "./wide-network.ts";
 
 export const MOST_DIMENSIONS = 8;
 /** A direction with more than this share of the information clearly matters. */
 const FAINT_SHARE = 0.03;
-/** The operations that a leap's source may take when nothing is explained yet. */
-const BUDGET = 1.5e10;
 
 /** `proposals` are for the chosen candidate. */
 type Move = (search: Search, path: Path, proposals: Proposals) => Promise<Path>;
@@ -91,15 +89,6 @@ const stepToAsked: Move = async (search, path, proposals) => {
   return next.chosen > path.chosen ? next : stepToAsked(search, next, proposals);
 };
 
-function remainderOf({ problem, random }: Search, path: Path): Remainder {
-  const { block } = problem;
-  const holder = chosenOf(path);
-  // A close fit of one response says nothing of the others.
-  const share = block.y.cols > 1 ? 1 : unexplainedShare(problem, holder, path.candidates[0]);
-  const targets = residualsOf(block, holder).map((residuals) => clippedFilter(block, residuals));
-  return { block, known: partsOf(holder.link).directions, targets, share, budget: share * BUDGET, random };
-}
-
 /** All the directions that `source` finds, at once, since none of them may show alone. */
 function leapBy(source: (remainder: Remainder) => Matrix | null): Move {
   return async (search, path) => {
@@ -117,7 +106,10 @@ function leapBy(source: (remainder: Remainder) => Matrix | null): Move {
 
 /** The moves that few rows will do for. */
 export const STEPS: readonly Move[] = [stepInLocation, varyNoise, stepInScale, stepToAsked];
-export const MOVES: readonly Move[] = [...STEPS, leapBy(thirdMomentDirections), leapBy(networkDirections)];
+export const MOVES: readonly Move[] = [
+  ...STEPS,
+  ...[sizeDirections, thirdMomentDirections, networkDirections].map(leapBy),
+];
 
 /** A later move can undo an earlier one, so beginnings are counted: one for each direction, and a change of the noise beside it. */
 export async function growPath(

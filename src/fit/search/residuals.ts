@@ -5,7 +5,6 @@ import { standardFilter } from "../../gaussian/filtered-pca.ts";
 import { evaluateLink } from "../../model/link.ts";
 import { fromRows, type Matrix, matrix, rowsOf, selectColumns, sideBySide } from "../../numeric/matrix.ts";
 import { apply, multiplyTransposed } from "../../numeric/products.ts";
-import type { Random } from "../../numeric/random.ts";
 import { normalQuantile } from "../../numeric/special.ts";
 import { midRanks, quantiles, totalWeight } from "../../numeric/statistics.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
@@ -57,10 +56,14 @@ export function oriented({ x }: Block, direction: Float64Array): Float64Array {
 
 export const ROWS_FOR_EACH_AXIS = 10;
 
-/** Directional regression's top direction, among the leading axes whose second moments these rows can estimate. */
+/** The number of leading axes whose second moments these rows can estimate, and that are cheap to form. */
+export function reliableAxes({ x }: Block): number {
+  return Math.min(x.cols, MOST_NARROW_INPUTS, Math.max(10, Math.floor(x.rows / ROWS_FOR_EACH_AXIS)));
+}
+
+/** Directional regression's top direction. */
 export function slicedDirection(block: Block, residuals: readonly Float64Array[]): Float64Array {
-  const axes = Math.min(block.x.cols, MOST_NARROW_INPUTS, Math.max(10, Math.floor(block.x.rows / ROWS_FOR_EACH_AXIS)));
-  return leadingDirections(block, slicedMatrix(block, residuals, axes), 1).data;
+  return leadingDirections(block, slicedMatrix(block, residuals, reliableAxes(block)), 1).data;
 }
 
 export const START_ACCURACY = { tolerance: 1e-6, steps: 40 };
@@ -75,20 +78,6 @@ export function leadingDirections(block: Block, candidateMatrix: Matrix, count: 
 export function shrunk({ block, spectrum }: Problem, weights: Float64Array): Float64Array {
   const noise = 0.01 / totalWeight(block.x.rows, block.weights);
   return axisVariances(spectrum, 1).map((variance, j) => (weights[j] * variance) / (variance + noise));
-}
-
-/** What a candidate has left unexplained, and the work that may be spent on it. */
-export interface Remainder {
-  readonly block: Block;
-  /** The candidate's directions. */
-  readonly known: Matrix;
-  /** Its residuals, each as a `clippedFilter`. */
-  readonly targets: readonly Float64Array[];
-  /** Of the response, from 0 to 1. */
-  readonly share: number;
-  /** In operations. */
-  readonly budget: number;
-  readonly random: Random;
 }
 
 /** The coordinates of a wide table along the directions found, and the first of its own, whitened together. */

@@ -7,14 +7,13 @@
  * for residuals r and rows u of unit length. Its large eigenvalues point to the directions once the rows outnumber d^1.5.
  */
 
-import { offKnown } from "../../gaussian/filtered-pca.ts";
-import { symmetricEigen } from "../../numeric/eigen.ts";
-import { copyOf, fromRows, type Matrix, matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
-import { pairCount, pairProducts } from "../../numeric/pairs.ts";
-import { combineRows, gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
-import { addScaled, dot, normalise, scale, times } from "../../numeric/vector.ts";
-import { weightsOf } from "../../table/encode/block.ts";
-import { leadingDirections, type Remainder } from "./residuals.ts";
+import { copyOf, fromRows, type Matrix, matrix, rowRange, rowsOf } from "../../../numeric/matrix.ts";
+import { pairCount, pairProducts } from "../../../numeric/pairs.ts";
+import { combineRows, gram, multiplyTransposed, transposeMultiply } from "../../../numeric/products.ts";
+import { addScaled, dot, normalise, scale, times } from "../../../numeric/vector.ts";
+import { weightsOf } from "../../../table/encode/block.ts";
+import { leadingDirections } from "../residuals.ts";
+import { plainestFinding, type Remainder } from "./remainder.ts";
 
 /** How far the top eigenvalue must stand above the largest that noise gives. */
 const NOISE_EDGES = 1.7;
@@ -33,25 +32,18 @@ function contracted(u: Matrix, shares: Float64Array): Matrix {
   return sum;
 }
 
-/** The directions that stand out most in any one target. */
-export function thirdMomentDirections({ block, known, targets, share, budget }: Remainder): Matrix | null {
+export function thirdMomentDirections(remainder: Remainder): Matrix | null {
+  const { block, targets, share, budget } = remainder;
   const d = block.x.cols;
   const rows = Math.min(block.x.rows, Math.floor(budget / (2 * d * pairCount(d) * targets.length)));
   if (rows < d * Math.sqrt(d)) return null;
   const u = copyOf(rowRange(block.x, 0, rows));
   rowsOf(u).forEach(normalise);
-  const [best] = targets
-    .map((target) => {
-      const shares = times(target, weightsOf(block)).subarray(0, rows);
-      const unknown = offKnown(contracted(u, shares), known);
-      const { values } = symmetricEigen(unknown);
-      const normalEdge = (2 * dot(shares, shares) * Math.sqrt((2 * (d - 1)) / (d * (d + 2)))) / d;
-      // A signal only raises eigenvalues, so the lowest shows the noise of inputs that are far from normal.
-      const edge = Math.max(normalEdge, -values[d - 1]);
-      return { unknown, height: values[0] / edge || 0, count: values.filter((value) => value > edge).length };
-    })
-    .sort((a, b) => b.height - a.height);
+  const { unknown, height, count } = plainestFinding(remainder, (target) => {
+    const shares = times(target, weightsOf(block)).subarray(0, rows);
+    const normalEdge = (2 * dot(shares, shares) * Math.sqrt((2 * (d - 1)) / (d * (d + 2)))) / d;
+    return { moments: contracted(u, shares), normalEdge };
+  });
   // What a close fit leaves is mostly its own misfit, which stands a little above any noise.
-  const standsOut = best.height > Math.max(NOISE_EDGES, 1 / Math.sqrt(share));
-  return standsOut ? leadingDirections(block, best.unknown, best.count) : null;
+  return height > Math.max(NOISE_EDGES, 1 / Math.sqrt(share)) ? leadingDirections(block, unknown, count) : null;
 }
