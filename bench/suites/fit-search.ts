@@ -1,6 +1,7 @@
-/** The search alone: the rows that hard links need beside Adam, its agreement across seeds, and its time on large problems. */
-import { readdirSync, writeFileSync } from "node:fs";
-import { fit } from "../../dist/node.js";
+/** The search alone: the rows that hard links need beside Adam, its agreement with itself, and its time on large problems. */
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { fit, readTable } from "../../dist/node.js";
 import { Random } from "../../src/numeric/random.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
 import { errorBetween, rSquared, type Simulation, share, simulate } from "../../test/support/simulate.ts";
@@ -59,11 +60,13 @@ const adam: Scorer = async (train, test) => {
   return runPeer<number>("python", ["bench/peers/adam.py", ...paths]);
 };
 
-/** The least of 125, 250, 500, ... rows from which most seeds learn the link. */
+/** The least of 125, 250, 500, ... rows from which most of an odd number of seeds learn the link. */
 async function rowsNeeded(score: Scorer, draw: Draw, columns: number, seeds: number, most: number): Promise<string> {
   for (let rows = 125; rows <= most; rows *= 2) {
     const learnt: boolean[] = [];
-    for (const seed of range(seeds)) {
+    const hasMajority = (): boolean =>
+      [true, false].some((own) => learnt.filter((one) => one === own).length > seeds / 2);
+    for (let seed = 0; !hasMajority(); seed++) {
       const { train, test } = draw(rows, columns, FRESH_SEED + seed);
       learnt.push((await score(train, test)) > LEARNT);
     }
@@ -84,13 +87,24 @@ async function hardLinks(quick: boolean): Promise<void> {
   printTable(`Rows needed for R² above ${LEARNT}`, ["Link", "Columns", "fewdim", "Adam, 128 units"], rows);
 }
 
-async function acrossSeeds(quick: boolean): Promise<void> {
+/** Four fits of each real table, each with a seed of its own, and on the lines that `isKept` leaves it. */
+async function agreement(
+  title: string,
+  quick: boolean,
+  isKept: (line: number, seed: number) => boolean,
+): Promise<void> {
   const files = readdirSync(dataPath("arena")).filter((file) => file.endsWith(".csv.gz"));
   const rows: string[][] = [];
   for (const file of files.filter((_, i) => !quick || i % 3 === 0)) {
+    const [header, ...lines] = gunzipSync(readFileSync(dataPath("arena", file)))
+      .toString()
+      .trim()
+      .split(/\r?\n/);
     const paths = [];
     for (const seed of [1, 2, 3, 4]) {
-      const { dimension, path } = await fit(dataPath("arena", file), { ...QUICK, seed });
+      const text = [header, ...lines.filter((_, line) => isKept(line, seed))].join("\n");
+      const table = await readTable(new TextEncoder().encode(text), { name: "arena.csv" });
+      const { dimension, path } = await fit(table, { ...QUICK, seed });
       paths.push({ dimension, r2: path?.[dimension].r2 as number });
     }
     const [dimensions, scores] = [paths.map(({ dimension }) => dimension), paths.map(({ r2 }) => r2)];
@@ -102,7 +116,7 @@ async function acrossSeeds(quick: boolean): Promise<void> {
       agree ? "yes" : "no",
     ]);
   }
-  printTable("Four seeds on real tables", ["Table", "Dimension", "R² of the directions", "Agree"], rows);
+  printTable(title, ["Table", "Dimension", "R² of the directions", "Agree"], rows);
   console.log(`They agree on ${percent(share(rows.map((row) => row[3] === "yes")))}.`);
 }
 
@@ -150,6 +164,8 @@ async function largeProblems(quick: boolean): Promise<void> {
 
 export default async function ({ quick }: BenchOptions): Promise<void> {
   await largeProblems(quick);
-  await acrossSeeds(quick);
+  await agreement("Four seeds on real tables", quick, () => true);
+  // The search draws next to nothing from its seed, so a change of the rows is the harder test.
+  await agreement("The same, each without another 1% of the rows", quick, (line, seed) => line % 100 !== seed);
   await hardLinks(quick);
 }

@@ -9,8 +9,8 @@ const used = ({ columnTests }) => columnTests.flatMap(({ selected }, j) => (sele
 const freshR2 = ({ model }, { x, y }) => rSquared(model.predict(x).prediction, y);
 
 test.each([
-  ["sin(3z)", 1, 4000, ([z]) => Math.sin(3 * z)],
-  ["z² exp(-z²)", 1, 3000, ([z]) => z * z * Math.exp(-z * z)],
+  ["sin(3z)", 1, 1500, ([z]) => Math.sin(3 * z)],
+  ["z² exp(-z²)", 1, 1500, ([z]) => z * z * Math.exp(-z * z)],
   ["sign(abc)", 3, 1500, ([a, b, c]) => Math.sign(a * b * c)],
 ])("%s, which first and second moments miss, is found", async (_, directions, rows, response) => {
   const { data, truth } = simulate({ rows, columns: 20, directions, response });
@@ -22,6 +22,26 @@ test("a parity of four is found among 24 columns", async () => {
   const x = range(2500).map(() => range(24).map(() => random.sign()));
   const y = x.map(([a, b, c, d]) => a * b * c * d + 0.3 * random.normal());
   expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1, 2, 3]);
+});
+
+test("a parity of five is found, which no moment that the search forms can show", async () => {
+  const random = new Random(3);
+  const x = range(3000).map(() => range(16).map(() => random.sign()));
+  const y = x.map(([a, b, c, d, e]) => a * b * c * d * e + 0.1 * random.normal());
+  expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1, 2, 3, 4]);
+});
+
+test.each([1, 2, 3])("a product's three factors show in 14 rows for each column (table %i)", async (seed) => {
+  const { data, truth } = simulate({ rows: 280, columns: 20, directions: 3, response: ([a, b, c]) => a * b * c, seed });
+  expect(errorBetween((await fit(data, QUICK)).directions, truth)).toBeLessThan(0.1);
+});
+
+test("where each further direction helps a little, every seed gives the same ones", async () => {
+  const response = (z, random) => z.reduce((total, t, j) => total + Math.sin(2 * t) / (j + 1), 0.3 * random.normal());
+  const { data } = simulate({ rows: 600, columns: 8, directions: 6, inputs: "skewed", response });
+  const [first, ...others] = await Promise.all([1, 2, 3].map((seed) => fit(data, { ...QUICK, seed })));
+  expect(first.dimension).toBeGreaterThan(1);
+  for (const { directions } of others) expect(directions).toEqual(first.directions);
 });
 
 test("a law with heavy tails excuses no misfit, and still discounts real outliers", async () => {

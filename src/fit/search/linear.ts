@@ -3,9 +3,7 @@
 import type { Law } from "../../families/law.ts";
 import { partsOf } from "../../model/link.ts";
 import { fromRows, identity, rowRange } from "../../numeric/matrix.ts";
-import { combineRows } from "../../numeric/products.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
-import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
@@ -13,23 +11,14 @@ import { constantModels } from "./law-search.ts";
 import { freshCandidate } from "./moves.ts";
 import { type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge } from "./race.ts";
-import { residualsOf, shrunk } from "./residuals.ts";
+import { residualsOf, ridgeSlopes } from "./residuals.ts";
 import type { Search } from "./starts.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
 export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {
   const { block } = problem;
   const [constant] = await constantModels(problem, [laws]);
-  const weights = weightsOf(block);
-  const slopes = residualsOf(block, constant).map((residuals) =>
-    shrunk(
-      problem,
-      combineRows(
-        block.x,
-        residuals.map((value, i) => value * weights[i]),
-      ),
-    ),
-  );
+  const slopes = ridgeSlopes(problem, residualsOf(block, constant));
   const spanned = orthonormalise(fromRows(slopes), 1e-6);
   const start = freshCandidate(spanned.rows > 0 ? spanned : rowRange(identity(block.x.cols), 0, 1), constant.laws);
   return optimise(problem, fitHeads(problem, { ...start, prior: { ...start.prior, power: 1 } }), {

@@ -10,7 +10,15 @@ import { dot, norm, range, times } from "../../numeric/vector.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { type FilterMoments, momentsOf } from "./filter-moments.ts";
 import { hasScale } from "./law-search.ts";
-import { normalScores, oriented, residualsOf, START_ACCURACY, slicedDirection } from "./residuals.ts";
+import {
+  normalScores,
+  oriented,
+  reliableAxes,
+  residualsOf,
+  ridgeSlopes,
+  START_ACCURACY,
+  slicedDirection,
+} from "./residuals.ts";
 
 /** The height of a filter's moments that noise seldom reaches. */
 const NOISE_EDGE = 2.3;
@@ -75,6 +83,8 @@ export function proposeDirections(problem: Problem, candidate: Candidate): Propo
 
   const location = [pooled(signed), ...modulated.map((one) => pooled([one]))];
   if (basis.rows === 0) location.push({ direction: slicedDirection(block, residuals), standsOut: false });
+  // With few rows for each column, the noise of second moments drowns the first.
+  if (reliableAxes(block) < x.cols) location.push(top(ridgeSlopes(problem, scores)));
   const found = distinct(location, basis);
   return {
     // With nothing left to explain, any direction will do.

@@ -9,16 +9,16 @@ import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { requiredGain } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
-import { type Remainder, remainderOf } from "./leaps/remainder.ts";
-import { sizeDirections } from "./leaps/sizes.ts";
-import { thirdMomentDirections } from "./leaps/third-moments.ts";
-import { networkDirections } from "./leaps/wide-network.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge, REACH, race } from "./race.ts";
+import { type Remainder, remainderOf } from "./remainder.ts";
+import { sizeDirections } from "./size-moments.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
+import { thirdMomentDirections } from "./third-moments.ts";
 import { noiseSeemsUneven } from "./uneven-noise.ts";
+import { networkDirections } from "./wide-network.ts";
 
 export const MOST_DIMENSIONS = 8;
 /** A direction with more than this share of the information clearly matters. */

@@ -4,14 +4,14 @@ import { familyOf, fittedResponses } from "../../families/law.ts";
 import { standardFilter } from "../../gaussian/filtered-pca.ts";
 import { evaluateLink } from "../../model/link.ts";
 import { fromRows, type Matrix, matrix, rowsOf, selectColumns, sideBySide } from "../../numeric/matrix.ts";
-import { apply, multiplyTransposed } from "../../numeric/products.ts";
+import { apply, combineRows, multiplyTransposed } from "../../numeric/products.ts";
 import { normalQuantile } from "../../numeric/special.ts";
 import { midRanks, quantiles, totalWeight } from "../../numeric/statistics.ts";
 import { orthonormalise } from "../../numeric/subspace.ts";
 import { topEigen } from "../../numeric/top-eigen.ts";
-import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
+import { addScaled, dot, normalise, range, scale, times } from "../../numeric/vector.ts";
 import { directionalRegression } from "../../spectral/starts.ts";
-import { type Block, blockRange } from "../../table/encode/block.ts";
+import { type Block, blockRange, weightsOf } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import type { Design } from "../objective/design.ts";
 import { axisVariances } from "../objective/prior.ts";
@@ -74,10 +74,11 @@ export function leadingDirections(block: Block, candidateMatrix: Matrix, count: 
   return fromRows(rowsOf(vectors).map((vector) => oriented(block, vector)));
 }
 
-/** Least-squares weights on the axes, as ridge regression would have them. */
-export function shrunk({ block, spectrum }: Problem, weights: Float64Array): Float64Array {
+/** Each target's weights on the axes, as ridge regression would have them, up to a factor. */
+export function ridgeSlopes({ block, spectrum }: Problem, targets: readonly Float64Array[]): Float64Array[] {
   const noise = 0.01 / totalWeight(block.x.rows, block.weights);
-  return axisVariances(spectrum, 1).map((variance, j) => (weights[j] * variance) / (variance + noise));
+  const kept = axisVariances(spectrum, 1).map((variance) => variance / (variance + noise));
+  return targets.map((target) => times(combineRows(block.x, times(target, weightsOf(block))), kept));
 }
 
 /** The coordinates of a wide table along the directions found, and the first of its own, whitened together. */

@@ -3,12 +3,12 @@
  * from about a dozen rows for each column, though none of them predicts anything alone.
  */
 
-import { filteredMoment, standardFilter } from "../../../gaussian/filtered-pca.ts";
-import type { Matrix } from "../../../numeric/matrix.ts";
-import { norm, times } from "../../../numeric/vector.ts";
-import { weightsOf } from "../../../table/encode/block.ts";
-import { leadingDirections, normalScores, reliableAxes } from "../residuals.ts";
+import { filteredMoment, standardFilter } from "../../gaussian/filtered-pca.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import { norm, times } from "../../numeric/vector.ts";
+import { weightsOf } from "../../table/encode/block.ts";
 import { plainestFinding, type Remainder } from "./remainder.ts";
+import { leadingDirections, normalScores, reliableAxes } from "./residuals.ts";
 
 /** The weaker factors hide in the noise, so they cannot be counted. Those that prove idle are dropped later. */
 const FACTORS = 4;

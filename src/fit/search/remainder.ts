@@ -1,15 +1,15 @@
 /** What a candidate has left unexplained, in which each source of a leap looks for several directions at once. */
 
-import { offKnown } from "../../../gaussian/filtered-pca.ts";
-import { partsOf } from "../../../model/link.ts";
-import { symmetricEigen } from "../../../numeric/eigen.ts";
-import type { Matrix } from "../../../numeric/matrix.ts";
-import type { Random } from "../../../numeric/random.ts";
-import type { Block } from "../../../table/encode/block.ts";
-import { unexplainedShare } from "../gain.ts";
-import { chosenOf, type Path } from "../path.ts";
-import { clippedFilter, residualsOf } from "../residuals.ts";
-import type { Search } from "../starts.ts";
+import { offKnown } from "../../gaussian/filtered-pca.ts";
+import { partsOf } from "../../model/link.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import type { Matrix } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
+import type { Block } from "../../table/encode/block.ts";
+import { unexplainedShare } from "./gain.ts";
+import { chosenOf, type Path } from "./path.ts";
+import { clippedFilter, residualsOf } from "./residuals.ts";
+import type { Search } from "./starts.ts";
 
 export interface Remainder {
   readonly block: Block;

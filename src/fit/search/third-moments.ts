@@ -7,13 +7,13 @@
  * for residuals r and rows u of unit length. Its large eigenvalues point to the directions once the rows outnumber d^1.5.
  */
 
-import { copyOf, fromRows, type Matrix, matrix, rowRange, rowsOf } from "../../../numeric/matrix.ts";
-import { pairCount, pairProducts } from "../../../numeric/pairs.ts";
-import { combineRows, gram, multiplyTransposed, transposeMultiply } from "../../../numeric/products.ts";
-import { addScaled, dot, normalise, scale, times } from "../../../numeric/vector.ts";
-import { weightsOf } from "../../../table/encode/block.ts";
-import { leadingDirections } from "../residuals.ts";
+import { copyOf, fromRows, type Matrix, matrix, rowRange, rowsOf } from "../../numeric/matrix.ts";
+import { pairCount, pairProducts } from "../../numeric/pairs.ts";
+import { combineRows, gram, multiplyTransposed, transposeMultiply } from "../../numeric/products.ts";
+import { addScaled, dot, normalise, scale, times } from "../../numeric/vector.ts";
+import { weightsOf } from "../../table/encode/block.ts";
 import { plainestFinding, type Remainder } from "./remainder.ts";
+import { leadingDirections } from "./residuals.ts";
 
 /** How far the top eigenvalue must stand above the largest that noise gives. */
 const NOISE_EDGES = 1.7;

@@ -4,19 +4,19 @@
  * long before it predicts.
  */
 
-import { toActivation } from "../../../gaussian/activations.ts";
-import { offKnown } from "../../../gaussian/filtered-pca.ts";
-import { TILE } from "../../../layer/dense.ts";
-import { packedLength, unpad, withSingleStack } from "../../../layer/single-stack.ts";
-import { symmetricEigen } from "../../../numeric/eigen.ts";
-import { type Matrix, row, selectColumns, squaredLengths, transpose } from "../../../numeric/matrix.ts";
-import { gram } from "../../../numeric/products.ts";
-import type { Random } from "../../../numeric/random.ts";
-import { mean } from "../../../numeric/statistics.ts";
-import { range, scale, sum } from "../../../numeric/vector.ts";
-import { type Block, weightsOf } from "../../../table/encode/block.ts";
-import { leadingDirections } from "../residuals.ts";
+import { toActivation } from "../../gaussian/activations.ts";
+import { offKnown } from "../../gaussian/filtered-pca.ts";
+import { TILE } from "../../layer/dense.ts";
+import { packedLength, unpad, withSingleStack } from "../../layer/single-stack.ts";
+import { symmetricEigen } from "../../numeric/eigen.ts";
+import { type Matrix, row, selectColumns, squaredLengths, transpose } from "../../numeric/matrix.ts";
+import { gram } from "../../numeric/products.ts";
+import type { Random } from "../../numeric/random.ts";
+import { mean } from "../../numeric/statistics.ts";
+import { range, scale, sum } from "../../numeric/vector.ts";
+import { type Block, weightsOf } from "../../table/encode/block.ts";
 import type { Remainder } from "./remainder.ts";
+import { leadingDirections } from "./residuals.ts";
 
 const ADAM = { rate: 0.03, decay: 0.2, gains: [0.1, 0.01] } as const;
 
