@@ -1,7 +1,6 @@
 import { type Matrix, matrix } from "./matrix.ts";
 
 export const pairCount = (cols: number): number => (cols * (cols + 1)) / 2;
-export const pairIndex = (a: number, b: number): number => pairCount(Math.max(a, b)) + Math.min(a, b);
 
 /** The products of each row's entries, scaled so that two rows' inner product is squared. */
 export function pairProducts({ rows, cols, data }: Matrix): Matrix {

@@ -31,6 +31,22 @@ test("a parity of five is found, which no moment that the search forms can show"
   expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1, 2, 3, 4]);
 });
 
+test.each([4, 6])("the sign of four inputs' product is found among only %i columns", async (columns) => {
+  const response = ([a, b, c, d], random) => Math.sign(a * b * c * d) + 0.1 * random.normal();
+  const { data, draw } = simulate({ rows: 3000, columns, directions: 4, response });
+  expect(freshR2(await fit(data, QUICK), draw(1000))).toBeGreaterThan(0.5);
+});
+
+test("a direction that removes about 2% of the error is a close call, and one that removes far more or less is not", async () => {
+  const warned = [];
+  for (const size of range(31).map((i) => 0.04 + 0.004 * i)) {
+    const response = ([a, b], random) => a + size * b * b + random.normal();
+    const { warnings } = await fit(simulate({ rows: 1500, columns: 3, directions: 2, response }).data, QUICK);
+    warned.push(warnings.some((warning) => warning.includes("close call")));
+  }
+  expect([warned[0], warned.includes(true), warned.at(-1)]).toEqual([false, true, false]);
+});
+
 test.each([1, 2, 3])("a product's three factors show in 14 rows for each column (table %i)", async (seed) => {
   const { data, truth } = simulate({ rows: 280, columns: 20, directions: 3, response: ([a, b, c]) => a * b * c, seed });
   expect(errorBetween((await fit(data, QUICK)).directions, truth)).toBeLessThan(0.1);

@@ -4,7 +4,7 @@ import { counted } from "../../numeric/format.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
 import { areDependent } from "../../sample/folds.ts";
 import type { Estimate, Job } from "../search/estimator.ts";
-import { CLOSE_CALL, requiredGain } from "../search/gain.ts";
+import { CLOSE_CALL, MARGIN, requiredGain } from "../search/gain.ts";
 import { MOST_DIMENSIONS } from "../search/policy.ts";
 import { ROWS_FOR_EACH_AXIS } from "../search/residuals.ts";
 import { assessInSample, isScant } from "./assessment.ts";
@@ -28,10 +28,15 @@ export function doubts({ dataset, dims, design, sample }: Job, found: Estimate, 
       `The search stopped at its limit of ${MOST_DIMENSIONS} directions; there may be more. Ask for them with --dims.`,
     );
   } else {
-    // An idle direction costs little evidence, so a larger dimension is a rival only if it is ahead, and nearly enough.
-    const leastAhead = Math.max(0, requiredGain(path.problem, candidates[chosen]) - CLOSE_CALL);
+    /** The lead of one more direction, less what a large table asks of it beyond the usual margin. */
+    const netLead = (fewer: number): number =>
+      candidates[fewer + 1]?.evidence -
+      candidates[fewer].evidence -
+      requiredGain(path.problem, candidates[fewer]) +
+      MARGIN;
+    // An idle direction costs little evidence, so a larger dimension is a rival only if it is ahead.
     const rival = [chosen + 1, chosen - 1].find((other) =>
-      other < chosen ? Math.abs(lead(other)) < CLOSE_CALL : -lead(other) > leastAhead,
+      other > chosen ? netLead(chosen) > 0 : other >= 0 && Math.abs(netLead(other)) < CLOSE_CALL,
     );
     if (rival !== undefined && !(rival === 0 && doPredict))
       warnings.push(`The dimension is a close call: ${counted(rival, "direction")} would be nearly as plausible.`);

@@ -29,11 +29,6 @@ export async function constantModels(problem: Problem, choices: readonly (readon
 /** What the laws' first heads stand for, such as a location or its logarithm. */
 export const formOf = ({ laws }: Pick<Candidate, "laws">): string => laws.map((law) => headsOf(law)[0].role).join();
 
-/** The constant model whose laws are of the same form as the candidate's. */
-export function constantLike(constants: readonly Candidate[], candidate: Candidate): Candidate {
-  return constants.find((constant) => formOf(constant) === formOf(candidate)) ?? constants[0];
-}
-
 export const hasScale = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise);
 export const rescaled = (candidate: Candidate, varying: boolean): Candidate =>
   withLaws(candidate, withVaryingScale(candidate.laws, varying));

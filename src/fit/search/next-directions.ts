@@ -82,9 +82,14 @@ export function proposeDirections(problem: Problem, candidate: Candidate): Propo
   const modulated = moments.filter(isAboveNoise).sort(byHeight).slice(0, 1);
 
   const location = [pooled(signed), ...modulated.map((one) => pooled([one]))];
-  if (basis.rows === 0) location.push({ direction: slicedDirection(block, residuals), standsOut: false });
-  // With few rows for each column, the noise of second moments drowns the first.
-  if (reliableAxes(block) < x.cols) location.push(top(ridgeSlopes(problem, scores)));
+  if (basis.rows === 0) {
+    // A flexible link can hide the flaws of a start that is only near a trend, so the trend itself comes first.
+    location.unshift(top(ridgeSlopes(problem, residuals)));
+    location.push({ direction: slicedDirection(block, residuals), standsOut: false });
+  } else if (reliableAxes(block) < x.cols) {
+    // With few rows for each column, the noise of second moments drowns the first.
+    location.push(top(ridgeSlopes(problem, scores)));
+  }
   const found = distinct(location, basis);
   return {
     // With nothing left to explain, any direction will do.

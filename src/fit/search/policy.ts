@@ -12,7 +12,7 @@ import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
-import { converge, REACH, race } from "./race.ts";
+import { converge, outlookOf, REACH, race } from "./race.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
 import { sizeDirections } from "./size-moments.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
@@ -24,7 +24,7 @@ export const MOST_DIMENSIONS = 8;
 /** A direction with more than this share of the information clearly matters. */
 const FAINT_SHARE = 0.03;
 
-/** `proposals` are for the chosen candidate. */
+/** `proposals` are for the candidate that was chosen when the moves began. */
 type Move = (search: Search, path: Path, proposals: Proposals) => Promise<Path>;
 
 /**
@@ -59,7 +59,11 @@ async function withStep(
   const goal = dimension === dims ? undefined : holder.evidence + requiredGain(problem, holder) / 2;
   const { winner, isInReach } = await race(problem, starts, goal);
   const best = isInReach ? await withBestLaws(problem, constants, await converge(problem, winner)) : winner;
-  return beats(problem, best, holder) ? withWinner(search, path, best) : withCandidates(problem, path, [best]);
+  if (!beats(problem, best, holder)) return withCandidates(problem, path, [best]);
+  // The holder may only have stopped too soon.
+  const isNarrow = dims === undefined && !beats(problem, best, { ...holder, evidence: outlookOf(holder) });
+  const rerun = isNarrow && path.chosen > 0 ? [await converge(problem, holder)] : [];
+  return withWinner(search, withCandidates(problem, path, rerun), best);
 }
 
 /** A dimension that has lost before is raced again only on new grounds. */

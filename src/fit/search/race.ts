@@ -16,7 +16,7 @@ export const REACH = 10;
 /** Its steps may yet gain this many times what its last round did. After as many heats, it has had its chance. */
 const PATIENCE = 3;
 
-const outlookOf = ({ evidence, pace }: Candidate): number => evidence + PATIENCE * pace;
+export const outlookOf = ({ evidence, pace }: Candidate): number => evidence + PATIENCE * pace;
 
 export interface Outcome {
   readonly winner: Candidate;

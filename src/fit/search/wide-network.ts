@@ -9,7 +9,17 @@ import { offKnown } from "../../gaussian/filtered-pca.ts";
 import { TILE } from "../../layer/dense.ts";
 import { packedLength, unpad, withSingleStack } from "../../layer/single-stack.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
-import { type Matrix, row, selectColumns, squaredLengths, transpose } from "../../numeric/matrix.ts";
+import {
+  fromRows,
+  type Matrix,
+  row,
+  rowsOf,
+  selectColumns,
+  selectSquare,
+  sideBySide,
+  squaredLengths,
+  transpose,
+} from "../../numeric/matrix.ts";
 import { gram } from "../../numeric/products.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean } from "../../numeric/statistics.ts";
@@ -18,6 +28,8 @@ import { type Block, weightsOf } from "../../table/encode/block.ts";
 import type { Remainder } from "./remainder.ts";
 import { leadingDirections } from "./residuals.ts";
 
+/** The middle eigenvalue must be one of noise, so a narrow table gets inputs of pure noise up to so many off the known span. */
+const LEAST_OPEN_INPUTS = 10;
 const ADAM = { rate: 0.03, decay: 0.2, gains: [0.1, 0.01] } as const;
 
 /** The rows, and then the first again, so that a tile may begin at any of them. */
@@ -82,7 +94,8 @@ function train(layers: readonly Matrix[], packed: Float32Array, rows: number, st
 
 /** The directions along which the trained units' weights, by their part in the outputs, stand far above the rest. */
 export function networkDirections({ block, known, targets, budget, random }: Remainder): Matrix | null {
-  const { rows, cols } = block.x;
+  const { rows, cols: own } = block.x;
+  const cols = Math.max(own, known.rows + LEAST_OPEN_INPUTS);
   const [units, steps] = [Math.max(32, 3 * cols), 10 * cols];
   // More rows make larger batches, whose gradients show fainter links.
   const wanted = Math.ceil(Math.min(rows, cols ** 3) / (16 * TILE));
@@ -90,12 +103,13 @@ export function networkDirections({ block, known, targets, budget, random }: Rem
   // What the lower moments miss takes some multiple of d² rows.
   if (tiles < 1 || rows < cols ** 2 / 4) return null;
   const layers = [randomLayer(units, cols, random), randomLayer(targets.length, units, random)];
-  train(layers, packedRows(block, targets), rows, steps, tiles);
+  const x = cols > own ? sideBySide([block.x, random.normalMatrix(rows, cols - own)]) : block.x;
+  train(layers, packedRows({ ...block, x }, targets), rows, steps, tiles);
   const [hidden, output] = layers;
   const weights = squaredLengths(transpose(output)).subarray(0, units);
-  const unknown = offKnown(gram(selectColumns(hidden, range(cols)), { weights }), known);
+  const unknown = offKnown(gram(selectColumns(hidden, range(cols)), { weights }), fromRows(rowsOf(known), cols));
   const { values } = symmetricEigen(unknown);
   const edge = Math.max(5 * values[(cols - known.rows) >> 1], values[0] / 4);
-  const count = values.filter((value) => value > edge).length;
-  return count > 0 ? leadingDirections(block, unknown, count) : null;
+  const count = Math.min(own - known.rows, values.filter((value) => value > edge).length);
+  return count > 0 ? leadingDirections(block, selectSquare(unknown, range(own)), count) : null;
 }
