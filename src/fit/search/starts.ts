@@ -4,7 +4,9 @@ import { partsOf } from "../../model/link.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
+import { unexplainedShare } from "./gain.ts";
 import { extended, freshCandidate } from "./moves.ts";
+import { byEvidence } from "./race.ts";
 import { withUnits } from "./units.ts";
 
 export interface Search {
@@ -25,15 +27,17 @@ function unitCount({ block: { x } }: Problem, dimension: number, oldUnits = 0): 
 }
 
 /** The same function, which lets a faint effect show, with one more direction and new units to use it. */
-export function startBeyond({ problem }: Search, previous: Candidate, direction: Float64Array): Candidate {
+export function startBeyond({ problem, constants }: Search, previous: Candidate, direction: Float64Array): Candidate {
   const { dimension, units } = previous.link;
-  return withUnits(problem, extended(previous, direction), unitCount(problem, dimension + 1, units) - units);
+  const share = unexplainedShare(problem, previous, constants.toSorted(byEvidence)[0]);
+  return withUnits(problem, extended(previous, direction), unitCount(problem, dimension + 1, units) - units, share);
 }
 
 /** A new link under each choice of laws, along the directions of `previous` and these further ones. */
 export function startsAlong({ problem, constants, most }: Search, previous: Candidate, further: Matrix): Candidate[] {
   const directions = fromRows([partsOf(previous.link).directions, further].flatMap(rowsOf).slice(0, most));
+  // A link that the steps miss turns often, and gentle units would take it for noise.
   return constants.map(({ laws }) =>
-    withUnits(problem, freshCandidate(directions, laws), unitCount(problem, directions.rows)),
+    withUnits(problem, freshCandidate(directions, laws), unitCount(problem, directions.rows), 0),
   );
 }

@@ -16,7 +16,7 @@ import { exp, log } from "../../numeric/portable.ts";
 import { gram, multiplyTransposed } from "../../numeric/products.ts";
 import { normalQuantile } from "../../numeric/special.ts";
 import { totalWeight } from "../../numeric/statistics.ts";
-import { addScaled, dot, normalise, range, scale } from "../../numeric/vector.ts";
+import { addScaled, dot, normalise, range, scale, sum } from "../../numeric/vector.ts";
 import { blockRange } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { isVarying } from "./moves.ts";
@@ -36,41 +36,48 @@ function pool(count: number, dimension: number): Matrix {
     evenPoints(count, dimension + 2).map(([place, steepness, ...slant]) =>
       scale(
         Float64Array.of(...normalise(Float64Array.from(slant, normalQuantile)), normalQuantile(place)),
-        0.5 * exp(1.4 * steepness),
+        0.2 * exp(2.3 * steepness),
       ),
     ),
   );
 }
 
-/** Stepwise regression on the Gram matrix of the pool, the terms already in use and the targets, in that order. */
-function bestFew(moments: Matrix, offered: number, targets: number, count: number): number[] {
+/** The chi-square that a unit of slope 1 must gain where all is noise. Steep units fit noise, and the link keeps their shape. */
+const ROUGHNESS_COST = 100;
+
+/** Stepwise regression on the Gram matrix of the `offered` units, the terms already in use and the targets, in that order. */
+function bestFew(moments: Matrix, offered: Matrix, targetCount: number, count: number, share: number): Float64Array[] {
   const size = moments.rows;
-  const open = new Set(range(offered));
+  const open = new Set(range(offered.rows));
+  const targets = range(size).slice(size - targetCount);
+  const squaresOf = (i: number): number => moments.data[i * size + i];
+  const whole = sum(targets.map(squaresOf));
   const take = (pivot: number, rest: Iterable<number>): void => {
     const along = row(moments, pivot);
-    for (const i of rest) addScaled(row(moments, i), along, -along[i] / along[pivot]);
+    for (const i of [...rest, ...targets]) addScaled(row(moments, i), along, -along[i] / along[pivot]);
   };
-  for (let used = size - targets - 1; used >= offered; used--) take(used, range(used));
-  const gainOf = (i: number): number => {
-    const covariances = row(moments, i).subarray(size - targets);
-    return dot(covariances, covariances) / moments.data[i * size + i];
-  };
+  for (let used = targets[0] - 1; used >= offered.rows; used--) take(used, range(used));
   return range(count).map(() => {
+    const left = (share * sum(targets.map(squaresOf))) / whole;
+    const gainOf = (i: number): number => {
+      const [covariances, slopes] = [row(moments, i).subarray(targets[0]), row(offered, i).subarray(0, -1)];
+      return dot(covariances, covariances) / squaresOf(i) - ROUGHNESS_COST * left * left * left * dot(slopes, slopes);
+    };
     const [{ i: best }] = [...open].map((i) => ({ i, gain: gainOf(i) })).sort((a, b) => b.gain - a.gain);
     open.delete(best);
     take(best, open);
-    return best;
+    return row(offered, best);
   });
 }
 
-/** The same function with more units, whose weights in the heads are zero. */
-export function withUnits(problem: Problem, candidate: Candidate, count: number): Candidate {
+/** The same function with more units, whose weights in the heads are zero. The larger the `share` of the response that may be noise, the gentler they are. */
+export function withUnits(problem: Problem, candidate: Candidate, count: number, share = 1): Candidate {
   const { link } = candidate;
   if (count === 0) return candidate;
   const block = blockRange(problem.block, 0, Math.min(problem.block.x.rows, 500));
   const { rows } = block.x;
   const { directions, hidden, output } = partsOf(link);
-  const offered = pool(count + 16 * Math.min(4, link.dimension), link.dimension);
+  const offered = pool(count + 24 * Math.min(4, link.dimension), link.dimension);
   const z = sideBySide([multiplyTransposed(block.x, directions), matrix(rows, 1, new Float64Array(rows).fill(1))]);
   const values = multiplyTransposed(z, fromRows([offered, hidden].flatMap(rowsOf)));
   mapInPlace("mapTanh", values.data);
@@ -79,7 +86,7 @@ export function withUnits(problem: Problem, candidate: Candidate, count: number)
   const targets = fromRows([...residuals, ...sizes].map((own) => clippedFilter(block, own)));
   const moments = gram(sideBySide([values, z, transpose(targets)]), { weights: block.weights });
   addToDiagonal(moments, 1e-3 * totalWeight(rows, block.weights));
-  const chosen = bestFew(moments, offered.rows, targets.rows, count).map((i) => row(offered, i));
+  const chosen = bestFew(moments, offered, targets.rows, count, share);
   const widened = (weights: Float64Array): number[] => [
     ...weights.subarray(0, link.units),
     ...chosen.map(() => 0),
