@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/index.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { dot, range } from "../../src/numeric/vector.ts";
+import { dot, range, sum } from "../../src/numeric/vector.ts";
 import { errorBetween, noise, rSquared, share, simulate } from "../support/simulate.ts";
 
 const QUICK = { quick: true };
@@ -33,13 +33,15 @@ test("a parity of five is found, which no moment that the search forms can show"
 
 test.each([4, 6])("the sign of four inputs' product is found among only %i columns", async (columns) => {
   const response = ([a, b, c, d], random) => Math.sign(a * b * c * d) + 0.1 * random.normal();
-  const { data, draw } = simulate({ rows: 3000, columns, directions: 4, response });
-  expect(freshR2(await fit(data, QUICK), draw(1000))).toBeGreaterThan(0.5);
+  const { data, truth } = simulate({ rows: 3000, columns, directions: 4, response });
+  const { dimension, directions } = await fit(data, QUICK);
+  expect(dimension).toBe(4);
+  expect(errorBetween(directions, truth)).toBeLessThan(0.05);
 });
 
 test("a direction that removes about 2% of the error is a close call, and one that removes far more or less is not", async () => {
   const warned = [];
-  for (const size of range(31).map((i) => 0.04 + 0.004 * i)) {
+  for (const size of range(31).map((i) => 0.08 + 0.005 * i)) {
     const response = ([a, b], random) => a + size * b * b + random.normal();
     const { warnings } = await fit(simulate({ rows: 1500, columns: 3, directions: 2, response }).data, QUICK);
     warned.push(warnings.some((warning) => warning.includes("close call")));
@@ -58,6 +60,32 @@ test("where each further direction helps a little, every seed gives the same one
   const [first, ...others] = await Promise.all([1, 2, 3].map((seed) => fit(data, { ...QUICK, seed })));
   expect(first.dimension).toBeGreaterThan(1);
   for (const { directions } of others) expect(directions).toEqual(first.directions);
+});
+
+test("five noisy responses, each with a trend of its own, are predicted as well as by least squares", async () => {
+  const { x, z, draw } = simulate({ rows: 300, columns: 15, directions: 5, response: () => 0 });
+  const random = new Random(6);
+  const { dimension, model } = await fit({ x, y: z.map((own) => own.map((t) => t + random.normal())) }, QUICK);
+  const fresh = draw(1000);
+  const scores = model.predict(fresh.x).responses.map(({ prediction }, j) =>
+    rSquared(
+      prediction,
+      fresh.z.map((own) => own[j]),
+    ),
+  );
+  expect(dimension).toBe(5);
+  // Least squares expects 1 - 16 / 283.
+  expect(sum(scores) / 5).toBeGreaterThan(0.92);
+});
+
+test("a faint bend in loud noise is mostly found", async () => {
+  const found = [];
+  for (const seed of range(40)) {
+    const response = ([a], random) => 0.3 * a * a + random.normal();
+    const { data } = simulate({ rows: 400, columns: 10, directions: 1, response, seed: 700 + seed });
+    found.push((await fit(data, QUICK)).dimension === 1);
+  }
+  expect(share(found)).toBeGreaterThan(0.6);
 });
 
 test("a law with heavy tails excuses no misfit, and still discounts real outliers", async () => {

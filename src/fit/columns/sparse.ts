@@ -22,7 +22,6 @@ import { bestSubset, logSubsetPrior } from "./selection.ts";
 /** With fewer rows than this for each column, a search among all of them may miss a sparse truth. */
 const SCARCE_ROWS = 12;
 const MOST_SCREENINGS = 6;
-const FEW_KEPT = 0.1;
 /** A column that these many rows do not show is faint, and the search among all columns is as likely to find it. */
 const SCREENED_ROWS = 3000;
 /** On a small table the evidence asks far more than regression's F test does. At this level, that test is enough (Benjamin et al. 2018). */
@@ -63,8 +62,7 @@ async function pruned(job: Job, full: Estimate): Promise<Estimate> {
   );
   if (!(logPosterior(job, sparse) > logPosterior(job, full))) return full;
   // Draws, or a posterior that is conditioned far from its centre, leave some idle columns in.
-  const isRough = full.posterior.isDrawn || subset.columns.length < FEW_KEPT * columns.length;
-  return isRough ? pruned(job, sparse) : sparse;
+  return pruned(job, sparse);
 }
 
 /** Grows a small set of columns by screening what the fit so far has left unexplained, while it may reach the `goal`. */

@@ -11,7 +11,7 @@ import type { Design } from "../objective/design.ts";
 import { APPRAISE, type Effort, optimise } from "../objective/optimise.ts";
 import { type Fit, type Posterior, posteriorOf } from "../objective/posterior.ts";
 import { constantModels } from "./law-search.ts";
-import { withStraightLink } from "./linear.ts";
+import { withReducedRanks, withStraightLink } from "./linear.ts";
 import { withoutMisfit } from "./misfit.ts";
 import { type Path, pathThrough } from "./path.ts";
 import { growPath, MOST_DIMENSIONS, MOVES, STEPS } from "./policy.ts";
@@ -78,6 +78,7 @@ async function searchPath({
     search = await searchOn(250 * (cols + 20));
     path = await growPath(search, await carriedOver(search, path), MOVES);
   }
+  path = await withReducedRanks(search, path);
   // Rows that the search has not seen could show a bend.
   const { candidates, chosen } = search.problem.block.x.rows === rows ? await withStraightLink(search, path) : path;
   return { candidates, chosen: dims === undefined ? chosen : most, problem: search.problem };

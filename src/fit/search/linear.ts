@@ -7,12 +7,13 @@ import { orthonormalise } from "../../numeric/subspace.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import { fitHeads } from "../objective/heads.ts";
 import { optimise } from "../objective/optimise.ts";
-import { constantModels } from "./law-search.ts";
-import { freshCandidate } from "./moves.ts";
+import { constantModels, withRival } from "./law-search.ts";
+import { freshCandidate, withoutWeakest } from "./moves.ts";
 import { type Path, pathThrough, withCandidates } from "./path.ts";
-import { converge } from "./race.ts";
+import { byEvidence, converge } from "./race.ts";
 import { residualsOf, ridgeSlopes } from "./residuals.ts";
-import type { Search } from "./starts.ts";
+import { type Search, unitCount } from "./starts.ts";
+import { withUnits } from "./units.ts";
 
 /** A link with no units and a direction for each head: with `baselineLaws`, ridge or logistic regression. */
 export async function linearModel(problem: Problem, laws: readonly Law[]): Promise<Candidate> {
@@ -46,4 +47,23 @@ export async function withStraightLink({ problem, constants, dims }: Search, pat
     if (rival.link.units > 0 && straight.evidence > rival.evidence - TIE && tied.chosen === best.chosen) best = tied;
   }
   return best;
+}
+
+/**
+ * Many responses or classes may each follow a trend of their own. One direction at a time, units would be spent on
+ * making up for those still missing. So the linear model is tried whole, and then at each lower rank.
+ */
+export async function withReducedRanks({ problem, constants, dims, most }: Search, path: Path): Promise<Path> {
+  const [constant] = constants.toSorted(byEvidence);
+  if (constant.link.heads < 2 || most < 2) return path;
+  const whole = await linearModel(problem, constant.laws);
+  const top = whole.link.dimension > most ? await converge(problem, withoutWeakest(whole, most)) : whole;
+  if (!(top.evidence > path.candidates[dims ?? path.chosen].evidence)) return path;
+  const ranks = [top];
+  while (ranks[0].link.dimension > 1) ranks.unshift(await converge(problem, withoutWeakest(ranks[0])));
+  const next = withCandidates(problem, path, ranks);
+  const straight = next.candidates[dims ?? next.chosen];
+  if (straight.link.units > 0 || straight.link.dimension === 0) return next;
+  const bent = withUnits(problem, straight, unitCount(problem, straight.link.dimension));
+  return withCandidates(problem, next, [await withRival(problem, straight, bent)]);
 }

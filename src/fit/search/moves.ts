@@ -85,10 +85,10 @@ export function withLaws(candidate: Candidate, laws: readonly Law[]): Candidate 
   };
 }
 
-/** The candidate without its least informative direction. */
-export function withoutWeakest(candidate: Candidate): Candidate {
+/** The candidate without its least informative direction, or with only the `count` most informative. */
+export function withoutWeakest(candidate: Candidate, count = candidate.link.dimension - 1): Candidate {
   const { link, information } = candidate;
-  const kept = rowRange(symmetricEigen(information).vectors, 0, link.dimension - 1);
+  const kept = rowRange(symmetricEigen(information).vectors, 0, count);
   const prior = { ...candidate.prior, slopes: [Math.min(...candidate.prior.slopes)] };
   return { ...candidate, prior, link: rebased(link, multiply(kept, partsOf(link).directions), transpose(kept)) };
 }

@@ -21,7 +21,7 @@ export interface Search {
 }
 
 /** A further direction brings units of its own, so that the old ones can stay as they are. Few rows bear few units. */
-function unitCount({ block: { x } }: Problem, dimension: number, oldUnits = 0): number {
+export function unitCount({ block: { x } }: Problem, dimension: number, oldUnits = 0): number {
   const wanted = 4 + Math.max(4 * dimension + (x.rows > 1500 ? 4 : 0), oldUnits);
   return Math.max(oldUnits + 2, Math.min(wanted, Math.max(6, Math.floor(x.rows / 15))));
 }
