@@ -1,8 +1,8 @@
 /** `diagnose` on tables whose exponents are known, and its verdicts on public tables. */
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { type DiagnoseResult, diagnose, readTable } from "../../dist/index.js";
+
+import { type DiagnoseResult, diagnose } from "../../dist/index.js";
 import { drawTable, KINDS, type Kind } from "../diagnose/tables.ts";
+import { arenaLines } from "../fit/arena.ts";
 import { dataPath, readJson } from "../fit/reference.ts";
 import { type BenchOptions, printTable } from "../harness.ts";
 
@@ -60,16 +60,11 @@ async function knownExponents(quick: boolean): Promise<void> {
 
 /** Of more than two classes, the first row's is set against the rest. */
 function arenaTable(name: string, hasClasses: boolean) {
-  const [header, ...lines] = gunzipSync(readFileSync(dataPath("arena", `${name}.csv.gz`)))
-    .toString()
-    .trim()
-    .split(/\r?\n/);
+  const { lines, tableOf } = arenaLines(dataPath("arena", `${name}.csv.gz`));
   const label = (line: string): string => line.slice(line.lastIndexOf(",") + 1);
   const marked = (line: string): string =>
     `${line.slice(0, line.lastIndexOf(","))},${label(line) === label(lines[0]) ? "one" : "rest"}`;
-  return readTable(new TextEncoder().encode([header, ...(hasClasses ? lines.map(marked) : lines)].join("\n")), {
-    name: "arena.csv",
-  });
+  return tableOf(hasClasses ? lines.map(marked) : lines);
 }
 
 async function arena(quick: boolean): Promise<void> {

@@ -1,7 +1,7 @@
 /** The default fit on public tables, beside CatBoost and a linear model: its error, its time, and the score that it reports. */
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { fit, type Predictions, readTable } from "../../dist/index.js";
+
+import { fit, type Predictions } from "../../dist/index.js";
+import { arenaLines } from "../fit/arena.ts";
 import { average, dataPath, readJson } from "../fit/reference.ts";
 import { type BenchOptions, geometricMean, printTable, runPeer } from "../harness.ts";
 
@@ -38,9 +38,7 @@ function varianceOf(truths: readonly string[], response: Entry["response"]): num
 
 /** Row i is in fold i mod 5, and the first few folds are held out in turn. */
 async function measure(path: string, { response, folds }: Entry) {
-  const [header, ...lines] = gunzipSync(readFileSync(path)).toString().trim().split(/\r?\n/);
-  const tableOf = (rows: string[]) =>
-    readTable(new TextEncoder().encode([header, ...rows].join("\n")), { name: "arena.csv" });
+  const { lines, tableOf } = arenaLines(path);
   const [errors, seconds, reported, linear]: number[][] = [[], [], [], []];
   const truths: string[] = [];
   for (let fold = 0; fold < folds; fold++) {

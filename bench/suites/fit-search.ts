@@ -1,10 +1,10 @@
 /** The search alone: the rows that hard links need beside Adam, its agreement with itself, and its time on large problems. */
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { fit, readTable } from "../../dist/node.js";
+import { readdirSync, writeFileSync } from "node:fs";
+import { fit } from "../../dist/node.js";
 import { Random } from "../../src/numeric/random.ts";
 import { dot, range } from "../../src/numeric/vector.ts";
 import { errorBetween, rSquared, type Simulation, share, simulate } from "../../test/support/simulate.ts";
+import { arenaLines } from "../fit/arena.ts";
 import { FRESH_SEED } from "../fit/links.ts";
 import { dataPath, percent, type Xy } from "../fit/reference.ts";
 import { type BenchOptions, printTable, runPeer, scratchPath, timed } from "../harness.ts";
@@ -96,14 +96,10 @@ async function agreement(
   const files = readdirSync(dataPath("arena")).filter((file) => file.endsWith(".csv.gz"));
   const rows: string[][] = [];
   for (const file of files.filter((_, i) => !quick || i % 3 === 0)) {
-    const [header, ...lines] = gunzipSync(readFileSync(dataPath("arena", file)))
-      .toString()
-      .trim()
-      .split(/\r?\n/);
+    const { lines, tableOf } = arenaLines(dataPath("arena", file));
     const paths = [];
     for (const seed of [1, 2, 3, 4]) {
-      const text = [header, ...lines.filter((_, line) => isKept(line, seed))].join("\n");
-      const table = await readTable(new TextEncoder().encode(text), { name: "arena.csv" });
+      const table = await tableOf(lines.filter((_, line) => isKept(line, seed)));
       const { dimension, path } = await fit(table, { ...QUICK, seed });
       paths.push({ dimension, r2: path?.[dimension].r2 as number });
     }
