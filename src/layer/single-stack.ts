@@ -15,6 +15,20 @@ export const padded = (length: number): number => 8 * Math.ceil(length / 8);
 /** An observation is packed as its inputs, a one, its targets and a weight for each target. */
 export const packedLength = (inputs: number, outputs: number): number => 4 * Math.ceil((inputs + 1 + 2 * outputs) / 4);
 
+/** Writes all that follows the inputs of each observation. `values` and `weights` have a row for each. */
+export function packTargets(packed: Float32Array, inputs: number, values: Matrix, weights: Matrix): void {
+  const { rows, cols: outputs } = values;
+  const length = packedLength(inputs, outputs);
+  for (let i = 0; i < rows; i++) {
+    const at = i * length + inputs;
+    packed[at] = 1;
+    for (let k = 0; k < outputs; k++) {
+      packed[at + 1 + k] = values.data[i * outputs + k];
+      packed[at + 1 + outputs + k] = weights.data[i * outputs + k];
+    }
+  }
+}
+
 /** So many rows of a tile stay in cache. */
 const PANEL = 128;
 

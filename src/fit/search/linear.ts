@@ -10,7 +10,7 @@ import { optimise } from "../objective/optimise.ts";
 import { constantModels, withRival } from "./law-search.ts";
 import { freshCandidate, withoutWeakest } from "./moves.ts";
 import { type Path, pathThrough, withCandidates } from "./path.ts";
-import { byEvidence, converge } from "./race.ts";
+import { converge } from "./race.ts";
 import { residualsOf, ridgeSlopes } from "./residuals.ts";
 import { type Search, unitCount } from "./starts.ts";
 import { withUnits } from "./units.ts";
@@ -53,8 +53,8 @@ export async function withStraightLink({ problem, constants, dims }: Search, pat
  * Many responses or classes may each follow a trend of their own. One direction at a time, units would be spent on
  * making up for those still missing. So the linear model is tried whole, and then at each lower rank.
  */
-export async function withReducedRanks({ problem, constants, dims, most }: Search, path: Path): Promise<Path> {
-  const [constant] = constants.toSorted(byEvidence);
+export async function withReducedRanks({ problem, dims, most }: Search, path: Path): Promise<Path> {
+  const [constant] = path.candidates;
   if (constant.link.heads < 2 || most < 2) return path;
   const whole = await linearModel(problem, constant.laws);
   const top = whole.link.dimension > most ? await converge(problem, withoutWeakest(whole, most)) : whole;

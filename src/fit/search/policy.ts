@@ -7,7 +7,7 @@
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import { requiredGain } from "./gain.ts";
+import { requiredGain, unexplainedShare } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
@@ -55,7 +55,8 @@ async function withStep(
   const holder = chosenOf(path);
   const dimension = previous.link.dimension + 1;
   problem.task.begin(`Trying ${counted(dimension, "direction")}`);
-  const starts = proposals.map(({ direction }) => startBeyond(search, previous, direction));
+  const share = unexplainedShare(problem, previous, path.candidates[0]);
+  const starts = proposals.map(({ direction }) => startBeyond(problem, previous, direction, share));
   const goal = dimension === dims ? undefined : holder.evidence + requiredGain(problem, holder) / 2;
   const { winner, isInReach } = await race(problem, starts, goal);
   const best = isInReach ? await withBestLaws(problem, constants, await converge(problem, winner)) : winner;

@@ -3,7 +3,7 @@
  * from about a dozen rows for each column, though none of them predicts anything alone.
  */
 
-import { filteredMoment, standardFilter } from "../../gaussian/filtered-pca.ts";
+import { filteredMoment, noiseEdge, standardFilter } from "../../gaussian/filtered-pca.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { norm, times } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
@@ -20,7 +20,7 @@ export function sizeDirections(remainder: Remainder): Matrix | null {
   if (share < 1 / 2 || reliableAxes(block) < x.cols) return null;
   const { unknown, height } = plainestFinding(remainder, (target) => {
     const shares = times(standardFilter(normalScores(target.map(Math.abs), weights), weights), weightsOf(block));
-    return { moments: filteredMoment(x, shares, "single"), normalEdge: 2 * Math.sqrt(x.cols) * norm(shares) };
+    return { moments: filteredMoment(x, shares, "single"), normalEdge: noiseEdge(x.cols, 1) * norm(shares) };
   });
   return height > 1 ? leadingDirections(block, unknown, Math.min(FACTORS, x.cols - known.rows)) : null;
 }

@@ -4,9 +4,7 @@ import { partsOf } from "../../model/link.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
-import { unexplainedShare } from "./gain.ts";
 import { extended, freshCandidate } from "./moves.ts";
-import { byEvidence } from "./race.ts";
 import { withUnits } from "./units.ts";
 
 export interface Search {
@@ -26,10 +24,9 @@ export function unitCount({ block: { x } }: Problem, dimension: number, oldUnits
   return Math.max(oldUnits + 2, Math.min(wanted, Math.max(6, Math.floor(x.rows / 15))));
 }
 
-/** The same function, which lets a faint effect show, with one more direction and new units to use it. */
-export function startBeyond({ problem, constants }: Search, previous: Candidate, direction: Float64Array): Candidate {
+/** The same function, which lets a faint effect show, with one more direction and new units to use it. `share` is what it leaves unexplained. */
+export function startBeyond(problem: Problem, previous: Candidate, direction: Float64Array, share: number): Candidate {
   const { dimension, units } = previous.link;
-  const share = unexplainedShare(problem, previous, constants.toSorted(byEvidence)[0]);
   return withUnits(problem, extended(previous, direction), unitCount(problem, dimension + 1, units) - units, share);
 }
 

@@ -7,7 +7,7 @@
 import { toActivation } from "../../gaussian/activations.ts";
 import { offKnown } from "../../gaussian/filtered-pca.ts";
 import { TILE } from "../../layer/dense.ts";
-import { packedLength, unpad, withSingleStack } from "../../layer/single-stack.ts";
+import { packedLength, packTargets, pad, unpad, withSingleStack } from "../../layer/single-stack.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import {
   fromRows,
@@ -39,16 +39,10 @@ function packedRows(block: Block, targets: readonly Float64Array[]): Float32Arra
   const unit = mean(weights);
   const length = packedLength(x.cols, targets.length);
   const packed = new Float32Array((x.rows + TILE) * length);
-  for (let t = 0; t < x.rows + TILE; t++) {
-    const i = t % x.rows;
-    const end = t * length + x.cols;
-    packed.set(row(x, i), t * length);
-    packed[end] = 1;
-    for (let q = 0; q < targets.length; q++) {
-      packed[end + 1 + q] = targets[q][i];
-      packed[end + 1 + targets.length + q] = weights[i] / unit;
-    }
-  }
+  const relative = weights.map((weight) => weight / unit);
+  pad(packed, length, x);
+  packTargets(packed, x.cols, transpose(fromRows(targets)), transpose(fromRows(targets.map(() => relative))));
+  for (let t = 0; t < TILE; t++) packed.copyWithin((x.rows + t) * length, t * length, (t + 1) * length);
   return packed;
 }
 

@@ -2,7 +2,7 @@
 
 import type { Workspace } from "../../../kernel/workspace.ts";
 import { TILE } from "../../../layer/dense.ts";
-import { packedLength, pad, type SingleStack, withSingleStack } from "../../../layer/single-stack.ts";
+import { packedLength, packTargets, pad, type SingleStack, withSingleStack } from "../../../layer/single-stack.ts";
 import { diagonal, type Matrix, matrix, rowRange } from "../../../numeric/matrix.ts";
 import { coordinates, type Whitening } from "../../../numeric/whitening.ts";
 import type { Task } from "../../../passes/task.ts";
@@ -67,14 +67,7 @@ export async function packRows(
       whitening,
     );
   }
-  for (let i = 0; i < x.rows; i++) {
-    const at = i * length + inputs;
-    packed[at] = 1;
-    for (let k = 0; k < outputs; k++) {
-      packed[at + 1 + k] = targets.values.data[i * outputs + k];
-      packed[at + 1 + outputs + k] = targets.weights.data[i * outputs + k];
-    }
-  }
+  packTargets(packed, inputs, targets.values, targets.weights);
   return { x, whitening, targets, packed, inputs, outputs };
 }
 
