@@ -33,6 +33,8 @@ const LAUNCHES = {
     executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
     env: { ...process.env, MOZ_CRASHREPORTER_DISABLE: "1" },
     extraPrefsFirefox: {
+      // The panel opens some time after a download, and takes the focus from whichever page is then in use.
+      "browser.download.alwaysOpenPanel": false,
       "network.dns.disabled": true,
       "network.captive-portal-service.enabled": false,
       "network.connectivity-service.enabled": false,
