@@ -2,8 +2,10 @@
 
 import { evaluateLink } from "../../model/link.ts";
 import { rowRange, rowsOf, transpose } from "../../numeric/matrix.ts";
+import { log } from "../../numeric/portable.ts";
 import { areDependent } from "../../sample/folds.ts";
 import { directionInputs } from "../../sample/sample.ts";
+import { weightsOf } from "../../table/encode/block.ts";
 import { jointWaldTest } from "../inference/column-tests.ts";
 import { clusterRobust } from "../inference/jackknife.ts";
 import { trendTest } from "../inference/refitted-tests.ts";
@@ -14,7 +16,8 @@ import { MARGIN } from "../search/gain.ts";
 import { constantModels } from "../search/law-search.ts";
 import { withDirections } from "../search/moves.ts";
 import { byEvidence } from "../search/race.ts";
-import { normalScores, residualsOf } from "../search/residuals.ts";
+import { clippedFilter, normalScores, residualsOf } from "../search/residuals.ts";
+import { turningStaircases } from "../search/staircase.ts";
 import { followsLeadingAxes, hasFewRows, surfaceEstimate } from "./few-rows.ts";
 import { screenColumns } from "./screening.ts";
 import { bestSubset, logSubsetPrior } from "./selection.ts";
@@ -87,6 +90,9 @@ async function screenedEstimate(job: Job, goal: number): Promise<Estimate | null
       const target = values.map((value, i) => Math.max(-6, Math.min(6, value)) + 0.5 * scores[i]);
       columns.push(...screenColumns(screened, leading(target), columns, factors, Math.ceil(batch / residuals.length)));
     }
+    const targets = residuals.map((values) => leading(clippedFilter(block, values)));
+    const [turning] = turningStaircases(screened, leading(weightsOf(block)), targets);
+    if (turning?.gain > 2 * log(screened.cols) && !columns.includes(turning.column)) columns.push(turning.column);
     const design = columns.length > 0 ? designOf(block, columns, task) : null;
     if (!design || design.axes.rows < (job.dims ?? 1)) break;
     let next = await pruned(job, await estimateIn(job, design));

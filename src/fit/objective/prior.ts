@@ -2,6 +2,7 @@
 import { headShare, headsOf, isForClasses, type Law } from "../../families/law.ts";
 import { type Link, partsOf } from "../../model/link.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
+import { squaredLengths, transpose } from "../../numeric/matrix.ts";
 import { dot, range, scale, sum } from "../../numeric/vector.ts";
 
 export interface Prior {
@@ -41,6 +42,14 @@ export function axisVariances(spectrum: Float64Array, power: number): Float64Arr
 /** A coordinate that is new since the prior was tuned is taken to be like the last one. */
 function unitPrecision({ slopes, biases }: Prior, { dimension }: Link, place: number): number {
   return place < dimension ? (slopes[place] ?? slopes.at(-1) ?? biases) : biases;
+}
+
+/** Loosened where the link's units are steeper or further out than it would allow. */
+export function admitting(prior: Prior, link: Link): Prior {
+  const slopes = Array.from(squaredLengths(transpose(partsOf(link).hidden)), (squares, place) =>
+    Math.min(unitPrecision(prior, link, place), link.units / squares),
+  );
+  return { ...prior, biases: slopes.pop() as number, slopes };
 }
 
 /** The prior precision of each parameter. */

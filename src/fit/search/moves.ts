@@ -40,6 +40,22 @@ export function extended(previous: Candidate, direction: Float64Array): Candidat
   return { ...previous, link, damping: FIRST_DAMPING };
 }
 
+/** The same function with these further units, whose weights in the heads are zero. */
+export function withHidden(candidate: Candidate, units: readonly Float64Array[]): Candidate {
+  const { directions, hidden, output } = partsOf(candidate.link);
+  const widened = (weights: Float64Array): number[] => [
+    ...weights.subarray(0, hidden.rows),
+    ...units.map(() => 0),
+    ...weights.subarray(hidden.rows),
+  ];
+  const link = linkOf({
+    directions,
+    hidden: fromRows([...rowsOf(hidden), ...units]),
+    output: fromRows(rowsOf(output).map(widened)),
+  });
+  return { ...candidate, link };
+}
+
 export const isVarying = ({ laws }: Candidate): boolean => laws.some((law) => familyOf(law).noise?.isVarying(law));
 
 /** The link along new directions, where the old coordinates are `mixing` times the new ones. */

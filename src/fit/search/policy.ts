@@ -17,6 +17,7 @@ import { type Remainder, remainderOf } from "./remainder.ts";
 import { sizeDirections } from "./size-moments.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
 import { thirdMomentDirections } from "./third-moments.ts";
+import { startAtTurns } from "./turns.ts";
 import { noiseSeemsUneven } from "./uneven-noise.ts";
 import { networkDirections } from "./wide-network.ts";
 
@@ -86,6 +87,18 @@ const varyNoise: Move = async (search, path) => {
 
 const stepInScale: Move = (search, path, { scale }) => withStep(search, path, rescaled(chosenOf(path), true), scale);
 
+/** It may add units alone, so it is tried even when there are directions enough. */
+const stepAtTurns: Move = async (search, path) => {
+  const { problem } = search;
+  const holder = chosenOf(path);
+  const start = startAtTurns(problem, holder, path.chosen < search.most);
+  if (!start) return path;
+  problem.task.begin("Trying sharp turns");
+  const { winner, isInReach } = await race(problem, [start], holder.evidence + requiredGain(problem, holder));
+  const best = isInReach ? await converge(problem, winner) : winner;
+  return beats(problem, best, holder) ? withWinner(search, path, best) : path;
+};
+
 /** Goes on past the dimensions that lost, to the one asked for. */
 const stepToAsked: Move = async (search, path, proposals) => {
   const last = path.candidates[path.candidates.length - 1];
@@ -110,7 +123,7 @@ function leapBy(source: (remainder: Remainder) => Matrix | null): Move {
 }
 
 /** The moves that few rows will do for. */
-export const STEPS: readonly Move[] = [stepInLocation, varyNoise, stepInScale, stepToAsked];
+export const STEPS: readonly Move[] = [stepInLocation, varyNoise, stepInScale, stepAtTurns, stepToAsked];
 export const MOVES: readonly Move[] = [
   ...STEPS,
   ...[sizeDirections, thirdMomentDirections, networkDirections].map(leapBy),
@@ -130,7 +143,8 @@ export async function growPath(
   let path = start;
   for (const move of moves) {
     path = await move(search, path, proposals);
-    if (path.chosen > start.chosen || isVarying(chosenOf(path)) > isVarying(holder))
+    const next = chosenOf(path);
+    if (beats(search.problem, next, holder) || isVarying(next) > isVarying(holder))
       return growPath(search, path, moves, beginnings - 1);
   }
   return path;

@@ -4,11 +4,12 @@ import { partsOf } from "../../model/link.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
+import type { Design } from "../objective/design.ts";
 import { extended, freshCandidate } from "./moves.ts";
 import { withUnits } from "./units.ts";
 
 export interface Search {
-  readonly problem: Problem;
+  readonly problem: Design;
   /** The constant model under each choice of laws. */
   readonly constants: readonly Candidate[];
   readonly random: Random;

@@ -1,6 +1,6 @@
 /** Where a link's new units begin: those of an even pool that best fit what it has left unexplained. */
 
-import { linkOf, partsOf } from "../../model/link.ts";
+import { partsOf } from "../../model/link.ts";
 import { mapInPlace } from "../../numeric/elementwise.ts";
 import {
   addToDiagonal,
@@ -19,7 +19,7 @@ import { totalWeight } from "../../numeric/statistics.ts";
 import { addScaled, dot, normalise, range, scale, sum } from "../../numeric/vector.ts";
 import { blockRange } from "../../table/encode/block.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
-import { isVarying } from "./moves.ts";
+import { isVarying, withHidden } from "./moves.ts";
 import { clippedFilter, residualsOf } from "./residuals.ts";
 
 /** Points that fill the unit cube evenly, by steps in the powers of a generalised golden ratio (Roberts 2018). */
@@ -70,13 +70,13 @@ function bestFew(moments: Matrix, offered: Matrix, targetCount: number, count: n
   });
 }
 
-/** The same function with more units, whose weights in the heads are zero. The larger the `share` of the response that may be noise, the gentler they are. */
+/** The same function with `count` more units. The larger the `share` of the response that may be noise, the gentler they are. */
 export function withUnits(problem: Problem, candidate: Candidate, count: number, share = 1): Candidate {
   const { link } = candidate;
   if (count === 0) return candidate;
   const block = blockRange(problem.block, 0, Math.min(problem.block.x.rows, 500));
   const { rows } = block.x;
-  const { directions, hidden, output } = partsOf(link);
+  const { directions, hidden } = partsOf(link);
   const offered = pool(count + 24 * Math.min(4, link.dimension), link.dimension);
   const z = sideBySide([multiplyTransposed(block.x, directions), matrix(rows, 1, new Float64Array(rows).fill(1))]);
   const values = multiplyTransposed(z, fromRows([offered, hidden].flatMap(rowsOf)));
@@ -86,18 +86,5 @@ export function withUnits(problem: Problem, candidate: Candidate, count: number,
   const targets = fromRows([...residuals, ...sizes].map((own) => clippedFilter(block, own)));
   const moments = gram(sideBySide([values, z, transpose(targets)]), { weights: block.weights });
   addToDiagonal(moments, 1e-3 * totalWeight(rows, block.weights));
-  const chosen = bestFew(moments, offered, targets.rows, count, share);
-  const widened = (weights: Float64Array): number[] => [
-    ...weights.subarray(0, link.units),
-    ...chosen.map(() => 0),
-    ...weights.subarray(link.units),
-  ];
-  return {
-    ...candidate,
-    link: linkOf({
-      directions,
-      hidden: fromRows([...rowsOf(hidden), ...chosen]),
-      output: fromRows(rowsOf(output).map(widened)),
-    }),
-  };
+  return withHidden(candidate, bestFew(moments, offered, targets.rows, count, share));
 }
