@@ -41,6 +41,11 @@ test.each([
   ["a wave beside a trend", { rows: 500, mean: ([a, b]) => Math.cos(5 * a) + b }, [0, 1]],
   ["a narrow peak", { rows: 400, mean: ([a]) => 3 * Math.exp(-40 * (a - 0.5) ** 2) }, [0]],
   ["weekdays as numbers", { rows: 200, first: (random) => random.integer(7), mean: ([day]) => WEEK[day] }, [0]],
+  [
+    "a chequered pattern of two columns",
+    { rows: 1000, mean: ([a, b]) => 2 * Math.sin(3 * a) * Math.sin(3 * b) },
+    [0, 1],
+  ],
   ["a wave among more columns than rows", { rows: 250, columns: 300, mean: ([a]) => Math.sin(4 * a) }, [0]],
 ])("%s is found", async (_, design, columns) => {
   const { data, score } = table(design);
@@ -48,6 +53,12 @@ test.each([
   expect(used(result)).toEqual(columns);
   expect(result.dimension).toBe(columns.length);
   expect(score(result)).toBeGreaterThan(0.9);
+});
+
+test("a wave in the difference of two columns gives that difference", async () => {
+  const { data } = table({ rows: 600, columns: 20, mean: ([, , c, , e]) => Math.cos(4 * (c - e)) });
+  const truth = [range(20).map((j) => Number(j === 2) - Number(j === 4))];
+  expect(errorBetween((await fit(data, QUICK)).directions, truth)).toBeLessThan(0.02);
 });
 
 test("ripples on a trend are fitted along its own direction, in the folds too", async () => {

@@ -91,7 +91,7 @@ const stepInScale: Move = (search, path, { scale }) => withStep(search, path, re
 const stepAtTurns: Move = async (search, path) => {
   const { problem } = search;
   const holder = chosenOf(path);
-  const start = startAtTurns(problem, holder, path.chosen < search.most);
+  const start = startAtTurns(search, path);
   if (!start) return path;
   problem.task.begin("Trying sharp turns");
   const { winner, isInReach } = await race(problem, [start], holder.evidence + requiredGain(problem, holder));
