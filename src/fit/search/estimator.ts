@@ -55,7 +55,7 @@ async function carriedOver({ problem, constants, dims }: Search, { candidates, c
   return pathThrough(problem, carried);
 }
 
-/** Searches on as few rows as will do, then looks on more for a direction too faint for those to show. */
+/** Searches on as few rows as will do, then looks on more for a direction or a turn too faint for those to show. */
 async function searchPath({
   design,
   random,
@@ -74,7 +74,7 @@ async function searchPath({
   const isPart = search.problem !== design;
   const [constant] = search.constants.toSorted(byEvidence);
   let path = await growPath(search, { candidates: [constant], chosen: 0 }, isPart ? STEPS : MOVES);
-  if (isPart && path.chosen < most) {
+  if (isPart) {
     search = await searchOn(250 * (cols + 20));
     path = await growPath(search, await carriedOver(search, path), MOVES);
   }

@@ -87,7 +87,7 @@ const varyNoise: Move = async (search, path) => {
 
 const stepInScale: Move = (search, path, { scale }) => withStep(search, path, rescaled(chosenOf(path), true), scale);
 
-/** It may add units alone, so it is tried even when there are directions enough. */
+/** It may add units alone, so it is tried even when there are directions enough. If it pays, what lost without them is forgotten. */
 const stepAtTurns: Move = async (search, path) => {
   const { problem } = search;
   const holder = chosenOf(path);
@@ -96,16 +96,20 @@ const stepAtTurns: Move = async (search, path) => {
   problem.task.begin("Trying sharp turns");
   const { winner, isInReach } = await race(problem, [start], holder.evidence + requiredGain(problem, holder));
   const best = isInReach ? await converge(problem, winner) : winner;
-  return beats(problem, best, holder) ? withWinner(search, path, best) : path;
+  if (!beats(problem, best, holder)) return path;
+  return withWinner(search, { ...path, candidates: path.candidates.slice(0, path.chosen + 1) }, best);
 };
 
-/** Goes on past the dimensions that lost, to the one asked for. */
-const stepToAsked: Move = async (search, path, proposals) => {
+const lacksAsked = ({ dims, most }: Search, { candidates }: Path): boolean =>
+  dims !== undefined && candidates.length <= most;
+
+/** Goes on past the dimensions that lost, until one wins or the one asked for is reached. */
+async function stepToAsked(search: Search, path: Path): Promise<Path> {
+  if (!lacksAsked(search, path)) return path;
   const last = path.candidates[path.candidates.length - 1];
-  if (search.dims === undefined || last.link.dimension >= search.most) return path;
   const next = await withStep(search, path, last, proposeDirections(search.problem, last).location);
-  return next.chosen > path.chosen ? next : stepToAsked(search, next, proposals);
-};
+  return next.chosen > path.chosen ? next : stepToAsked(search, next);
+}
 
 /** All the directions that `source` finds, at once, since none of them may show alone. */
 function leapBy(source: (remainder: Remainder) => Matrix | null): Move {
@@ -129,14 +133,14 @@ export const MOVES: readonly Move[] = [
   ...[sizeDirections, thirdMomentDirections, networkDirections].map(leapBy),
 ];
 
-/** A later move can undo an earlier one, so beginnings are counted: one for each direction, and a change of the noise beside it. */
+/** A move can undo an earlier one, and without noise more units always pay, so the beginnings are counted. */
 export async function growPath(
   search: Search,
   start: Path,
   moves: readonly Move[],
-  beginnings = 2 * search.most + 1,
+  beginnings = 2 * Math.max(search.most, MOST_DIMENSIONS) + 1,
 ): Promise<Path> {
-  if (beginnings === 0) return start;
+  if (beginnings === 0) return lacksAsked(search, start) ? growPath(search, await stepToAsked(search, start), moves, 0) : start;
   const holder = chosenOf(start);
   const proposals =
     start.chosen < search.most ? proposeDirections(search.problem, holder) : { location: [], scale: [] };
