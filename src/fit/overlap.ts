@@ -3,22 +3,14 @@
  * noise several times over and finds directions in it. So each row's weight is divided by that count, the overlap.
  */
 
-import { conditionalMeans, familyOf, fittedResponses } from "../families/law.ts";
-import { evaluateLink } from "../model/link.ts";
-import {
-  type Dependence,
-  type Detection,
-  dependenceIn,
-  noteOn,
-  type Unexplained,
-} from "../sample/dependence/dependence.ts";
-import { outcomeOf, outcomesOf } from "../sample/dependence/residuals.ts";
+import { type Dependence, type Detection, dependenceIn, noteOn } from "../sample/dependence/dependence.ts";
 import { type Block, weightsOf } from "../table/encode/block.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
 import { clusterRobust } from "./inference/jackknife.ts";
 import type { Candidate } from "./objective/candidate.ts";
 import { responseOverlap } from "./response-overlap.ts";
 import type { Estimate, Job } from "./search/estimator.ts";
+import { unexplainedBy } from "./search/unexplained.ts";
 
 /** An overlap within this factor of the one assumed is not worth another fit. */
 const TOLERANCE = 1.25;
@@ -33,17 +25,6 @@ const sizeOf = ({ ofResponses, ofRows }: Overlap): number => ofResponses * (ofRo
 
 function areAlike(a: Overlap, b: Overlap): boolean {
   return !a.ofRows === !b.ofRows && Math.max(sizeOf(a) / sizeOf(b), sizeOf(b) / sizeOf(a)) <= TOLERANCE;
-}
-
-function unexplainedBy({ dataset }: Job, block: Block, { link, laws, freedom }: Candidate): Unexplained {
-  const responses = fittedResponses(laws, block, evaluateLink(link, block.x).heads);
-  // Bounds drift with the date of entry even where the response does not.
-  const completed = familyOf(laws[0]).completed?.(laws[0], responses[0]);
-  if (completed) return { outcomes: [[outcomeOf(completed, responses[0].heads.data)]], freedom };
-  const means = responses.map((fitted, q) =>
-    conditionalMeans(familyOf(laws[q]).saved(laws[q], fitted, 1), fitted.heads),
-  );
-  return { outcomes: outcomesOf(block.y, dataset.schema.responses, means), freedom };
 }
 
 /**
@@ -107,7 +88,7 @@ export async function estimateWithOverlap(
 ): Promise<{ job: Job; found: Estimate; notes: string[] }> {
   const { dataset, sample, design, linear } = plain;
   const dependenceUnder = dependenceIn(sample.block, dataset.schema.responses, detection);
-  let dependence = dependenceUnder?.(unexplainedBy(plain, design.block, linear));
+  let dependence = dependenceUnder?.(unexplainedBy(dataset.schema.responses, design.block, linear));
   const attempts: Attempt[] = [];
   let assumed: Overlap = { ofResponses: responseOverlap(design.block, linear), ofRows: null };
   let settled: Attempt | undefined;
@@ -118,7 +99,7 @@ export async function estimateWithOverlap(
     const { candidate } = found;
     const { block } = found.design;
     if (dependenceUnder && dependence?.holds) {
-      const seen = dependenceUnder(unexplainedBy(plain, block, candidate));
+      const seen = dependenceUnder(unexplainedBy(dataset.schema.responses, block, candidate));
       dependence = revised(dependence, seen, candidate.link.dimension === 0);
     }
     assumed = { ofResponses: responseOverlap(block, candidate), ofRows: dependence?.holds ? dependence : null };

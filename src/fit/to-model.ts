@@ -2,7 +2,7 @@
 
 import { beyondOf } from "../model/beyond.ts";
 import type { DirectionsModel } from "../model/directions.ts";
-import { evaluateLink, linkOf, partsOf } from "../model/link.ts";
+import { linkOf, partsOf } from "../model/link.ts";
 import type { Logs } from "../model/logs.ts";
 import { type Matrix, rowsOf, scaledColumns, toRows } from "../numeric/matrix.ts";
 import { exp } from "../numeric/portable.ts";
@@ -35,7 +35,7 @@ export function toModel(sample: Sample, logs: Logs, fit: Fit, directions?: Matri
     directions: toRows(axes),
     hidden: toRows(hidden),
     output: toRows(output),
-    beyond: link.dimension > 0 ? beyondOf(evaluateLink(standardised, sample.block.x)) : null,
+    beyond: link.dimension > 0 ? beyondOf(standardised, sample.block.x) : null,
     offsets: savedOffsets(sample.study, fit),
     laws,
   };

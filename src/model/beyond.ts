@@ -4,12 +4,12 @@
  */
 
 import * as v from "valibot";
-import { type Matrix, row, rowsOf, selectRows, transpose } from "../numeric/matrix.ts";
+import { copyOf, type Matrix, row, rowRange, rowsOf, selectRows, transpose } from "../numeric/matrix.ts";
 import { numberRows } from "../numeric/schemas.ts";
 import { mean } from "../numeric/statistics.ts";
 import { addScaled, dot, range } from "../numeric/vector.ts";
 import { boundsOf, heldSchema, heldWithin } from "./held.ts";
-import { evaluateLink, type Link } from "./link.ts";
+import { alongCoordinates, evaluateLink, type Link } from "./link.ts";
 
 export const beyondSchema = v.object({
   /** Of each coordinate. */
@@ -21,11 +21,31 @@ export type Beyond = v.InferOutput<typeof beyondSchema>;
 
 /** As a share of each coordinate's range. */
 const MARGIN = 0.3;
+const SAMPLED_ROWS = 200;
 
-/** From the link at the training rows, whose coordinates are uncorrelated. */
-export function beyondOf({ heads, coordinates }: { heads: Matrix; coordinates: Matrix }): Beyond {
+/** For each coordinate, about how often a head crosses its own range by going to and fro. At least 1. */
+function crossings(link: Link, coordinates: Matrix, widths: readonly number[], heads: Matrix): number[] {
+  const along = alongCoordinates(link);
+  const points = rowRange(coordinates, 0, Math.min(coordinates.rows, SAMPLED_ROWS));
+  const { low, high } = boundsOf(transpose(heads));
+  const nudge = 1e-3;
+  return widths.map((width, l) => {
+    const moved = copyOf(points);
+    for (const point of rowsOf(moved)) point[l] += nudge * width;
+    const counts = rowsOf(evaluateLink(along, moved).heads).map((head, h) => {
+      const steps = head.map((value, i) => value - row(heads, h)[i]);
+      return (mean(steps.map(Math.abs)) - Math.abs(mean(steps))) / nudge / (high[h] - low[h]) || 0;
+    });
+    return Math.max(1, ...counts);
+  });
+}
+
+/** From the link at the training rows, whose coordinates are uncorrelated. A link that turns often is held the sooner. */
+export function beyondOf(link: Link, x: Matrix): Beyond {
+  const { heads, coordinates } = evaluateLink(link, x);
   const { low, high } = boundsOf(coordinates);
-  const margins = low.map((least, l) => MARGIN * (high[l] - least));
+  const widths = low.map((least, l) => high[l] - least);
+  const margins = crossings(link, coordinates, widths, heads).map((count, l) => (MARGIN * widths[l]) / count ** 2);
   const centred = rowsOf(transpose(coordinates)).map((values) => {
     const level = mean(values);
     return values.map((value) => value - level);

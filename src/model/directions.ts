@@ -2,11 +2,11 @@
 
 import * as v from "valibot";
 import { headCount, isForClasses, lawSchema, splitHeads } from "../families/law.ts";
-import { fromRows, identity, type Matrix, sideBySide } from "../numeric/matrix.ts";
+import { fromRows, type Matrix, sideBySide } from "../numeric/matrix.ts";
 import { hasWidth, numberRows, numbers } from "../numeric/schemas.ts";
 import type { Response } from "../table/encode/schema.ts";
 import { beyondSchema, soberHeads } from "./beyond.ts";
-import { evaluateLink, linkOf, partsOf } from "./link.ts";
+import { alongCoordinates, evaluateLink, linkOf } from "./link.ts";
 import { logsSchema, withLogs } from "./logs.ts";
 import { offsetHeads, offsetsFit, offsetsSchema } from "./offsets.ts";
 
@@ -76,12 +76,12 @@ export function projector({
     hidden: fromRows(hidden, directions.length + 1),
     output: fromRows(output),
   });
-  const alongCoordinates = linkOf({ ...partsOf(link), directions: identity(link.dimension) });
+  const ofCoordinates = alongCoordinates(link);
   const origin = Float64Array.from(centre);
   return (x) => {
     const inputs = withLogs(x, logs);
     const { heads, coordinates } = evaluateLink(link, inputs, origin);
-    if (beyond) soberHeads(heads, coordinates, alongCoordinates, beyond);
+    if (beyond) soberHeads(heads, coordinates, ofCoordinates, beyond);
     return { inputs, coordinates, heads: splitHeads(laws, offsetHeads(heads, x, offsets)) };
   };
 }

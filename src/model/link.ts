@@ -3,7 +3,7 @@
  * The heads are the parameters of the response's law, such as its location and log scale.
  */
 import { type Workspace, withWorkspace } from "../kernel/workspace.ts";
-import { type Matrix, matrix } from "../numeric/matrix.ts";
+import { identity, type Matrix, matrix } from "../numeric/matrix.ts";
 
 export interface LinkShape {
   readonly inputs: number;
@@ -49,6 +49,10 @@ export function linkOf({ directions, hidden, output }: LinkParts): Link {
   parameters.set(output.data, directions.data.length + hidden.data.length);
   return { ...shape, parameters };
 }
+
+/** The same link, taking its coordinates as its inputs. */
+export const alongCoordinates = (link: Link): Link =>
+  linkOf({ ...partsOf(link), directions: identity(link.dimension) });
 
 const MOST_TILE_ROWS = 256;
 

@@ -39,7 +39,11 @@ const WEEK = [0, 1.5, -1, 0.8, -0.3, 2, -1.2];
 test.each([
   ["a fast wave", { rows: 500, mean: ([a]) => Math.sin(6 * a) }, [0]],
   ["a wave beside a trend", { rows: 500, mean: ([a, b]) => Math.cos(5 * a) + b }, [0, 1]],
-  ["a narrow peak", { rows: 400, mean: ([a]) => 3 * Math.exp(-40 * (a - 0.5) ** 2) }, [0]],
+  [
+    "a wave along a rounded column",
+    { rows: 500, first: (random) => Math.round(10 * random.normal()), mean: ([a]) => Math.sin(0.6 * a) },
+    [0],
+  ],
   ["weekdays as numbers", { rows: 200, first: (random) => random.integer(7), mean: ([day]) => WEEK[day] }, [0]],
   [
     "a chequered pattern of two columns",
@@ -81,4 +85,64 @@ test("labels that alternate along a column are told apart", async () => {
   expect(result.model.predict(fresh).prediction.filter((own, i) => own === label(fresh[i])).length).toBeGreaterThan(
     465,
   );
+});
+
+test.each([
+  ["a sawtooth", 1000, 3, ([a]) => a + 3 * a - Math.floor(3 * a)],
+  ["ripples", 600, 2, ([a]) => a + 0.7 * Math.sin(6 * a)],
+])("%s gets every direction that is asked for", async (_, rows, dims, mean) => {
+  const { data } = table({ rows, columns: 4, mean });
+  const { directions, path } = await fit(data, { ...QUICK, dims });
+  expect(directions).toHaveLength(dims);
+  expect(path.map(({ dimension }) => dimension)).toEqual(range(dims + 1));
+});
+
+test("a wave's last slope is not followed past the data", async () => {
+  const { data } = table({ rows: 500, first: (random) => random.uniform(-1.7, 1.7), mean: ([a]) => Math.sin(6 * a) });
+  const { model } = await fit(data, QUICK);
+  const far = [-5, -2.6, 2.6, 5].map((a) => [a, ...new Array(7).fill(0)]);
+  for (const value of model.predict(far).prediction) expect(Math.abs(value)).toBeLessThan(1.7);
+});
+
+test.each([
+  ["its column", ([[a]]) => a],
+  ["the response", ([, y]) => y],
+])("ripples are found in a table that is sorted by %s", async (_, key) => {
+  const { data, score } = table({ rows: 500, mean: ([a]) => a + 0.7 * Math.sin(6 * a) });
+  const rows = data.x.map((row, i) => [row, data.y[i]]).sort((a, b) => key(a) - key(b));
+  expect(score(await fit({ x: rows.map(([x]) => x), y: rows.map(([, y]) => y) }, QUICK))).toBeGreaterThan(0.95);
+});
+
+test("the drift of a series is not traced along its dates", async () => {
+  for (const seed of range(6)) {
+    const random = new Random(seed);
+    let [input, noise] = [0, 0];
+    const step = (last) => 0.9 * last + random.normal();
+    const rows = range(600).map((i) => {
+      [input, noise] = [input, noise].map(step);
+      return { input, day: 7 * i, other: random.normal(), y: noise };
+    });
+    expect((await fit(rows, { ...QUICK, target: "y" })).dimension).toBe(0);
+  }
+});
+
+test("the offsets of sites are not traced along their altitudes", async () => {
+  for (const seed of range(4)) {
+    const random = new Random(seed);
+    const sites = range(20).map(() => random.normals(2));
+    const x = range(500).map((i) => [sites[i % 20][0], ...random.normals(3)]);
+    const y = range(500).map((i) => sites[i % 20][1] + random.normal());
+    const { path, dimension } = await fit({ x, y }, { ...QUICK, groups: "none" });
+    // The sites' own means explain about half.
+    expect(path[dimension].r2).toBeLessThan(0.25);
+  }
+});
+
+test("the jumps of a rounded response bring no idle column in", async () => {
+  for (const seed of range(8)) {
+    const random = new Random(seed);
+    const x = range(200).map(() => Array.from(random.normals(6)));
+    const result = await fit({ x, y: x.map(([a]) => Math.round(1.5 * a) + 0.05 * random.normal()) }, QUICK);
+    expect(used(result)).toEqual([0]);
+  }
 });

@@ -57,6 +57,7 @@ async function carriedOver({ problem, constants, dims }: Search, { candidates, c
 
 /** Searches on as few rows as will do, then looks on more for a direction or a turn too faint for those to show. */
 async function searchPath({
+  dataset,
   design,
   random,
   dims,
@@ -67,7 +68,14 @@ async function searchPath({
   const most = Math.min(cols, dims ?? mostDims);
   const searchOn = async (count: number): Promise<Search> => {
     const problem = rows > 1.5 * count ? { ...design, block: blockRange(design.block, 0, count) } : design;
-    return { problem, constants: await constantModels(problem, choices), random, dims, most };
+    return {
+      problem,
+      responses: dataset.schema.responses,
+      constants: await constantModels(problem, choices),
+      random,
+      dims,
+      most,
+    };
   };
   // Strong directions show in a few dozen rows for each column, and the second search has about ten times as many.
   let search = await searchOn(Math.max(1200, 30 * cols));

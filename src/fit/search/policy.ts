@@ -14,10 +14,11 @@ import { type Proposal, type Proposals, proposeDirections } from "./next-directi
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge, outlookOf, REACH, race } from "./race.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
+import { tracesDrift } from "./shared-noise.ts";
 import { sizeDirections } from "./size-moments.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
 import { thirdMomentDirections } from "./third-moments.ts";
-import { startAtTurns } from "./turns.ts";
+import { onlyAddsJumps, startAtTurns } from "./turns.ts";
 import { noiseSeemsUneven } from "./uneven-noise.ts";
 import { networkDirections } from "./wide-network.ts";
 
@@ -91,12 +92,13 @@ const stepInScale: Move = (search, path, { scale }) => withStep(search, path, re
 const stepAtTurns: Move = async (search, path) => {
   const { problem } = search;
   const holder = chosenOf(path);
-  const start = startAtTurns(search, path);
-  if (!start) return path;
+  const offer = startAtTurns(search, path);
+  if (!offer) return path;
   problem.task.begin("Trying sharp turns");
-  const { winner, isInReach } = await race(problem, [start], holder.evidence + requiredGain(problem, holder));
+  const { winner, isInReach } = await race(problem, [offer.start], holder.evidence + requiredGain(problem, holder));
   const best = isInReach ? await converge(problem, winner) : winner;
-  if (!beats(problem, best, holder)) return path;
+  if (!beats(problem, best, holder) || tracesDrift(search, offer.line, holder, best)) return path;
+  if (onlyAddsJumps(problem, holder, best)) return path;
   return withWinner(search, { ...path, candidates: path.candidates.slice(0, path.chosen + 1) }, best);
 };
 
@@ -140,7 +142,8 @@ export async function growPath(
   moves: readonly Move[],
   beginnings = 2 * Math.max(search.most, MOST_DIMENSIONS) + 1,
 ): Promise<Path> {
-  if (beginnings === 0) return lacksAsked(search, start) ? growPath(search, await stepToAsked(search, start), moves, 0) : start;
+  if (beginnings === 0)
+    return lacksAsked(search, start) ? growPath(search, await stepToAsked(search, start), moves, 0) : start;
   const holder = chosenOf(start);
   const proposals =
     start.chosen < search.most ? proposeDirections(search.problem, holder) : { location: [], scale: [] };

@@ -3,6 +3,7 @@
 import { partsOf } from "../../model/link.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
+import type { Response } from "../../table/encode/schema.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import type { Design } from "../objective/design.ts";
 import { extended, freshCandidate } from "./moves.ts";
@@ -10,6 +11,7 @@ import { withUnits } from "./units.ts";
 
 export interface Search {
   readonly problem: Design;
+  readonly responses: readonly Response[];
   /** The constant model under each choice of laws. */
   readonly constants: readonly Candidate[];
   readonly random: Random;

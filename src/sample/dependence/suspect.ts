@@ -98,7 +98,7 @@ export function suspectedSubjects({ x }: Block): Float64Array | null {
 const runCount = (values: Float64Array): number => values.filter((value, i) => value !== values[i - 1]).length;
 
 /** True if no label returns after another has followed it. */
-const comeInOnePiece = (labels: Float64Array): boolean => runCount(labels) === new Set(labels).size;
+export const comeInOnePiece = (labels: Float64Array): boolean => runCount(labels) === new Set(labels).size;
 
 /** True if the subjects come one after another, and the response leaps between them, where a series would run on. */
 export function startAfresh({ y }: Block, subjects: Float64Array, places: Float64Array): boolean {
