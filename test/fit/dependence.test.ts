@@ -144,3 +144,29 @@ test("errors that are drawn, and so have no jackknife, come with a warning if th
   expect(doubts(job, found).join()).not.toContain("only on average");
   expect(doubts(job, drawn).join()).toContain("only on average");
 });
+
+describe("sites that are known by one scattered column", () => {
+  const visits = (seed, shared, effect) => {
+    const random = new Random(seed);
+    const sites = range(20).map(() => ({
+      altitude: Math.round(random.uniform(0, 2000)),
+      own: shared * random.normal(),
+    }));
+    return range(500).map((i) => {
+      const { altitude, own } = sites[i % 20];
+      return { altitude, rain: random.normal(), wind: random.normal(), y: effect * altitude + own + random.normal() };
+    });
+  };
+
+  test.each([1, 2, 3])("give no direction for their own offsets", async (seed) => {
+    const { dimension, warnings } = await fit(visits(seed, 1, 0), QUICK);
+    expect(dimension).toBe(0);
+    expect(warnings.join()).toContain("20 groups");
+  });
+
+  test("are not assumed if the column explains their differences", async () => {
+    const { dimension, warnings } = await fit(visits(1, 0, 0.002), QUICK);
+    expect(dimension).toBe(1);
+    expect(warnings.join()).not.toContain("groups");
+  });
+});

@@ -9,7 +9,7 @@ import { apply } from "../../numeric/products.ts";
 import { dot, largestMagnitude, orderOf, pick, range, sum } from "../../numeric/vector.ts";
 import { correlationOverTime, fitOfSteps } from "../../sample/dependence/over-time.ts";
 import type { Outcome } from "../../sample/dependence/residuals.ts";
-import { comeInOnePiece } from "../../sample/dependence/suspect.ts";
+import { comeInOnePiece, marksOf } from "../../sample/dependence/suspect.ts";
 import { membersOf } from "../../sample/folds.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import type { Candidate } from "../objective/candidate.ts";
@@ -40,9 +40,7 @@ export function tracesOffsets(
   if (nearest < ALIGNED) return false;
   const values = column(unwhitened, correlations.indexOf(nearest)).subarray(0, block.x.rows);
   const levels = membersOf(values).sort((a, b) => values[a[0]] - values[b[0]]);
-  if (2 * levels.length > values.length) return false;
-  const gaps = levels.slice(1).map((rows, k) => values[rows[0]] - values[levels[k][0]]);
-  if (sum(gaps) < (MOST_MARKS - 0.5) * gaps.reduce((a, b) => Math.min(a, b))) return false;
+  if (2 * levels.length > values.length || marksOf(values) <= MOST_MARKS) return false;
   return !targets.some((target) => {
     const scores = Float64Array.from(levels, (rows) => sum(pick(target, rows)) / Math.sqrt(rows.length));
     return (Math.sqrt(levels.length) * dot(scores.subarray(1), scores)) / dot(scores, scores) > CLEAR_AGREEMENT;

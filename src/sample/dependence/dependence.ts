@@ -7,7 +7,7 @@ import type { Response } from "../../table/encode/schema.ts";
 import { areDependent } from "../folds.ts";
 import { designEffectMeter } from "./design-effect.ts";
 import { type Outcome, outcomesOf } from "./residuals.ts";
-import { startAfresh, suspectedGroups, suspectedSubjects, suspectedTime } from "./suspect.ts";
+import { startAfresh, suspectedGroups, suspectedSites, suspectedSubjects, suspectedTime } from "./suspect.ts";
 
 /** The kinds of dependence to look for if none is declared. */
 export interface Detection {
@@ -82,7 +82,7 @@ export function dependenceIn(
   const { extras } = block;
   if (areDependent(block)) return measurer(block, true);
   const time = detection.time && suspectedTime(block, responses);
-  const subjects = detection.groups && (suspectedSubjects(block) ?? extras?.label);
+  const subjects = detection.groups && (suspectedSubjects(block) ?? extras?.label ?? suspectedSites(block));
   const suspecting = (structure: RowExtras, drifts: boolean): DependenceUnder =>
     measurer({ ...block, extras: { ...extras, ...structure } }, false, drifts);
   // Subjects written one after another drift as a series does, and take its place.

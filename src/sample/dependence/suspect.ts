@@ -16,6 +16,8 @@ const LEAST_GROUPS = 7;
 const GROUPS_PER_CLASS = 4;
 /** Rows that agree in a few measurements, and differ in many factors, are not nearly equal. */
 const LEAST_BETWEEN = 0.5;
+/** Groups fill a grid that has no more cells than this for each of them. */
+const CELLS_FOR_EACH = 4;
 /** Enough rows to show how a column behaves. */
 const GLIMPSE = 2000;
 const FIRST_ROWS = 100;
@@ -37,7 +39,9 @@ function areLevels(x: Matrix, levels: readonly number[], group: Float64Array, co
 
 /** True if the groups cover much of a grid of settings, as in a sweep, where rows are bound to meet. */
 function fillGrid(levels: readonly number[], count: number): boolean {
-  return levels.every((own) => 2 * own <= count) && levels.reduce((cells, own) => cells * own, 1) <= 4 * count;
+  return (
+    levels.every((own) => 2 * own <= count) && levels.reduce((cells, own) => cells * own, 1) <= CELLS_FOR_EACH * count
+  );
 }
 
 /** The share of the inputs' variance that lies between the groups. */
@@ -47,6 +51,11 @@ function shareBetween(x: Matrix, groups: readonly number[][]): number {
     return dot(total, total) / rows.length;
   });
   return sum(squares) / dot(x.data, x.data);
+}
+
+function effectiveCount(groups: readonly number[][]): number {
+  const sizes = groups.map(({ length }) => length);
+  return sum(sizes) ** 2 / dot(sizes, sizes);
 }
 
 /** Labels for rows with equal or nearly equal inputs. The block is standardised and in random order. */
@@ -59,8 +68,7 @@ export function suspectedGroups({ x }: Block, responses: readonly Response[]): F
   const count = groups.length;
   const least = Math.max(LEAST_GROUPS, ...responses.map(({ classes }) => GROUPS_PER_CLASS * (classes?.length ?? 0)));
   const settings = measured.map((j) => levels[j]);
-  const effectiveCount = x.rows ** 2 / sum(groups.map(({ length }) => length ** 2));
-  if (effectiveCount < least || shareBetween(x, groups) < LEAST_BETWEEN) return null;
+  if (effectiveCount(groups) < least || shareBetween(x, groups) < LEAST_BETWEEN) return null;
   return fillGrid(settings, count) || areLevels(x, levels, group, count) ? null : group;
 }
 
@@ -93,6 +101,29 @@ export function suspectedSubjects({ x }: Block): Float64Array | null {
     if (columns.some(isShared) && !areLevels(glimpse, levels, own, subjects.length)) return column(x, key);
   }
   return null;
+}
+
+/**
+ * Labels for the rows of each site: those that share the value of one column, such as an altitude. Rounding also makes
+ * values recur, but those fill a scale, where the sites' lie far apart.
+ */
+export function suspectedSites({ x }: Block): Float64Array | null {
+  const glimpse = rowRange(x, 0, Math.min(x.rows, GLIMPSE));
+  const key = levelCounts(x).findIndex((count, j) => {
+    if (count < LEAST_SUBJECTS || 2 * count > glimpse.rows) return false;
+    const values = column(glimpse, j);
+    const sites = membersOf(values);
+    const recurs = sites.filter(({ length }) => length > 1).length > 0.9 * count;
+    return recurs && effectiveCount(sites) >= LEAST_GROUPS && marksOf(values) > CELLS_FOR_EACH * count;
+  });
+  return key < 0 ? null : column(x, key);
+}
+
+/** The marks of the coarsest even scale that could tell these values apart. */
+export function marksOf(values: Float64Array): number {
+  const levels = Float64Array.from(new Set(values)).sort();
+  const gaps = levels.subarray(1).map((level, k) => level - levels[k]);
+  return Math.round(sum(gaps) / gaps.reduce((a, b) => Math.min(a, b))) + 1;
 }
 
 const runCount = (values: Float64Array): number => values.filter((value, i) => value !== values[i - 1]).length;
