@@ -61,8 +61,8 @@ async function searchIn(
   }
   const linear = await linearModel(design, baselineLaws(responses, design.block));
   const choices = lawChoices(responses, design.block);
-  const job = { dims, sparse, random: new Random(seed), dataset, sample, design, linear, choices };
-  return { ...(await estimateWithOverlap(job, detection)), logs };
+  const job = { dims, sparse, detection, random: new Random(seed), dataset, sample, design, linear, choices };
+  return { ...(await estimateWithOverlap(job)), logs };
 }
 
 /** For each observation, since the two searches may have left out different far rows. */

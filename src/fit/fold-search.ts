@@ -29,6 +29,7 @@ export interface FoldJob {
   readonly choices: Job["choices"];
   readonly dims: number;
   readonly sparse: boolean;
+  readonly detection: Job["detection"];
   readonly seed: number;
 }
 
@@ -51,11 +52,12 @@ export function foldJob(
     dims,
     // Selecting costs time, and where it changed nothing on all the rows it would not on a fold. On few rows it also tries a surface.
     sparse: job.sparse && dims > 0 && (design.columns.length < job.design.columns.length || hasFewRows(job)),
+    detection: job.detection,
     seed,
   };
 }
 
-export function jobOf({ table, sample, columns, choices, dims, sparse, seed }: FoldJob, task: Task): Job {
+export function jobOf({ table, sample, columns, choices, dims, sparse, detection, seed }: FoldJob, task: Task): Job {
   const design = designOf(sample.block, columns, task);
   const dataset = datasetInMemory({ ...table, block: sample.block });
   // A response may not vary on these rows, and no law but the plainest can be fitted to that.
@@ -67,6 +69,7 @@ export function jobOf({ table, sample, columns, choices, dims, sparse, seed }: F
     design,
     choices: laws,
     sparse,
+    detection,
     dims: Math.min(dims, design.axes.rows),
     random: new Random(seed),
   };

@@ -3,7 +3,7 @@
  * noise several times over and finds directions in it. So each row's weight is divided by that count, the overlap.
  */
 
-import { type Dependence, type Detection, dependenceIn, noteOn } from "../sample/dependence/dependence.ts";
+import { type Dependence, dependenceIn, noteOn } from "../sample/dependence/dependence.ts";
 import { type Block, weightsOf } from "../table/encode/block.ts";
 import { estimateWithSelection } from "./columns/sparse.ts";
 import { clusterRobust } from "./inference/jackknife.ts";
@@ -84,9 +84,8 @@ interface Attempt {
  */
 export async function estimateWithOverlap(
   plain: Job & { readonly linear: Candidate },
-  detection: Detection,
 ): Promise<{ job: Job; found: Estimate; notes: string[] }> {
-  const { dataset, sample, design, linear } = plain;
+  const { dataset, sample, design, linear, detection } = plain;
   const dependenceUnder = dependenceIn(sample.block, dataset.schema.responses, detection);
   let dependence = dependenceUnder?.(unexplainedBy(dataset.schema.responses, design.block, linear));
   const attempts: Attempt[] = [];

@@ -8,6 +8,7 @@ import { type Matrix, matrix, toRows } from "../numeric/matrix.ts";
 import { Random } from "../numeric/random.ts";
 import { type Dataset, datasetInMemory } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
+import { EVERY_KIND } from "../sample/dependence/dependence.ts";
 import { REACH } from "../sample/fences.ts";
 import { sampleOf, standardisedWeights } from "../sample/sample.ts";
 import { estimateSubspace, type SpectralEstimate, type SpectralOptions } from "../spectral/estimate.ts";
@@ -62,6 +63,7 @@ async function modelAlong(
     sample,
     random: new Random(options.seed),
     sparse: false,
+    detection: EVERY_KIND,
     choices: lawChoices(schema.responses, sample.block),
   };
   const refit = async (rows: readonly number[]): Promise<DirectionsModel> => {

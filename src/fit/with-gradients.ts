@@ -14,6 +14,7 @@ import { variance } from "../numeric/statistics.ts";
 import { addScaled, dot, range, times } from "../numeric/vector.ts";
 import type { Dataset } from "../passes/dataset.ts";
 import type { Task } from "../passes/task.ts";
+import { EVERY_KIND } from "../sample/dependence/dependence.ts";
 import { foldsOf } from "../sample/folds.ts";
 import { perDeviation, type Sample, sampleOf } from "../sample/sample.ts";
 import { FOLDS } from "../sample/shuffle.ts";
@@ -171,6 +172,7 @@ export async function fitWithGradients(table: Dataset, options: AutoOptions, tas
       random: new Random(seed),
       dims,
       sparse: false,
+      detection: EVERY_KIND,
     },
     fit,
     model,

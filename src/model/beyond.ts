@@ -23,7 +23,7 @@ export type Beyond = v.InferOutput<typeof beyondSchema>;
 const MARGIN = 0.3;
 const SAMPLED_ROWS = 200;
 
-/** For each coordinate, about how often a head crosses its own range by going to and fro. At least 1. */
+/** For each coordinate, about how often a head crosses its own range by going to and fro. For a parabola, twice. */
 function crossings(link: Link, coordinates: Matrix, widths: readonly number[], heads: Matrix): number[] {
   const along = alongCoordinates(link);
   const points = rowRange(coordinates, 0, Math.min(coordinates.rows, SAMPLED_ROWS));
@@ -36,7 +36,7 @@ function crossings(link: Link, coordinates: Matrix, widths: readonly number[], h
       const steps = head.map((value, i) => value - row(heads, h)[i]);
       return (mean(steps.map(Math.abs)) - Math.abs(mean(steps))) / nudge / (high[h] - low[h]) || 0;
     });
-    return Math.max(1, ...counts);
+    return Math.max(...counts);
   });
 }
 
@@ -45,7 +45,9 @@ export function beyondOf(link: Link, x: Matrix): Beyond {
   const { heads, coordinates } = evaluateLink(link, x);
   const { low, high } = boundsOf(coordinates);
   const widths = low.map((least, l) => high[l] - least);
-  const margins = crossings(link, coordinates, widths, heads).map((count, l) => (MARGIN * widths[l]) / count ** 2);
+  const margins = crossings(link, coordinates, widths, heads).map(
+    (count, l) => (MARGIN * widths[l]) / Math.max(1, count / 2) ** 3,
+  );
   const centred = rowsOf(transpose(coordinates)).map((values) => {
     const level = mean(values);
     return values.map((value) => value - level);

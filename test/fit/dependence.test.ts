@@ -152,9 +152,17 @@ describe("sites that are known by one scattered column", () => {
       altitude: Math.round(random.uniform(0, 2000)),
       own: shared * random.normal(),
     }));
+    const prices = range(16).map(() => random.integer(1000));
     return range(500).map((i) => {
       const { altitude, own } = sites[i % 20];
-      return { altitude, rain: random.normal(), wind: random.normal(), y: effect * altitude + own + random.normal() };
+      const price = prices[random.integer(16)];
+      return {
+        price,
+        altitude,
+        rain: random.normal(),
+        wind: random.normal(),
+        y: effect * altitude + own + random.normal(),
+      };
     });
   };
 
@@ -169,4 +177,25 @@ describe("sites that are known by one scattered column", () => {
     expect(dimension).toBe(1);
     expect(warnings.join()).not.toContain("groups");
   });
+});
+
+test("a series of doses is not taken for sites", async () => {
+  const random = new Random(1);
+  const rows = range(300).map((i) => {
+    const dose = [1, 2, 5][i % 3] * 10 ** Math.floor((i % 15) / 3);
+    return { dose, b: random.normal(), c: random.normal(), y: Math.sin(0.9 * (i % 15)) + 0.3 * random.normal() };
+  });
+  const { dimension, warnings } = await fit(rows, QUICK);
+  expect(dimension).toBe(1);
+  expect(warnings.join()).not.toContain("groups");
+});
+
+test("a column of scattered values does not hide a series", async () => {
+  const random = new Random(2);
+  const shops = range(16).map(() => ({ price: random.integer(1000), own: random.normal() }));
+  const rows = records(series(2, { rows: 1600, memory: 0.95, effect: ([a]) => 1.5 * a })).map((row) => {
+    const { price, own } = shops[random.integer(16)];
+    return { ...row, price, y: row.y + own };
+  });
+  expect((await fit(rows, QUICK)).warnings.join()).toContain("time series");
 });

@@ -11,12 +11,12 @@ const QUICK = { quick: true };
 const used = ({ columnTests }) => columnTests.flatMap(({ selected }, j) => (selected ? [j] : []));
 
 /** Normal columns but for the first, which `first` draws. `score` is the R² for the true mean on fresh rows. */
-function table({ rows, columns = 8, first = (random) => random.normal(), mean }) {
+function table({ rows, columns = 8, noise = 0.3, first = (random) => random.normal(), mean }) {
   const random = new Random(11);
   const draw = (count) => range(count).map(() => [first(random), ...random.normals(columns - 1)]);
   const [x, fresh] = [draw(rows), draw(1000)];
   return {
-    data: { x, y: x.map((row) => mean(row) + 0.3 * random.normal()) },
+    data: { x, y: x.map((row) => mean(row) + noise * random.normal()) },
     score: ({ model }) => rSquared(model.predict(fresh).prediction, fresh.map(mean)),
   };
 }
@@ -104,11 +104,18 @@ test("a wave's last slope is not followed past the data", async () => {
   for (const value of model.predict(far).prediction) expect(Math.abs(value)).toBeLessThan(1.7);
 });
 
+test("a parabola is followed a little past the data", async () => {
+  const { data } = table({ rows: 500, first: (random) => random.uniform(-1, 1), mean: ([a]) => 10 * a * a });
+  const { model } = await fit(data, QUICK);
+  const [near, far] = model.predict([1.2, 1.4].map((a) => [a, ...new Array(7).fill(0)])).prediction;
+  expect(far - near).toBeGreaterThan(2);
+});
+
 test.each([
   ["its column", ([[a]]) => a],
   ["the response", ([, y]) => y],
 ])("ripples are found in a table that is sorted by %s", async (_, key) => {
-  const { data, score } = table({ rows: 500, mean: ([a]) => a + 0.7 * Math.sin(6 * a) });
+  const { data, score } = table({ rows: 1000, noise: 1, mean: ([a]) => a + 0.7 * Math.sin(6 * a) });
   const rows = data.x.map((row, i) => [row, data.y[i]]).sort((a, b) => key(a) - key(b));
   expect(score(await fit({ x: rows.map(([x]) => x), y: rows.map(([, y]) => y) }, QUICK))).toBeGreaterThan(0.95);
 });
@@ -126,15 +133,63 @@ test("the drift of a series is not traced along its dates", async () => {
   }
 });
 
-test("the offsets of sites are not traced along their altitudes", async () => {
-  for (const seed of range(4)) {
+test("the offsets of sites are not traced along their altitudes, unless the rows are declared independent", async () => {
+  const gains = [];
+  for (const seed of range(6)) {
     const random = new Random(seed);
-    const sites = range(20).map(() => random.normals(2));
-    const x = range(500).map((i) => [sites[i % 20][0], ...random.normals(3)]);
-    const y = range(500).map((i) => sites[i % 20][1] + random.normal());
-    const { path, dimension } = await fit({ x, y }, { ...QUICK, groups: "none" });
-    // The sites' own means explain about half.
-    expect(path[dimension].r2).toBeLessThan(0.25);
+    const sites = range(24).map(() => random.normals(2));
+    const x = range(600).map((i) => [sites[i % 24][0], ...random.normals(3)]);
+    // So strong a second column keeps the sites from being taken for repeated readings.
+    const y = x.map(([, b], i) => sites[i % 24][1] + b + 0.5 * random.normal());
+    const r2 = async (options) => {
+      const { path, dimension } = await fit({ x, y }, { ...QUICK, ...options });
+      return path[dimension].r2;
+    };
+    gains.push((await r2({ groups: "none" })) - (await r2({})));
+  }
+  // Offsets in no order do not always hold a staircase that pays.
+  expect(gains.filter((gain) => gain > 0.1).length).toBeGreaterThan(2);
+});
+
+test("a sweep's wave is told from its drifting noise by the steps, or by the word that there is no time", async () => {
+  const sweep = (rows, cycles, seed = 5) => {
+    const random = new Random(seed);
+    let noise = 0;
+    return range(rows).map((i) => {
+      noise = 0.8 * noise + 0.15 * random.normal();
+      return {
+        a: i / rows,
+        b: random.normal(),
+        c: random.normal(),
+        y: Math.sin((2 * Math.PI * cycles * i) / rows) + noise,
+      };
+    });
+  };
+  const r2 = async (rows, options) => {
+    const { path, dimension } = await fit(rows, { ...QUICK, target: "y", ...options });
+    return path[dimension].r2;
+  };
+  for (const seed of range(4)) expect(await r2(sweep(600, 5, seed), { time: "none" })).toBeGreaterThan(0.8);
+  const cyclic = sweep(1100, 50).map((row, i) => ({ ...row, a: i % 22, y: row.y + Math.cos((10 * Math.PI * i) / 22) }));
+  expect(await r2(cyclic, {})).toBeGreaterThan(0.8);
+});
+
+test("faint ripples show on the rows that the first search has not seen", async () => {
+  const random = new Random(3);
+  const x = range(5000).map(() => Array.from(random.normals(3)));
+  const mean = ([a]) => a + 0.3 * Math.sin(6 * a);
+  const { model } = await fit({ x, y: x.map((row) => mean(row) + random.normal()) }, { ...QUICK, dims: 1 });
+  // The trend alone gives 0.957.
+  expect(rSquared(model.predict(x).prediction, x.map(mean))).toBeGreaterThan(0.98);
+});
+
+test("without noise, the link's own error is not taken for turns", async () => {
+  for (const seed of range(3)) {
+    const random = new Random(seed);
+    const x = range(1200).map(() => Array.from(random.normals(4)));
+    const result = await fit({ x, y: x.map(([a, b]) => Math.sin(2 * a) + b * b) }, QUICK);
+    expect(used(result)).toEqual([0, 1]);
+    expect(JSON.parse(JSON.stringify(result.model)).ridge.hidden.length).toBeLessThan(40);
   }
 });
 

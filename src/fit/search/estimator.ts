@@ -3,6 +3,7 @@
 import { baselineLaws, familyOf, type Law } from "../../families/law.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Dataset } from "../../passes/dataset.ts";
+import type { Detection } from "../../sample/dependence/dependence.ts";
 import type { Sample } from "../../sample/sample.ts";
 import { blockRange } from "../../table/encode/block.ts";
 import { type FinishedFit, refined } from "../objective/all-rows.ts";
@@ -30,6 +31,7 @@ export interface Job {
   readonly dims: number | undefined;
   readonly mostDims?: number;
   readonly sparse: boolean;
+  readonly detection: Detection;
   /** The linear model in `design`, if it has been fitted. */
   readonly linear?: Candidate;
 }
@@ -58,6 +60,7 @@ async function carriedOver({ problem, constants, dims }: Search, { candidates, c
 /** Searches on as few rows as will do, then looks on more for a direction or a turn too faint for those to show. */
 async function searchPath({
   dataset,
+  detection,
   design,
   random,
   dims,
@@ -71,6 +74,7 @@ async function searchPath({
     return {
       problem,
       responses: dataset.schema.responses,
+      detection,
       constants: await constantModels(problem, choices),
       random,
       dims,

@@ -14,11 +14,11 @@ import { type Proposal, type Proposals, proposeDirections } from "./next-directi
 import { beats, chosenOf, type Path, pathThrough, withCandidates } from "./path.ts";
 import { converge, outlookOf, REACH, race } from "./race.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
-import { tracesDrift } from "./shared-noise.ts";
 import { sizeDirections } from "./size-moments.ts";
 import { type Search, startBeyond, startsAlong } from "./starts.ts";
 import { thirdMomentDirections } from "./third-moments.ts";
-import { onlyAddsJumps, startAtTurns } from "./turns.ts";
+import { followsRealTurns } from "./turn-checks.ts";
+import { startAtTurns } from "./turns.ts";
 import { noiseSeemsUneven } from "./uneven-noise.ts";
 import { networkDirections } from "./wide-network.ts";
 
@@ -97,8 +97,7 @@ const stepAtTurns: Move = async (search, path) => {
   problem.task.begin("Trying sharp turns");
   const { winner, isInReach } = await race(problem, [offer.start], holder.evidence + requiredGain(problem, holder));
   const best = isInReach ? await converge(problem, winner) : winner;
-  if (!beats(problem, best, holder) || tracesDrift(search, offer.line, holder, best)) return path;
-  if (onlyAddsJumps(problem, holder, best)) return path;
+  if (!beats(problem, best, holder) || !followsRealTurns(search, offer.line, holder, best)) return path;
   return withWinner(search, { ...path, candidates: path.candidates.slice(0, path.chosen + 1) }, best);
 };
 

@@ -3,6 +3,7 @@
 import { partsOf } from "../../model/link.ts";
 import { fromRows, type Matrix, rowsOf } from "../../numeric/matrix.ts";
 import type { Random } from "../../numeric/random.ts";
+import type { Detection } from "../../sample/dependence/dependence.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import type { Candidate, Problem } from "../objective/candidate.ts";
 import type { Design } from "../objective/design.ts";
@@ -12,6 +13,7 @@ import { withUnits } from "./units.ts";
 export interface Search {
   readonly problem: Design;
   readonly responses: readonly Response[];
+  readonly detection: Detection;
   /** The constant model under each choice of laws. */
   readonly constants: readonly Candidate[];
   readonly random: Random;

@@ -14,17 +14,15 @@ import { orthonormalise, projectOff } from "../../numeric/subspace.ts";
 import { addScaled, norm, normalise, range, scale } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import type { Design } from "../objective/design.ts";
-import { misfitInflation } from "../objective/posterior.ts";
 import { admitting } from "../objective/prior.ts";
 import { requiredGain } from "./gain.ts";
 import { extended, withHidden } from "./moves.ts";
 import { chosenOf, type Path } from "./path.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
 import { roughestPair } from "./roughest-pair.ts";
-import { tracesOffsets } from "./shared-noise.ts";
 import { BIN_WIDTH, type Staircase, type Step, turningStaircases } from "./staircase.ts";
 import type { Search } from "./starts.ts";
+import { leavesRoom, tracesOffsets } from "./turn-checks.ts";
 
 /** A line that is nearer than this to the known span is taken to be in it, and only its estimate to be off. */
 const LEAST_OFFSET = 0.3;
@@ -84,10 +82,9 @@ export function startAtTurns(search: Search, path: Path): { start: Candidate; li
   const isNew = (line: Line): boolean => norm(offKnown(line)) > LEAST_OFFSET;
   const lines = turningLines(search, remainder, 2 * requiredGain(search.problem, holder));
   const line = lines.find(
-    (own) =>
-      (path.chosen < search.most || !isNew(own)) && !tracesOffsets(search.problem, own.direction, remainder.targets),
+    (own) => (path.chosen < search.most || !isNew(own)) && !tracesOffsets(search, own.direction, remainder.targets),
   );
-  if (!line) return null;
+  if (!line || !leavesRoom(search, holder)) return null;
   const base = isNew(line) ? extended(holder, normalise(offKnown(line))) : holder;
   const along = apply(partsOf(base.link).directions, line.direction);
   const start = withHidden(
@@ -95,18 +92,4 @@ export function startAtTurns(search: Search, path: Path): { start: Candidate; li
     line.flights.map((flight) => unitFor(flight, along)),
   );
   return { start: { ...start, prior: admitting(start.prior, start.link) }, line: line.direction };
-}
-
-/** The rows that bear on the directions scatter about as the law says under smooth turns, and twice as much at jumps. */
-const JUMP_MISFIT = 1.5;
-
-/**
- * At a jump the directions rest on a few rows, which they bend to suit, and their errors come out several times too
- * small. That is a fair price for a new direction, but not for a sharper link, which the full model can supply.
- */
-export function onlyAddsJumps(design: Design, holder: Candidate, rival: Candidate): boolean {
-  return (
-    rival.link.dimension === holder.link.dimension &&
-    misfitInflation({ design, candidate: rival, coverage: 1 }) > JUMP_MISFIT
-  );
 }

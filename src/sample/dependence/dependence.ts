@@ -15,6 +15,8 @@ export interface Detection {
   readonly time: boolean;
 }
 
+export const EVERY_KIND: Detection = { groups: true, time: true };
+
 /** What a model leaves unexplained, and the degrees of freedom that it has spent. */
 export interface Unexplained {
   readonly outcomes: readonly Outcome[][];
@@ -82,12 +84,14 @@ export function dependenceIn(
   const { extras } = block;
   if (areDependent(block)) return measurer(block, true);
   const time = detection.time && suspectedTime(block, responses);
-  const subjects = detection.groups && (suspectedSubjects(block) ?? extras?.label ?? suspectedSites(block));
+  const subjects = detection.groups && (suspectedSubjects(block) ?? extras?.label);
   const suspecting = (structure: RowExtras, drifts: boolean): DependenceUnder =>
     measurer({ ...block, extras: { ...extras, ...structure } }, false, drifts);
   // Subjects written one after another drift as a series does, and take its place.
   if (time && subjects && startAfresh(block, subjects, time)) return suspecting({ group: subjects }, true);
-  const group = (detection.groups && suspectedGroups(block, responses)) || subjects;
+  // One column is weak grounds, and must not displace a series.
+  const group =
+    detection.groups && (suspectedGroups(block, responses) || subjects || (!time && suspectedSites(block, responses)));
   const inGroups = group ? suspecting({ group }, false) : null;
   const overTime = time ? suspecting({ time }, true) : null;
   if (!inGroups || !overTime) return inGroups ?? overTime;

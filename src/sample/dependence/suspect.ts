@@ -1,13 +1,15 @@
 /** The dependence that a table's inputs suggest when none was declared. Only its residuals can confirm it. */
 import { column, type Matrix, row, rowRange, selectColumns } from "../../numeric/matrix.ts";
-import { mean, midRanks } from "../../numeric/statistics.ts";
+import { mean, midRanks, variance } from "../../numeric/statistics.ts";
 import { addScaled, dot, orderOf, pick, range, sum } from "../../numeric/vector.ts";
 import { type Block, selectBlockRows } from "../../table/encode/block.ts";
 import type { Response } from "../../table/encode/schema.ts";
 import { membersOf } from "../folds.ts";
 import { hashRows } from "../repeats.ts";
 import { inputsDrift } from "./drift.ts";
+import { areOnScale, followCurve, type Level, levelsOf, recurring, scoresOf } from "./levels.ts";
 import { nearGroups } from "./near-groups.ts";
+import { outcomesOf } from "./residuals.ts";
 
 /** A column with no more values than this is a factor, whose levels new rows will share. */
 const MOST_LEVELS = 7;
@@ -16,8 +18,6 @@ const LEAST_GROUPS = 7;
 const GROUPS_PER_CLASS = 4;
 /** Rows that agree in a few measurements, and differ in many factors, are not nearly equal. */
 const LEAST_BETWEEN = 0.5;
-/** Groups fill a grid that has no more cells than this for each of them. */
-const CELLS_FOR_EACH = 4;
 /** Enough rows to show how a column behaves. */
 const GLIMPSE = 2000;
 const FIRST_ROWS = 100;
@@ -39,9 +39,7 @@ function areLevels(x: Matrix, levels: readonly number[], group: Float64Array, co
 
 /** True if the groups cover much of a grid of settings, as in a sweep, where rows are bound to meet. */
 function fillGrid(levels: readonly number[], count: number): boolean {
-  return (
-    levels.every((own) => 2 * own <= count) && levels.reduce((cells, own) => cells * own, 1) <= CELLS_FOR_EACH * count
-  );
+  return levels.every((own) => 2 * own <= count) && levels.reduce((cells, own) => cells * own, 1) <= 4 * count;
 }
 
 /** The share of the inputs' variance that lies between the groups. */
@@ -53,7 +51,7 @@ function shareBetween(x: Matrix, groups: readonly number[][]): number {
   return sum(squares) / dot(x.data, x.data);
 }
 
-function effectiveCount(groups: readonly number[][]): number {
+function effectiveCount(groups: readonly (readonly number[])[]): number {
   const sizes = groups.map(({ length }) => length);
   return sum(sizes) ** 2 / dot(sizes, sizes);
 }
@@ -74,6 +72,8 @@ export function suspectedGroups({ x }: Block, responses: readonly Response[]): F
 
 /** Fewer subjects could be the settings of a factor, with a second column worked out from it. */
 const LEAST_SUBJECTS = 15;
+/** The share of a column's values that must recur, if they are sites'. */
+const LEAST_RECURRING = 0.9;
 /** Each column that may name subjects is set against every other, which in a wide table of counts would take minutes. */
 const MOST_PAIRS = 10_000;
 
@@ -90,9 +90,9 @@ function isRescaling(first: Float64Array, second: Float64Array): boolean {
 export function suspectedSubjects({ x }: Block): Float64Array | null {
   const levels = levelCounts(x);
   const glimpse = rowRange(x, 0, Math.min(x.rows, GLIMPSE));
-  const recurring = range(x.cols).filter((j) => levels[j] > 1 && 2 * levels[j] <= glimpse.rows);
-  const columns = recurring.map((j) => column(glimpse, j));
-  const keys = recurring.filter((j) => levels[j] >= LEAST_SUBJECTS).sort((a, b) => levels[b] - levels[a]);
+  const repeating = range(x.cols).filter((j) => levels[j] > 1 && 2 * levels[j] <= glimpse.rows);
+  const columns = repeating.map((j) => column(glimpse, j));
+  const keys = repeating.filter((j) => levels[j] >= LEAST_SUBJECTS).sort((a, b) => levels[b] - levels[a]);
   for (const key of keys.slice(0, Math.ceil(MOST_PAIRS / x.cols))) {
     const own = column(glimpse, key);
     const subjects = membersOf(own);
@@ -104,26 +104,28 @@ export function suspectedSubjects({ x }: Block): Float64Array | null {
 }
 
 /**
- * Labels for the rows of each site: those that share the value of one column, such as an altitude. Rounding also makes
- * values recur, but those fill a scale, where the sites' lie far apart.
+ * Labels for the rows of each site: those that share one of a column's scattered values, such as an altitude, along
+ * which the response follows no curve. Of several such columns, it is the one whose levels differ most.
  */
-export function suspectedSites({ x }: Block): Float64Array | null {
-  const glimpse = rowRange(x, 0, Math.min(x.rows, GLIMPSE));
-  const key = levelCounts(x).findIndex((count, j) => {
-    if (count < LEAST_SUBJECTS || 2 * count > glimpse.rows) return false;
-    const values = column(glimpse, j);
-    const sites = membersOf(values);
-    const recurs = sites.filter(({ length }) => length > 1).length > 0.9 * count;
-    return recurs && effectiveCount(sites) >= LEAST_GROUPS && marksOf(values) > CELLS_FOR_EACH * count;
-  });
-  return key < 0 ? null : column(x, key);
-}
-
-/** The marks of the coarsest even scale that could tell these values apart. */
-export function marksOf(values: Float64Array): number {
-  const levels = Float64Array.from(new Set(values)).sort();
-  const gaps = levels.subarray(1).map((level, k) => level - levels[k]);
-  return Math.round(sum(gaps) / gaps.reduce((a, b) => Math.min(a, b))) + 1;
+export function suspectedSites({ x, y }: Block, responses: readonly Response[]): Float64Array | null {
+  const rows = Math.min(x.rows, GLIMPSE);
+  const counts = levelCounts(x);
+  const scattered = range(x.cols)
+    .filter((j) => counts[j] >= LEAST_SUBJECTS && 2 * counts[j] <= rows)
+    .map((key) => ({ key, levels: levelsOf(column(rowRange(x, 0, rows), key)) }))
+    .filter(({ levels }) => recurring(levels).length > LEAST_RECURRING * levels.length && !areOnScale(levels))
+    .filter(({ levels }) => effectiveCount(levels.map((level) => level.rows)) >= LEAST_GROUPS);
+  if (scattered.length === 0) return null;
+  const targets = outcomesOf(rowRange(y, 0, rows), responses)
+    .flat()
+    .map(({ total }) => total);
+  const spreadOf = (levels: readonly Level[]): number =>
+    sum(targets.map((target) => variance(scoresOf(levels, target)) / variance(target) || 0));
+  const [best] = scattered
+    .filter(({ levels }) => !targets.some((target) => followCurve(levels, target)))
+    .map(({ key, levels }) => ({ key, spread: spreadOf(levels) }))
+    .sort((a, b) => b.spread - a.spread);
+  return best ? column(x, best.key) : null;
 }
 
 const runCount = (values: Float64Array): number => values.filter((value, i) => value !== values[i - 1]).length;
