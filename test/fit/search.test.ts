@@ -207,3 +207,13 @@ test("the path's R² counts each of a row's log odds against the parameters of m
   const { path, dimension } = await fit({ x, y: x.map((_, i) => `c${i % 8}`) }, QUICK);
   expect(path[dimension].r2).toBeGreaterThan(0.7);
 });
+
+test("without noise, a longer run is not taken for a further direction, and a faint direction is still found", async () => {
+  const dimensionOf = async (response, seed) => {
+    const random = new Random(seed);
+    const x = range(3000).map(() => [...random.normals(5)]);
+    return (await fit({ x, y: x.map(response) }, QUICK)).dimension;
+  };
+  for (const seed of range(8)) expect(await dimensionOf(([a, b]) => Math.tanh(2 * (a + b)), seed)).toBe(1);
+  expect(await dimensionOf(([a, b, c]) => Math.tanh(2 * (a + b)) + 5e-4 * c, 0)).toBe(2);
+});

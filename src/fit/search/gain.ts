@@ -29,3 +29,14 @@ export function unexplainedShare({ block }: Problem, candidate: Candidate, const
   const gain = Math.max(0, candidate.evidence - constant.evidence);
   return exp((-2 * gain) / totalWeight(block.x.rows, block.weights));
 }
+
+/** Of each response. A model that leaves less is exact but for its link's own error. */
+const NOISELESS = 1e-6;
+
+/** Without noise the evidence climbs for as long as a fit runs, so a further direction must then halve the error. */
+export function onlyRanLonger(problem: Problem, next: Candidate, kept: Candidate, constant: Candidate): boolean {
+  return (
+    unexplainedShare(problem, kept, constant) < NOISELESS ** kept.laws.length &&
+    unexplainedShare(problem, next, kept) > 0.5
+  );
+}

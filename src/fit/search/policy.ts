@@ -7,7 +7,7 @@
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import { requiredGain, unexplainedShare } from "./gain.ts";
+import { onlyRanLonger, requiredGain, unexplainedShare } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
@@ -38,6 +38,7 @@ async function withWinner({ problem, dims }: Search, path: Path, winner: Candida
   const goesOn = (last: Candidate): boolean => {
     const { dimension } = last.link;
     if (dimension > path.chosen + 1) return true;
+    if (dimension > path.chosen && onlyRanLonger(problem, last, chosenOf(path), path.candidates[0])) return true;
     const isKept = withCandidates(problem, path, descent).chosen === dimension;
     return isKept && dims === undefined && dimension > 1 && !(weakestShare(last) > FAINT_SHARE);
   };
