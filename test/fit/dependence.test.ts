@@ -179,15 +179,25 @@ describe("sites that are known by one scattered column", () => {
   });
 });
 
-test("a series of doses is not taken for sites", async () => {
-  const random = new Random(1);
-  const rows = range(300).map((i) => {
-    const dose = [1, 2, 5][i % 3] * 10 ** Math.floor((i % 15) / 3);
-    return { dose, b: random.normal(), c: random.normal(), y: Math.sin(0.9 * (i % 15)) + 0.3 * random.normal() };
-  });
-  const { dimension, warnings } = await fit(rows, QUICK);
-  expect(dimension).toBe(1);
-  expect(warnings.join()).not.toContain("groups");
+const DOSES = range(15).map((k) => [1, 2, 5][k % 3] * 10 ** Math.floor(k / 3));
+
+test.each([
+  ["doses", DOSES],
+  ["the doses' logarithms", DOSES.map(Math.log10)],
+  ["chosen hours", [6, 7, 9, 10, 12, 13, 17, 18, 20, 21]],
+  ["a few uneven settings", [0, 9, 10, 31, 33, 70, 71]],
+])("%s are not taken for sites", async (_, settings) => {
+  for (const seed of range(4)) {
+    const random = new Random(seed);
+    const rows = range(300).map((i) => {
+      const k = i % settings.length;
+      const effect = Math.sin(settings.length > 10 ? 0.9 * k : 2 * k);
+      return { setting: settings[k], b: random.normal(), c: random.normal(), y: effect + 0.3 * random.normal() };
+    });
+    const { dimension, path, warnings } = await fit(rows, QUICK);
+    expect(path[dimension].r2).toBeGreaterThan(0.6);
+    expect(warnings.join()).not.toContain("groups");
+  }
 });
 
 test("a column of scattered values does not hide a series", async () => {

@@ -217,3 +217,10 @@ test("without noise, a longer run is not taken for a further direction, and a fa
   for (const seed of range(8)) expect(await dimensionOf(([a, b]) => Math.tanh(2 * (a + b)), seed)).toBe(1);
   expect(await dimensionOf(([a, b, c]) => Math.tanh(2 * (a + b)) + 5e-4 * c, 0)).toBe(2);
 });
+
+test("an exact response does not raise the bar for a noisy one", async () => {
+  const random = new Random(2);
+  const x = range(600).map(() => [...random.normals(4)]);
+  const y = x.map(([a, b]) => [Number((1.8 * a + 32).toFixed(6)), a + 0.9 * b + random.normal()]);
+  expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1]);
+});

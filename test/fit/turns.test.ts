@@ -59,6 +59,11 @@ test.each([
   expect(score(result)).toBeGreaterThan(0.9);
 });
 
+test("a small wave is found beside a trend that leaves almost nothing", async () => {
+  const { data } = table({ rows: 1000, columns: 4, noise: 0.1, mean: ([a, b]) => 0.9 * Math.sin(6 * a) + 10 * b });
+  expect(used(await fit(data, QUICK))).toEqual([0, 1]);
+});
+
 test("a wave in the difference of two columns gives that difference", async () => {
   const { data } = table({ rows: 600, columns: 20, mean: ([, , c, , e]) => Math.cos(4 * (c - e)) });
   const truth = [range(20).map((j) => Number(j === 2) - Number(j === 4))];

@@ -8,7 +8,7 @@ import { log } from "../../numeric/portable.ts";
 import { apply } from "../../numeric/products.ts";
 import { variance } from "../../numeric/statistics.ts";
 import { dot, largestMagnitude, orderOf, pick, range } from "../../numeric/vector.ts";
-import { areOnScale, followCurve, levelsOf, recurring } from "../../sample/dependence/levels.ts";
+import { areSettings, followCurve, levelsOf, recurring } from "../../sample/dependence/levels.ts";
 import { correlationOverTime, fitOfSteps } from "../../sample/dependence/over-time.ts";
 import type { Outcome } from "../../sample/dependence/residuals.ts";
 import { comeInOnePiece } from "../../sample/dependence/suspect.ts";
@@ -20,13 +20,11 @@ import { unexplainedBy } from "./unexplained.ts";
 
 /** A line that correlates less with a column smears that column's values over several bins. */
 const ALIGNED = 0.9;
-/** A scale with no more marks, such as the months, the hours or a series of doses, is one that new rows will share. */
-const MOST_MARKS = 24;
 /** Below this design effect, the margin that the evidence must clear is protection enough. */
 const SLIGHT = 1.5;
 /** The rows that bear on the directions scatter about as the law says under smooth turns, and twice as much at jumps. */
 const JUMP_MISFIT = 1.5;
-/** Of a response's variance. Without noise, units can always gain evidence by explaining less than this. */
+/** Of a response's variance. Without noise, units along the known directions can always gain evidence by explaining less than this. */
 const LEAST_SHARE = 0.005;
 
 /**
@@ -43,8 +41,7 @@ export function tracesOffsets(
   if (!detection.groups || nearest < ALIGNED) return false;
   const values = column(unwhitened, correlations.indexOf(nearest)).subarray(0, block.x.rows);
   const levels = levelsOf(values);
-  const marks = recurring(levels);
-  if (2 * levels.length > values.length || (marks.length <= MOST_MARKS && areOnScale(marks))) return false;
+  if (2 * levels.length > values.length || areSettings(recurring(levels))) return false;
   return !targets.some((target) => followCurve(levels, target));
 }
 
@@ -110,7 +107,8 @@ export function followsRealTurns(search: Search, line: Float64Array, holder: Can
     outcomes.map(({ residuals }, k) => ({ total: before[r][k].residuals, residuals })),
   );
   return (
-    sharesLeft(before).some((share, k) => share - left[k] > LEAST_SHARE) &&
+    (rival.link.dimension > holder.link.dimension ||
+      sharesLeft(before).some((share, k) => share - left[k] > LEAST_SHARE)) &&
     !tracesDrift(search, line, change, Math.max(0, rival.freedom - holder.freedom)) &&
     !onlyAddsJumps(search, holder, rival)
   );

@@ -11,11 +11,11 @@ import { log } from "../../numeric/portable.ts";
 import { apply, multiplyTransposed } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { orthonormalise, projectOff } from "../../numeric/subspace.ts";
-import { addScaled, norm, normalise, range, scale } from "../../numeric/vector.ts";
+import { addScaled, norm, normalise, range, scale, sum } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { admitting } from "../objective/prior.ts";
-import { requiredGain } from "./gain.ts";
+import { CLEAR_SHARE, isExact, requiredGain } from "./gain.ts";
 import { extended, withHidden } from "./moves.ts";
 import { chosenOf, type Path } from "./path.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
@@ -80,11 +80,17 @@ export function startAtTurns(search: Search, path: Path): { start: Candidate; li
   const remainder = remainderOf(search, path);
   const offKnown = ({ direction }: Line): Float64Array => projectOff(direction.slice(), rowsOf(remainder.known));
   const isNew = (line: Line): boolean => norm(offKnown(line)) > LEAST_OFFSET;
-  const lines = turningLines(search, remainder, 2 * requiredGain(search.problem, holder));
+  const { problem } = search;
+  const bar = isExact(problem, holder, path.candidates[0])
+    ? CLEAR_SHARE * sum(weightsOf(problem.block))
+    : 2 * requiredGain(problem, holder);
+  const lines = turningLines(search, remainder, bar);
+  const maySharpen = lines.length > 0 && leavesRoom(search, holder);
   const line = lines.find(
-    (own) => (path.chosen < search.most || !isNew(own)) && !tracesOffsets(search, own.direction, remainder.targets),
+    (own) =>
+      (isNew(own) ? path.chosen < search.most : maySharpen) && !tracesOffsets(search, own.direction, remainder.targets),
   );
-  if (!line || !leavesRoom(search, holder)) return null;
+  if (!line) return null;
   const base = isNew(line) ? extended(holder, normalise(offKnown(line))) : holder;
   const along = apply(partsOf(base.link).directions, line.direction);
   const start = withHidden(

@@ -2,6 +2,10 @@
 import { dot, pick, sum } from "../../numeric/vector.ts";
 import { membersOf } from "../folds.ts";
 
+/** A column with no more values than this is a factor, whose levels new rows will share. */
+export const MOST_LEVELS = 7;
+/** So is a scale with no more marks, such as the months, the hours or a series of doses. */
+const MOST_MARKS = 24;
 /** Of the gaps between scattered values, half are wider than the one before and half are narrower. */
 const MOST_REVERSED = 0.25;
 /** In standard errors. */
@@ -20,14 +24,23 @@ export const levelsOf = (values: Float64Array): Level[] =>
 
 export const recurring = (levels: readonly Level[]): Level[] => levels.filter(({ rows }) => rows.length > 1);
 
-/** True if the gaps stay the same or change one way, as those of rounded values, hours and doses do. */
+/**
+ * True if the gaps stay the same or change one way, as those of rounded values and doses do, or if the levels take up
+ * some of the marks of a short even scale, as chosen hours and the doses' logarithms do.
+ */
 export function areOnScale(levels: readonly Level[]): boolean {
   const gaps = levels.slice(1).map(({ value }, k) => value - levels[k].value);
+  const span = sum(gaps);
+  if (gaps.every((gap) => span < (MOST_MARKS - 0.5) * gap)) return true;
   const ratios = gaps.slice(1).map((gap, k) => gap / gaps[k]);
   // An even scale may be written to few digits.
   const [wider, narrower] = [ratios.filter((ratio) => ratio > 1.1), ratios.filter((ratio) => ratio < 1 / 1.1)];
   return Math.min(wider.length, narrower.length) <= MOST_REVERSED * ratios.length;
 }
+
+/** True if new rows will share these levels, so that each may have an effect of its own. */
+export const areSettings = (levels: readonly Level[]): boolean =>
+  levels.length <= MOST_LEVELS || (levels.length <= MOST_MARKS && areOnScale(levels));
 
 /** Each level's mean of a centred target, in units of its own error. */
 export const scoresOf = (levels: readonly Level[], target: Float64Array): Float64Array =>

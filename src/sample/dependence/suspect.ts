@@ -7,12 +7,10 @@ import type { Response } from "../../table/encode/schema.ts";
 import { membersOf } from "../folds.ts";
 import { hashRows } from "../repeats.ts";
 import { inputsDrift } from "./drift.ts";
-import { areOnScale, followCurve, type Level, levelsOf, recurring, scoresOf } from "./levels.ts";
+import { areOnScale, followCurve, type Level, levelsOf, MOST_LEVELS, recurring, scoresOf } from "./levels.ts";
 import { nearGroups } from "./near-groups.ts";
 import { outcomesOf } from "./residuals.ts";
 
-/** A column with no more values than this is a factor, whose levels new rows will share. */
-const MOST_LEVELS = 7;
 /** Fewer groups, or fewer for each class, are the table's natural clusters. Stray rows add little to their count. */
 const LEAST_GROUPS = 7;
 const GROUPS_PER_CLASS = 4;
