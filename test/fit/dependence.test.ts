@@ -3,9 +3,11 @@ import { findDirections } from "../../src/fit/directions.ts";
 import { doubts } from "../../src/fit/inference/doubts.ts";
 import { diagnose, fit } from "../../src/index.ts";
 import { Random } from "../../src/numeric/random.ts";
+import { mean } from "../../src/numeric/statistics.ts";
 import { range } from "../../src/numeric/vector.ts";
 import { datasetInMemory } from "../../src/passes/dataset.ts";
 import { Task } from "../../src/passes/task.ts";
+import { followCurve, levelsOf } from "../../src/sample/dependence/levels.ts";
 import { encodeTable } from "../../src/table/encode/table.ts";
 import { grouped, records, series, shuffled } from "../support/dependent-tables.ts";
 import { share } from "../support/simulate.ts";
@@ -198,6 +200,26 @@ test.each([
     expect(path[dimension].r2).toBeGreaterThan(0.6);
     expect(warnings.join()).not.toContain("groups");
   }
+});
+
+test("a smooth response at scattered settings is seldom taken for sites' offsets, nor those for a curve", () => {
+  const curveShare = (response) =>
+    share(
+      range(300).map((seed) => {
+        const random = new Random(seed);
+        const settings = Float64Array.from(range(20), () => random.uniform());
+        const target = settings.map((setting) => response(setting, random));
+        const centre = mean(target);
+        return followCurve(
+          levelsOf(settings),
+          target.map((value) => value - centre),
+        );
+      }),
+    );
+  expect(curveShare((setting, random) => Math.sin(25 * setting) + 0.1 * random.normal())).toBeGreaterThan(0.85);
+  expect(curveShare((_, random) => random.normal())).toBeLessThan(0.05);
+  expect(curveShare((_, random) => Math.exp(random.normal()))).toBeLessThan(0.05);
+  expect(curveShare((_, random) => Number(random.uniform() < 0.3))).toBeLessThan(0.05);
 });
 
 test("a column of scattered values does not hide a series", async () => {

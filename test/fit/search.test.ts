@@ -208,7 +208,7 @@ test("the path's R² counts each of a row's log odds against the parameters of m
   expect(path[dimension].r2).toBeGreaterThan(0.7);
 });
 
-test("without noise, a longer run is not taken for a further direction, and a faint direction is still found", async () => {
+test("without noise, an idle direction does not win on the rows that the first search has not seen, but a faint one does", async () => {
   const dimensionOf = async (response, seed) => {
     const random = new Random(seed);
     const x = range(3000).map(() => [...random.normals(5)]);
@@ -222,5 +222,12 @@ test("an exact response does not raise the bar for a noisy one", async () => {
   const random = new Random(2);
   const x = range(600).map(() => [...random.normals(4)]);
   const y = x.map(([a, b]) => [Number((1.8 * a + 32).toFixed(6)), a + 0.9 * b + random.normal()]);
+  expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1]);
+});
+
+test("a precise calibration keeps a small effect that leaves most of the error", async () => {
+  const random = new Random(3);
+  const x = range(600).map(() => [random.uniform(0, 100), ...random.normals(3)]);
+  const y = x.map(([length, heat]) => length + 0.006 * heat * heat + 0.012 * random.normal());
   expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1]);
 });

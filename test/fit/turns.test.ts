@@ -138,23 +138,29 @@ test("the drift of a series is not traced along its dates", async () => {
   }
 });
 
-test("the offsets of sites are not traced along their altitudes, unless the rows are declared independent", async () => {
-  const gains = [];
-  for (const seed of range(6)) {
-    const random = new Random(seed);
-    const sites = range(24).map(() => random.normals(2));
-    const x = range(600).map((i) => [sites[i % 24][0], ...random.normals(3)]);
-    // So strong a second column keeps the sites from being taken for repeated readings.
-    const y = x.map(([, b], i) => sites[i % 24][1] + b + 0.5 * random.normal());
-    const r2 = async (options) => {
-      const { path, dimension } = await fit({ x, y }, { ...QUICK, ...options });
-      return path[dimension].r2;
-    };
-    gains.push((await r2({ groups: "none" })) - (await r2({})));
-  }
-  // Offsets in no order do not always hold a staircase that pays.
-  expect(gains.filter((gain) => gain > 0.1).length).toBeGreaterThan(2);
-});
+test.each([
+  ["exactly", 0],
+  ["with a little error", 0.002],
+])(
+  "sites' offsets are not traced along altitudes read %s, unless the rows are declared independent",
+  async (_, error) => {
+    const gains = [];
+    for (const seed of range(6)) {
+      const random = new Random(seed);
+      const sites = range(24).map(() => random.normals(2));
+      const x = range(600).map((i) => [sites[i % 24][0] + error * random.normal(), ...random.normals(3)]);
+      // So strong a second column keeps the sites from being taken for repeated readings.
+      const y = x.map(([, b], i) => sites[i % 24][1] + b + 0.5 * random.normal());
+      const r2 = async (options) => {
+        const { path, dimension } = await fit({ x, y }, { ...QUICK, ...options });
+        return path[dimension].r2;
+      };
+      gains.push((await r2({ groups: "none" })) - (await r2({})));
+    }
+    // Offsets in no order do not always hold a staircase that pays.
+    expect(gains.filter((gain) => gain > 0.1).length).toBeGreaterThan(2);
+  },
+);
 
 test("a sweep's wave is told from its drifting noise by the steps, or by the word that there is no time", async () => {
   const sweep = (rows, cycles, seed = 5) => {

@@ -14,8 +14,8 @@ import { type Fit, type Posterior, posteriorOf } from "../objective/posterior.ts
 import { constantModels } from "./law-search.ts";
 import { withReducedRanks, withStraightLink } from "./linear.ts";
 import { withoutMisfit } from "./misfit.ts";
-import { type Path, pathThrough } from "./path.ts";
-import { growPath, MOST_DIMENSIONS, MOVES, STEPS } from "./policy.ts";
+import { chosenOf, type Path, pathThrough } from "./path.ts";
+import { growPath, MOST_DIMENSIONS, MOVES, STEPS, withWinner } from "./policy.ts";
 import { byEvidence, converge } from "./race.ts";
 import type { Search } from "./starts.ts";
 import { searchWithSurprises } from "./surprises.ts";
@@ -48,13 +48,16 @@ export interface Estimate extends FinishedFit {
 }
 
 /** The path on other rows, as far as its first dimension that lost. */
-async function carriedOver({ problem, constants, dims }: Search, { candidates, chosen }: Path): Promise<Path> {
+async function carriedOver(search: Search, { candidates, chosen }: Path): Promise<Path> {
+  const { problem, constants, dims } = search;
   const carried = constants.toSorted(byEvidence).slice(0, 1);
   for (const start of candidates.slice(1, (dims ?? chosen + 1) + 1))
     carried.push(
       await (start.link.dimension === chosen ? converge(problem, start) : optimise(problem, start, APPRAISE)),
     );
-  return pathThrough(problem, carried);
+  const path = pathThrough(problem, carried);
+  // One that wins only here must show, like any winner, that it cannot do without its last direction.
+  return path.chosen > chosen ? withWinner(search, path, chosenOf(path)) : path;
 }
 
 /** Searches on as few rows as will do, then looks on more for a direction or a turn too faint for those to show. */

@@ -29,15 +29,3 @@ export function unexplainedShare({ block }: Problem, candidate: Candidate, const
   const gain = Math.max(0, candidate.evidence - constant.evidence);
   return exp((-2 * gain) / totalWeight(block.x.rows, block.weights));
 }
-
-/** Of the variance. A model that leaves less is exact but for its link's own error. */
-const NOISELESS = 1e-6;
-/** Without noise the evidence climbs for as long as a fit runs, so a further direction must remove this much of the error. */
-export const CLEAR_SHARE = 0.5;
-
-/** Of several responses, one that is exact would be enough to give such evidence. */
-export const isExact = (problem: Problem, candidate: Candidate, constant: Candidate): boolean =>
-  candidate.laws.length === 1 && unexplainedShare(problem, candidate, constant) < NOISELESS;
-
-export const onlyRanLonger = (problem: Problem, next: Candidate, kept: Candidate, constant: Candidate): boolean =>
-  isExact(problem, kept, constant) && unexplainedShare(problem, next, kept) > 1 - CLEAR_SHARE;

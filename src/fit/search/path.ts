@@ -1,7 +1,7 @@
 /** The best candidate at each number of directions, and the rule that chooses among them. */
 
 import type { Candidate, Problem } from "../objective/candidate.ts";
-import { onlyRanLonger, requiredGain } from "./gain.ts";
+import { requiredGain } from "./gain.ts";
 
 /** The best candidate of each dimension tried, from 0 up, and the one chosen. */
 export interface Path {
@@ -17,9 +17,7 @@ export function beats(problem: Problem, next: Candidate, kept: Candidate): boole
 
 /** Each dimension is kept if it beats the last one kept. */
 export function pathThrough(problem: Problem, candidates: readonly Candidate[]): Path {
-  const chosen = candidates.reduce((kept, next) =>
-    beats(problem, next, kept) && !onlyRanLonger(problem, next, kept, candidates[0]) ? next : kept,
-  );
+  const chosen = candidates.reduce((kept, next) => (beats(problem, next, kept) ? next : kept));
   return { candidates, chosen: chosen.link.dimension };
 }
 

@@ -7,7 +7,7 @@
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import { onlyRanLonger, requiredGain, unexplainedShare } from "./gain.ts";
+import { requiredGain, unexplainedShare } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
@@ -33,12 +33,11 @@ type Move = (search: Search, path: Path, proposals: Proposals) => Promise<Path>;
  * The path with a winner, and what is left of that as it loses its weakest directions. A further direction comes with
  * more units and more steps, and it may be only those that helped.
  */
-async function withWinner({ problem, dims }: Search, path: Path, winner: Candidate): Promise<Path> {
+export async function withWinner({ problem, dims }: Search, path: Path, winner: Candidate): Promise<Path> {
   const descent = [winner];
   const goesOn = (last: Candidate): boolean => {
     const { dimension } = last.link;
     if (dimension > path.chosen + 1) return true;
-    if (dimension > path.chosen && onlyRanLonger(problem, last, chosenOf(path), path.candidates[0])) return true;
     const isKept = withCandidates(problem, path, descent).chosen === dimension;
     return isKept && dims === undefined && dimension > 1 && !(weakestShare(last) > FAINT_SHARE);
   };

@@ -8,7 +8,7 @@ import { log } from "../../numeric/portable.ts";
 import { apply } from "../../numeric/products.ts";
 import { variance } from "../../numeric/statistics.ts";
 import { dot, largestMagnitude, orderOf, pick, range } from "../../numeric/vector.ts";
-import { areSettings, followCurve, levelsOf, recurring } from "../../sample/dependence/levels.ts";
+import { areSettings, clumpsOf, followCurve, levelsOf, recurring } from "../../sample/dependence/levels.ts";
 import { correlationOverTime, fitOfSteps } from "../../sample/dependence/over-time.ts";
 import type { Outcome } from "../../sample/dependence/residuals.ts";
 import { comeInOnePiece } from "../../sample/dependence/suspect.ts";
@@ -28,8 +28,8 @@ const JUMP_MISFIT = 1.5;
 const LEAST_SHARE = 0.005;
 
 /**
- * True if the line is a column whose values recur, and each value's residuals say nothing of the next one's. Then they
- * are the offsets of the sites or subjects that have those values, and no curve.
+ * True if the line is a column whose values recur, or nearly, and each value's residuals say nothing of the next one's.
+ * Then they are the offsets of the sites or subjects that have those values, and no curve.
  */
 export function tracesOffsets(
   { problem: { loadings, unwhitened, block }, detection }: Search,
@@ -40,7 +40,7 @@ export function tracesOffsets(
   const nearest = largestMagnitude(correlations);
   if (!detection.groups || nearest < ALIGNED) return false;
   const values = column(unwhitened, correlations.indexOf(nearest)).subarray(0, block.x.rows);
-  const levels = levelsOf(values);
+  const levels = clumpsOf(levelsOf(values));
   if (2 * levels.length > values.length || areSettings(recurring(levels))) return false;
   return !targets.some((target) => followCurve(levels, target));
 }

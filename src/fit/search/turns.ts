@@ -11,11 +11,11 @@ import { log } from "../../numeric/portable.ts";
 import { apply, multiplyTransposed } from "../../numeric/products.ts";
 import { mean, variance } from "../../numeric/statistics.ts";
 import { orthonormalise, projectOff } from "../../numeric/subspace.ts";
-import { addScaled, norm, normalise, range, scale, sum } from "../../numeric/vector.ts";
+import { addScaled, norm, normalise, range, scale } from "../../numeric/vector.ts";
 import { weightsOf } from "../../table/encode/block.ts";
 import type { Candidate } from "../objective/candidate.ts";
 import { admitting } from "../objective/prior.ts";
-import { CLEAR_SHARE, isExact, requiredGain } from "./gain.ts";
+import { requiredGain } from "./gain.ts";
 import { extended, withHidden } from "./moves.ts";
 import { chosenOf, type Path } from "./path.ts";
 import { type Remainder, remainderOf } from "./remainder.ts";
@@ -80,11 +80,7 @@ export function startAtTurns(search: Search, path: Path): { start: Candidate; li
   const remainder = remainderOf(search, path);
   const offKnown = ({ direction }: Line): Float64Array => projectOff(direction.slice(), rowsOf(remainder.known));
   const isNew = (line: Line): boolean => norm(offKnown(line)) > LEAST_OFFSET;
-  const { problem } = search;
-  const bar = isExact(problem, holder, path.candidates[0])
-    ? CLEAR_SHARE * sum(weightsOf(problem.block))
-    : 2 * requiredGain(problem, holder);
-  const lines = turningLines(search, remainder, bar);
+  const lines = turningLines(search, remainder, 2 * requiredGain(search.problem, holder));
   const maySharpen = lines.length > 0 && leavesRoom(search, holder);
   const line = lines.find(
     (own) =>

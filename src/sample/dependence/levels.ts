@@ -1,5 +1,7 @@
 /** A column whose values recur. They may be settings that someone chose, or belong to sites that each have an offset. */
-import { dot, pick, sum } from "../../numeric/vector.ts";
+import { exp } from "../../numeric/portable.ts";
+import { mean, midRanks, quantiles, variance } from "../../numeric/statistics.ts";
+import { dot, pick, range, sum } from "../../numeric/vector.ts";
 import { membersOf } from "../folds.ts";
 
 /** A column with no more values than this is a factor, whose levels new rows will share. */
@@ -8,8 +10,10 @@ export const MOST_LEVELS = 7;
 const MOST_MARKS = 24;
 /** Of the gaps between scattered values, half are wider than the one before and half are narrower. */
 const MOST_REVERSED = 0.25;
+/** Where values fall at random, the median gap is 0.7 of the mean one. */
+const CLUMPED = 0.3;
 /** In standard errors. */
-const CLEAR_AGREEMENT = 2.5;
+const CLEAR_AGREEMENT = 2;
 
 export interface Level {
   readonly value: number;
@@ -22,6 +26,21 @@ export const levelsOf = (values: Float64Array): Level[] =>
     .map((rows) => ({ value: values[rows[0]], rows }))
     .sort((a, b) => a.value - b.value);
 
+const gapsOf = (levels: readonly Level[], steps = 1): Float64Array =>
+  Float64Array.from(levels.slice(steps), ({ value }, k) => value - levels[k].value);
+
+/** Levels that lie much closer together than most do are one, which was read with a little error. */
+export function clumpsOf(levels: readonly Level[]): readonly Level[] {
+  const gapOver = (steps: number): number => quantiles(gapsOf(levels, steps), [0.5])[0] / steps;
+  const usual = gapOver(Math.ceil(levels.length / 8));
+  if (!(gapOver(1) < CLUMPED * usual)) return levels;
+  const starts = range(levels.length).filter((k) => k === 0 || levels[k].value - levels[k - 1].value > 2 * usual);
+  return starts.map((start, k) => {
+    const clump = levels.slice(start, starts[k + 1]);
+    return { value: clump[clump.length >> 1].value, rows: clump.flatMap(({ rows }) => rows) };
+  });
+}
+
 export const recurring = (levels: readonly Level[]): Level[] => levels.filter(({ rows }) => rows.length > 1);
 
 /**
@@ -29,7 +48,7 @@ export const recurring = (levels: readonly Level[]): Level[] => levels.filter(({
  * some of the marks of a short even scale, as chosen hours and the doses' logarithms do.
  */
 export function areOnScale(levels: readonly Level[]): boolean {
-  const gaps = levels.slice(1).map(({ value }, k) => value - levels[k].value);
+  const gaps = gapsOf(levels);
   const span = sum(gaps);
   if (gaps.every((gap) => span < (MOST_MARKS - 0.5) * gap)) return true;
   const ratios = gaps.slice(1).map((gap, k) => gap / gaps[k]);
@@ -46,8 +65,22 @@ export const areSettings = (levels: readonly Level[]): boolean =>
 export const scoresOf = (levels: readonly Level[], target: Float64Array): Float64Array =>
   Float64Array.from(levels, ({ rows }) => sum(pick(target, rows)) / Math.sqrt(rows.length));
 
-/** True if each level's mean is like the next one's, as on a curve. */
+/** In standard errors: how much closer in rank neighbours' scores are than any two, where near ones count the most. */
+function closenessOfNear(levels: readonly Level[], scores: Float64Array): number {
+  const ranks = midRanks(scores);
+  const gaps = gapsOf(levels);
+  const meanGap = mean(gaps);
+  const nearness = gaps.map((gap) => exp(-gap / meanGap));
+  // The mean square and the mean size of a difference of two ranks, with ties or without.
+  const square = (2 * variance(ranks) * ranks.length) / gaps.length;
+  const usual = 2 * square;
+  const leads = gaps.map((_, k) => usual - Math.abs(ranks[k + 1] - ranks[k]));
+  return dot(nearness, leads) / Math.sqrt((square - usual * usual) * dot(nearness, nearness));
+}
+
+/** True if each level's mean is like the next one's, as on a curve. One that turns within most gaps shows in the narrow ones. */
 export function followCurve(levels: readonly Level[], target: Float64Array): boolean {
   const scores = scoresOf(levels, target);
-  return Math.sqrt(levels.length) * dot(scores.subarray(1), scores) > CLEAR_AGREEMENT * dot(scores, scores);
+  const agreement = (Math.sqrt(levels.length) * dot(scores.subarray(1), scores)) / dot(scores, scores);
+  return agreement > CLEAR_AGREEMENT || closenessOfNear(levels, scores) > CLEAR_AGREEMENT;
 }
