@@ -231,3 +231,12 @@ test("a precise calibration keeps a small effect that leaves most of the error",
   const y = x.map(([length, heat]) => length + 0.006 * heat * heat + 0.012 * random.normal());
   expect(used(await fit({ x, y }, QUICK))).toEqual([0, 1]);
 });
+
+test("without noise, a luckier link does not bring in a direction that it hardly uses", async () => {
+  // Such luck strikes a few draws in a hundred, and these are two of them.
+  for (const seed of [51, 62]) {
+    const random = new Random(seed);
+    const x = range(3000).map(() => [...random.normals(5)]);
+    expect((await fit({ x, y: x.map(([a, b, c]) => (a + c) * b) }, QUICK)).dimension).toBe(2);
+  }
+});

@@ -7,7 +7,7 @@
 import { counted } from "../../numeric/format.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import type { Candidate } from "../objective/candidate.ts";
-import { requiredGain, unexplainedShare } from "./gain.ts";
+import { leadsByLuck, requiredGain, unexplainedShare } from "./gain.ts";
 import { hasScale, rescaled, withBestLaws, withRival } from "./law-search.ts";
 import { isVarying, weakestShare, withoutWeakest } from "./moves.ts";
 import { type Proposal, type Proposals, proposeDirections } from "./next-directions.ts";
@@ -42,7 +42,10 @@ export async function withWinner({ problem, dims }: Search, path: Path, winner: 
     return isKept && dims === undefined && dimension > 1 && !(weakestShare(last) > FAINT_SHARE);
   };
   while (goesOn(descent[0])) descent.unshift(await converge(problem, withoutWeakest(descent[0])));
-  return withCandidates(problem, path, descent);
+  const next = withCandidates(problem, path, descent);
+  const isHollow =
+    dims === undefined && next.chosen > 1 && leadsByLuck(chosenOf(next), next.candidates[next.chosen - 1]);
+  return isHollow ? pathThrough(problem, next.candidates.slice(0, next.chosen)) : next;
 }
 
 /** Races `previous` with each proposed direction. */
