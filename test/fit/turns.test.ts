@@ -39,6 +39,7 @@ const WEEK = [0, 1.5, -1, 0.8, -0.3, 2, -1.2];
 test.each([
   ["a fast wave", { rows: 500, mean: ([a]) => Math.sin(6 * a) }, [0]],
   ["a wave beside a trend", { rows: 500, mean: ([a, b]) => Math.cos(5 * a) + b }, [0, 1]],
+  ["a narrow peak", { rows: 400, mean: ([a]) => 3 * Math.exp(-40 * (a - 0.5) ** 2) }, [0]],
   [
     "a wave along a rounded column",
     { rows: 500, first: (random) => Math.round(10 * random.normal()), mean: ([a]) => Math.sin(0.6 * a) },
