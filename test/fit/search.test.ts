@@ -208,14 +208,15 @@ test("the path's R² counts each of a row's log odds against the parameters of m
   expect(path[dimension].r2).toBeGreaterThan(0.7);
 });
 
+async function noiselessDimension(response, seed) {
+  const random = new Random(seed);
+  const x = range(3000).map(() => [...random.normals(5)]);
+  return (await fit({ x, y: x.map(response) }, QUICK)).dimension;
+}
+
 test("without noise, an idle direction does not win on the rows that the first search has not seen, but a faint one does", async () => {
-  const dimensionOf = async (response, seed) => {
-    const random = new Random(seed);
-    const x = range(3000).map(() => [...random.normals(5)]);
-    return (await fit({ x, y: x.map(response) }, QUICK)).dimension;
-  };
-  for (const seed of range(8)) expect(await dimensionOf(([a, b]) => Math.tanh(2 * (a + b)), seed)).toBe(1);
-  expect(await dimensionOf(([a, b, c]) => Math.tanh(2 * (a + b)) + 5e-4 * c, 0)).toBe(2);
+  for (const seed of range(8)) expect(await noiselessDimension(([a, b]) => Math.tanh(2 * (a + b)), seed)).toBe(1);
+  expect(await noiselessDimension(([a, b, c]) => Math.tanh(2 * (a + b)) + 5e-4 * c, 0)).toBe(2);
 });
 
 test("an exact response does not raise the bar for a noisy one", async () => {
@@ -234,9 +235,5 @@ test("a precise calibration keeps a small effect that leaves most of the error",
 
 test("without noise, a luckier link does not bring in a direction that it hardly uses", async () => {
   // Such luck strikes a few draws in a hundred, and these are two of them.
-  for (const seed of [51, 62]) {
-    const random = new Random(seed);
-    const x = range(3000).map(() => [...random.normals(5)]);
-    expect((await fit({ x, y: x.map(([a, b, c]) => (a + c) * b) }, QUICK)).dimension).toBe(2);
-  }
+  for (const seed of [51, 62]) expect(await noiselessDimension(([a, b, c]) => (a + c) * b, seed)).toBe(2);
 });

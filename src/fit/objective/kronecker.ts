@@ -5,7 +5,7 @@
 
 import type { Law } from "../../families/law.ts";
 import type { Link } from "../../model/link.ts";
-import { linkOf, partsOf } from "../../model/link.ts";
+import { alongCoordinates, linkOf, partsOf } from "../../model/link.ts";
 import { symmetricEigen } from "../../numeric/eigen.ts";
 import type { Matrix } from "../../numeric/matrix.ts";
 import { fromRows, identity, matrix, mirrorLower, rowRange, rowsOf, selectSquare } from "../../numeric/matrix.ts";
@@ -59,9 +59,8 @@ export function withinSpan(
   for (const { data } of [mirrorLower(fisher), ...headBlocks]) scale(data, coverage);
   const ones = range(dimension).map((l) => l * x.cols + dimension);
   const others = range(fisher.rows).filter((i) => !ones.includes(i));
-  const bare = linkOf({ ...parts, directions: identity(dimension) });
   return {
-    inner: curvatureOf(bare, { fisher: selectSquare(fisher, others), headBlocks }, curvature.single),
+    inner: curvatureOf(alongCoordinates(link), { fisher: selectSquare(fisher, others), headBlocks }, curvature.single),
     information: selectSquare(fisher, ones),
   };
 }

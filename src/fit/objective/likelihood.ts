@@ -2,8 +2,17 @@
 
 import { familyOf, headCount, type Law } from "../../families/law.ts";
 import { withWorkspace } from "../../kernel/workspace.ts";
-import { bindLink, boundLinkSize, type Link, linkOf, partsOf, tileLoader, tileStride } from "../../model/link.ts";
-import { identity, type Matrix, matrix } from "../../numeric/matrix.ts";
+import {
+  alongCoordinates,
+  bindLink,
+  boundLinkSize,
+  type Link,
+  linkOf,
+  partsOf,
+  tileLoader,
+  tileStride,
+} from "../../model/link.ts";
+import { type Matrix, matrix } from "../../numeric/matrix.ts";
 import { sum } from "../../numeric/vector.ts";
 import type { Block } from "../../table/encode/block.ts";
 import { type CurvatureRequest, type Information, informationDoubles, informationSum } from "./information.ts";
@@ -35,14 +44,7 @@ export function likelihood(
   const { curvature, centre } = request;
   const isProjected = link.inputs > MOST_NARROW_INPUTS && !centre && (!curvature || curvature.form === "heads");
   if (!isProjected) return sumOverTiles(block, link, laws, request);
-  const parts = partsOf(link);
-  return sumOverTiles(
-    block,
-    linkOf({ ...parts, directions: identity(link.dimension) }),
-    laws,
-    request,
-    parts.directions,
-  );
+  return sumOverTiles(block, alongCoordinates(link), laws, request, partsOf(link).directions);
 }
 
 /** If `directions` are given, the link takes the coordinates along them, and the gradient in them replaces that in its own. */

@@ -5,9 +5,9 @@
 
 import { column, matrix } from "../../numeric/matrix.ts";
 import { log } from "../../numeric/portable.ts";
-import { apply } from "../../numeric/products.ts";
+import { apply, combineRows } from "../../numeric/products.ts";
 import { variance } from "../../numeric/statistics.ts";
-import { dot, largestMagnitude, orderOf, pick, range } from "../../numeric/vector.ts";
+import { largestMagnitude, orderOf, pick } from "../../numeric/vector.ts";
 import { areSettings, clumpsOf, followCurve, levelsOf, recurring } from "../../sample/dependence/levels.ts";
 import { correlationOverTime, fitOfSteps } from "../../sample/dependence/over-time.ts";
 import type { Outcome } from "../../sample/dependence/residuals.ts";
@@ -36,9 +36,10 @@ export function tracesOffsets(
   direction: Float64Array,
   targets: readonly Float64Array[],
 ): boolean {
-  const correlations = range(loadings.cols).map((j) => Math.abs(dot(column(loadings, j), direction)));
+  if (!detection.groups) return false;
+  const correlations = combineRows(loadings, direction).map(Math.abs);
   const nearest = largestMagnitude(correlations);
-  if (!detection.groups || nearest < ALIGNED) return false;
+  if (nearest < ALIGNED) return false;
   const values = column(unwhitened, correlations.indexOf(nearest)).subarray(0, block.x.rows);
   const levels = clumpsOf(levelsOf(values));
   if (2 * levels.length > values.length || areSettings(recurring(levels))) return false;
